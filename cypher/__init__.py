@@ -1,0 +1,1 @@
+"""Every Cypher statement of graphmem, as package data."""

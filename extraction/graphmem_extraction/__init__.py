@@ -1,0 +1,1 @@
+"""Text to claims. This package imports nothing from graphmem."""
