@@ -1,0 +1,61 @@
+"""The local server's configuration, which is written anew at every start."""
+
+import os
+import re
+
+from graphmem.errors import InvalidInputError
+from graphmem.local.address import LOOPBACK, Ports
+
+# Without these Neo4j reports usage to its makers and announces itself on the local network.
+NO_REPORTING = {
+    "dbms.usage_report.enabled": "false",
+    "client.allow_telemetry": "false",
+    "dbms.fleet_manager.enabled": "false",
+    "server.fleet_discovery.enabled": "false",
+}
+
+# Browser loads analytics and fonts from outside hosts even with telemetry off, unless the page may not.
+CONTENT_POLICY = (
+    "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob: ws://127.0.0.1:* ws://localhost:*"
+)
+
+
+def heap() -> str:
+    return _size("GRAPHMEM_HEAP", "2g")
+
+
+def page_cache() -> str:
+    return _size("GRAPHMEM_PAGE_CACHE", "512m")
+
+
+def _size(variable: str, default: str) -> str:
+    size = os.environ.get(variable) or default
+    if not re.fullmatch(r"[1-9][0-9]*[mg]", size.lower()):
+        raise InvalidInputError(f"{variable} is {size!r}. Give megabytes or gigabytes, such as 512m or 2g.")
+    return size.lower()
+
+
+def configuration(ports: Ports, extra: dict[str, str] | None = None) -> str:
+    """The text of neo4j.conf."""
+    settings = {
+        "server.default_listen_address": LOOPBACK,
+        "server.default_advertised_address": LOOPBACK,
+        "server.bolt.listen_address": f"{LOOPBACK}:{ports.bolt}",
+        "server.bolt.advertised_address": f"{LOOPBACK}:{ports.bolt}",
+        "server.http.listen_address": f"{LOOPBACK}:{ports.http}",
+        "server.http.advertised_address": f"{LOOPBACK}:{ports.http}",
+        **NO_REPORTING,
+        "server.memory.pagecache.size": page_cache(),
+        "db.lock.acquisition.timeout": "60s",
+        # Only recovery reads these logs, and they hold a copy of every text, erased or not.
+        "db.tx_log.preallocate": "false",
+        "db.tx_log.rotation.size": "16m",
+        "db.tx_log.rotation.retention_policy": "keep_none",
+        "db.checkpoint.interval.time": "5m",
+        "dbms.security.http_static_content_security_policy_header": CONTENT_POLICY,
+        # Without autoComplete:false Browser also draws every ended fact between the nodes returned.
+        "browser.post_connect_cmd": f"config {{autoComplete:false}}; style {ports.browser_url}graphmem.grass",
+        **(extra or {}),
+    }
+    lines = [f"{name}={value}\n" for name, value in settings.items()]
+    return "# graphmem rewrites this file at every start.\n" + "".join(lines)
