@@ -76,10 +76,8 @@ public class Procedures {
 
     /** These files commit in batches, which they cannot do inside the caller's transaction. */
     private Stream<Counts> write(String file, String namespace) {
-        var parameters = parameters(namespace);
-        parameters.put("dry_run", false);
         return database
-                .executeTransactionally(statement(file), parameters, rows -> rows.stream().toList())
+                .executeTransactionally(statement(file), parameters(namespace), rows -> rows.stream().toList())
                 .stream()
                 .map(row -> new Counts((Long) row.get("facts"), (Long) row.get("episodes")));
     }

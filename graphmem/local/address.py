@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 LOOPBACK = "127.0.0.1"
 USERNAME = "neo4j"
 
-# Clear of Neo4j's usual ports, which a user's own server may want, and of those given to outgoing connections.
+# Clear of Neo4j's usual ports, which a user's own server may want, and of outgoing connections' ports.
 PORT_RANGE = range(20000, 32000)
 
 

@@ -3,15 +3,15 @@
 import hashlib
 import shutil
 import zipfile
+from importlib import resources
 from pathlib import Path
 
-import graphmem_cypher
 from graphmem.local.conda import java_program
-from graphmem.local.folders import cached
+from graphmem.local.folders import cached, written_whole
 from graphmem.local.jars import Release
 from graphmem.local.java import run_tool
 
-CYPHER = Path(graphmem_cypher.__file__).parent
+CYPHER = Path(str(resources.files("graphmem_cypher")))
 PLUGIN_JAVA_RELEASE = "21"  # The oldest Java that Neo4j runs on, so that the jar suits any server.
 
 
@@ -42,11 +42,14 @@ def fingerprint() -> str:
 def write_plugin(target: Path, release: Release) -> None:
     """Write the jar that offers `graphmem.decay` and the other procedures."""
     classes = cached(f"plugin-{_digest(_sources())}", lambda folder: _compile(release, folder))
-    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as jar:
-        for file in sorted(classes.rglob("*.class")):
-            jar.write(file, file.relative_to(classes).as_posix())
-        for file in _procedures():
-            jar.write(file, f"graphmem/{file.name}")
+    entries = {file.relative_to(classes).as_posix(): file for file in sorted(classes.rglob("*.class"))}
+    entries |= {f"graphmem/{file.name}": file for file in _procedures()}
+    with (
+        written_whole(target) as partial,
+        zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as jar,
+    ):
+        for name, file in entries.items():
+            jar.write(file, name)
 
 
 def _compile(release: Release, folder: Path) -> None:

@@ -4,12 +4,12 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
 
-from graphmem.errors import ServerError, UnavailableError
+from graphmem.errors import InvalidInputError, ServerError, UnavailableError
 
 LOCK_SECONDS = 3600  # The holder may be downloading over a slow line.
 
@@ -70,6 +70,22 @@ def cached(name: str, fill: Callable[[Path], object]) -> Path:
             fill(folder)
             complete.touch()
     return folder
+
+
+@contextmanager
+def written_whole(target: Path) -> Iterator[Path]:
+    """A path to write instead, so that half a file never has the target's name."""
+    if target.is_dir():
+        raise InvalidInputError(f"{target} is a folder. Name the file to write.")
+    partial = target.with_name(f"{target.name}.partial")
+    try:
+        yield partial
+        partial.replace(target)
+    except OSError as error:
+        raise InvalidInputError(f"Cannot write {target}: {error.strerror}. Choose another place.") from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
 
 
 def write_private(path: Path, text: str) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import shutil
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -30,13 +31,59 @@ class Home:
         self.configuration = folder / "conf" / "neo4j.conf"
         self.plugin = folder / "plugins" / "graphmem.jar"
         self.output = folder / "logs" / "console.log"
+        self.password_file = folder / "password"
+        self.draft = folder / "draft"
+        self._replaced = folder / "data.replaced"
         self._launch = folder / "launch.json"
-        self._password = folder / "password"
 
     def create(self) -> None:
         self.folder.mkdir(mode=0o700, exist_ok=True)
         for name in ("conf", "logs", "plugins", "web"):
             (self.folder / name).mkdir(exist_ok=True)
+        if not self.data.exists():  # A process may have died between the renames of `take_data_of`.
+            self.put_back_data()
+
+    def has_data(self) -> bool:
+        return self.data.exists() or self._replaced.exists()
+
+    def take_data_of(self, draft: "Home") -> None:
+        """The draft's database with our login. The old data is kept until `drop_replaced_data`."""
+        draft.forget_login()
+        for kept, target in zip(self.login_folders(), draft.login_folders(), strict=True):
+            if kept.exists():
+                shutil.copytree(kept, target)
+        self.drop_replaced_data()
+        if self.data.exists():
+            self.data.rename(self._replaced)
+        draft.data.rename(self.data)
+
+    def put_back_data(self) -> None:
+        self._discard(self.data)
+        if self._replaced.exists():
+            self._replaced.rename(self.data)
+
+    def drop_replaced_data(self) -> None:
+        self._discard(self._replaced)
+
+    def _discard(self, folder: Path) -> None:
+        """Renamed first, so that a half-deleted store is never taken for a whole one."""
+        discarded = self.folder / "discarded"
+        if discarded.exists():
+            shutil.rmtree(discarded)
+        if folder.exists():
+            shutil.rmtree(folder.rename(discarded))
+
+    def drop_logs(self) -> None:
+        """Neo4j's error reports may quote a value."""
+        shutil.rmtree(self.output.parent)
+
+    def login_folders(self) -> list[Path]:
+        """Neo4j's system database, which holds its users and no memory."""
+        return [self.data / "dbms", self.data / "databases" / "system", self.data / "transactions" / "system"]
+
+    def forget_login(self) -> None:
+        for folder in self.login_folders():
+            shutil.rmtree(folder, ignore_errors=True)
 
     def last_launch(self) -> Launch | None:
         try:
@@ -50,21 +97,23 @@ class Home:
 
     def password(self) -> str | None:
         try:
-            return self._password.read_text("utf-8").strip() or None
+            return self.password_file.read_text("utf-8").strip() or None
         except FileNotFoundError:
             return None
 
-    def create_password(self, release: Release) -> None:
-        """Neo4j takes it at its first start. It goes to Java in a file, which no process list shows."""
+    def create_password(self, release: Release) -> str:
+        """Replace the login. The password goes to Java in a file, which no process list shows."""
+        self.forget_login()
         password = secrets.token_hex(16)
         words = self.folder / "password.args"
-        write_private(words, f"org.neo4j.cli.AdminTool dbms set-initial-password {password}")
+        write_private(words, f"{java.ADMIN_CLASS} dbms set-initial-password {password}")
         try:
-            command = java.neo4j_command([release.libraries()], "-XX:TieredStopAtLevel=1", f"@{words.name}")
+            command = java.neo4j_command([release.libraries()], java.SHORT_RUN, f"@{words.name}")
             java.run_tool("set the password", command, self.folder, secret=password)
         finally:
             words.unlink()
-        write_private(self._password, password)
+        write_private(self.password_file, password)
+        return password
 
     def last_output(self, lines: int) -> str:
         try:

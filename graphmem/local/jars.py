@@ -105,11 +105,12 @@ def fetch(jar: Jar, repository: Path) -> Path:
             path = artifact.resolve()
         except (OSError, RuntimeError) as error:
             problem = str(error)
-            continue
-        if sha256_of(path) == jar.sha256:
-            return path
-        problem = "its SHA-256 is not the pinned one"
-        path.unlink()
+        else:
+            if sha256_of(path) == jar.sha256:
+                return path
+            problem = "its SHA-256 is not the pinned one"
+        if artifact.cached_path:
+            artifact.cached_path.unlink(missing_ok=True)
     raise ServerError(
         f"Could not download {jar.group}:{jar.artifact}:{jar.version} from Maven Central: {problem}\n"
         "Check the network and the free disk space, then run `graphmem setup`; it goes on where it stopped."

@@ -7,6 +7,8 @@ from pathlib import Path
 from graphmem.errors import ServerError
 from graphmem.local.conda import java_program
 
+ADMIN_CLASS = "org.neo4j.cli.AdminTool"
+SHORT_RUN = "-XX:TieredStopAtLevel=1"  # The optimising compiler costs a brief tool more than it saves.
 OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
 
 # What Neo4j's own launcher would take from its configuration file.
@@ -61,6 +63,6 @@ def run_tool(purpose: str, command: list[str], folder: Path, *, secret: str | No
 
 def cannot_run(program: str, error: OSError) -> ServerError:
     return ServerError(
-        f"Cannot run {program}: {error.strerror}. If the cache is damaged, delete it and run `graphmem setup`; "
-        "if its disk forbids programs, set GRAPHMEM_CACHE to another folder."
+        f"Cannot run {program}: {error.strerror}. If the cache is damaged, delete it and run "
+        "`graphmem setup`; if its disk forbids programs, set GRAPHMEM_CACHE to another folder."
     )

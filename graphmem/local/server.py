@@ -1,13 +1,16 @@
-"""The life of the local server: start, status and stop."""
+"""The life of the local server: start, status, stop, and the jobs for which it pauses."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import psutil
 
-from graphmem.errors import ServerError, UnavailableError
-from graphmem.local import extensions, java, process, settings
+from graphmem.errors import InvalidInputError, ServerError, UnavailableError
+from graphmem.local import extensions, java, process, settings, store_files
 from graphmem.local.address import Address, Ports, choose_ports, is_free
 from graphmem.local.folders import home_folder, locked, say
 from graphmem.local.home import Home, Launch
@@ -19,7 +22,7 @@ PORT_ATTEMPTS = 3
 
 @dataclass(frozen=True)
 class Status:
-    """`address` is set while the server accepts clients; `outdated`, while a restart would renew it."""
+    """`address` is set while it accepts clients; `outdated`, while a restart would renew it."""
 
     home: Path
     running: bool = False
@@ -38,39 +41,36 @@ class LocalServer:
     def __init__(self, home: Path | None = None, *, lock: Path = LOCK, plugin: bool = True) -> None:
         self.home = home_folder() if home is None else Path(home).expanduser().resolve()
         self._files = Home(self.home / "neo4j")
-        self._mutex = self.home / "server.lock"
         self._release = Release.read(lock)
         self._plugin = plugin
 
     def start(self, *, renew: bool = False) -> Address:
         """Start it unless it runs. With `renew`, restart one whose plugin or Neo4j is out of date."""
-        with locked(self._mutex):
+        with self._alone():
             status = self._settled_status()
-            if status.address and status.outdated and not renew:
-                say(
-                    "the local Neo4j runs older procedures or jars. `graphmem server start` restarts it with ours."
-                )
-            elif status.address is None or status.outdated:
-                self._stop()
-                address = self._start()
-                say(f"Neo4j is running at {address.uri} and stays up. Stop it with `graphmem server stop`.")
-                return address
-            assert status.address is not None
-            return status.address
+            if status.address and not (status.outdated and renew):
+                if status.outdated:
+                    _say_outdated(self.home)
+                return status.address
+            settings.check()
+            self._stop()
+            address = self._start()
+        say(f"Neo4j is running at {address.uri} and stays up. Stop it with `graphmem server stop`.")
+        return address
 
     def stop(self) -> bool:
         """Shut it down and keep its data. Returns whether it was running."""
-        if not self._files.folder.exists():
+        if not self.home.is_dir():
             return self._stop()
-        with locked(self._mutex):
+        with self._alone():
             return self._stop()
 
     def status(self) -> Status:
         """Starts, downloads and creates nothing."""
-        launch, password = self._files.last_launch(), self._files.password()
         running = self._process()
         if running is None:
             return Status(self.home)
+        launch, password = self._files.last_launch(), self._files.password()
         if launch is None or password is None:
             return Status(self.home, running=True, pid=running.pid)
         return Status(
@@ -82,20 +82,92 @@ class LocalServer:
             outdated=(launch.version, launch.extensions) != (self._release.version, extensions.fingerprint()),
         )
 
+    def has_data(self) -> bool:
+        """Whether a server has ever run in this home."""
+        return self._files.has_data()
+
     def logs(self, lines: int = 100) -> str:
         """The end of what Neo4j has printed since it was last started."""
         return self._files.last_output(lines)
+
+    def backup(self, file: Path) -> None:
+        """Write every namespace to a new file, in Neo4j's dump format. The server is down meanwhile."""
+        file = Path(file).resolve()
+        if file.exists() or not file.parent.is_dir():
+            raise InvalidInputError(f"Cannot write {file}. Name a new file, in a folder that exists.")
+        self._require_data()
+        with self._alone(), self._paused(), store_files.draft_of(self._files) as draft:
+            if " Stopped." not in self.logs():  # It was killed, and only a recovered store can be dumped.
+                self._start()
+                self._stop()
+            store_files.dump(self._files, draft, self._release, file)
+
+    def restore(self, file: Path) -> None:
+        """Replace every namespace with those of a backup. If that fails, the data stays as it was."""
+        if not Path(file).is_file():
+            raise InvalidInputError(f"There is no file {file}. Name one that `graphmem server backup` wrote.")
+        with self._alone(), store_files.draft_of(self._files) as draft:
+            store_files.load(Path(file), draft, self._release)
+            with self._paused():
+                self._switch_to(draft)
+
+    def purge(self) -> None:
+        """Rewrite the store, its indexes and its logs, so that no file holds what has been erased."""
+        self._require_data()
+        with self._alone(), self._paused(), store_files.draft_of(self._files) as draft:
+            store_files.rewrite(self._files, draft, self._release)
+            self._files.drop_logs()
+            self._switch_to(draft)
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        with locked(self.home / "server.lock"):
+            try:
+                yield
+            except OSError as error:
+                raise ServerError(
+                    f"The local server could not use its files: {error}. "
+                    f"Check the free disk space, and that you own {self.home} and the cache."
+                ) from error
+
+    def _require_data(self) -> None:
+        if not self.has_data():
+            raise ServerError(f"There is no data in {self.home}. Is GRAPHMEM_HOME set as you meant?")
+
+    @contextmanager
+    def _paused(self) -> Iterator[None]:
+        """Stopped on entry. On exit, running only if it was before."""
+        settings.check()
+        was_running = self._stop()
+        try:
+            yield
+        finally:
+            if not was_running:
+                self._stop()
+            elif self._process() is None:
+                self._start()
+
+    def _switch_to(self, draft: Home) -> None:
+        """The old data goes only when Neo4j has opened the new."""
+        self._files.take_data_of(draft)
+        try:
+            self._start()
+        except ServerError:
+            self._stop()
+            self._files.put_back_data()
+            raise
 
     def _process(self) -> psutil.Process | None:
         launch = self._files.last_launch()
         return process.find(self._files.folder, launch.pid if launch else None)
 
     def _settled_status(self) -> Status:
-        """Wait for a server that is still starting, because its starter was interrupted, or is going down."""
+        """Wait for a server that is going down, or still starting because its starter was interrupted."""
         status = self.status()
-        running, launch = self._process() if status.running else None, self._files.last_launch()
-        if running and launch and status.address is None:
-            self._wait(running, launch.ports)
+        if status.running and not status.address:
+            running, launch = self._process(), self._files.last_launch()
+            if running and launch:
+                self._wait(running, launch.ports)
             return self.status()
         return status
 
@@ -106,31 +178,31 @@ class LocalServer:
         return running is not None
 
     def _start(self) -> Address:
+        password = self._prepare()
         for _ in range(PORT_ATTEMPTS):
             previous = self._files.last_launch()
             ports = choose_ports(previous.ports if previous else None)
-            password = self._prepare(ports)
             if self._wait(self._launch(ports), ports):
+                self._verify(ports.address(password))
+                self._files.drop_replaced_data()
                 return ports.address(password)
             if is_free(ports.bolt) and is_free(ports.http):
                 break  # Otherwise another program took a port while Neo4j was starting.
         raise ServerError(f"Neo4j exited while starting. It said, in {self._files.output}:\n{self.logs(30)}")
 
-    def _prepare(self, ports: Ports) -> str:
+    def _prepare(self) -> str:
+        """Returns the password."""
         self._files.create()
-        self._files.configuration.write_text(settings.configuration(ports), "utf-8")
+        self._files.configuration.write_text(settings.offline_configuration(), "utf-8")
         if self._plugin:
             extensions.write_plugin(self._files.plugin, self._release)
-        if self._files.password() is None:
-            self._files.create_password(self._release)
-        password = self._files.password()
-        assert password is not None
-        return password
+        return self._files.password() or self._files.create_password(self._release)
 
     def _launch(self, ports: Ports) -> psutil.Process:
         class_path = [self._release.libraries(), *extensions.styled_browser(self._release)]
         arguments = [f"-Xmx{settings.heap()}", *process.server_arguments(self._files.folder)]
         command = java.neo4j_command(class_path, *arguments)
+        self._files.configuration.write_text(settings.configuration(ports), "utf-8")
         launch = Launch(ports, self._release.version, extensions.fingerprint())
         self._files.record(launch)
         say(f"starting Neo4j in {self.home}")
@@ -142,7 +214,7 @@ class LocalServer:
         """Whether it came up, rather than exited."""
         deadline = time.monotonic() + START_SECONDS
         while process.is_alive(running):
-            if _listens(running, ports) and " Started." in self.logs():
+            if _listens(running, ports):
                 return True
             if time.monotonic() > deadline:
                 raise UnavailableError(
@@ -152,6 +224,32 @@ class LocalServer:
             time.sleep(0.2)
         return False
 
+    def _verify(self, address: Address) -> None:
+        """Neo4j listens even when it could not open the database."""
+        import neo4j
+        from neo4j.exceptions import AuthError, DriverError, Neo4jError
+
+        auth = (address.username, address.password)
+        try:
+            with (
+                neo4j.GraphDatabase.driver(address.uri, auth=auth, telemetry_disabled=True) as driver,
+                driver.session(database=store_files.DATABASE) as session,
+            ):
+                session.run("RETURN 1").consume()
+        except (DriverError, Neo4jError) as error:
+            self._stop()
+            advice = f"The reason is in {self._files.output.with_name('debug.log')}."
+            if isinstance(error, AuthError):
+                advice = f"Delete {self._files.password_file} to get a new password; the data stays."
+            raise ServerError(f"The local Neo4j started but cannot be used: {error}\n{advice}") from error
+
+
+@cache
+def _say_outdated(home: Path) -> None:
+    """Once a process. Restarting unasked would cut off the server's other clients."""
+    say(f"the Neo4j in {home} or its procedures are out of date. `graphmem server start` renews them.")
+
 
 def _listens(running: psutil.Process, ports: Ports) -> bool:
+    """HTTP opens last, after the database."""
     return {ports.bolt, ports.http} <= process.listening_ports(running)

@@ -14,6 +14,14 @@ NO_REPORTING = {
     "server.fleet_discovery.enabled": "false",
 }
 
+# Only recovery reads the transaction logs, and they hold a copy of every text, erased or not.
+SHORT_LOGS = {
+    "db.tx_log.preallocate": "false",
+    "db.tx_log.rotation.size": "16m",
+    "db.tx_log.rotation.retention_policy": "keep_none",
+    "db.checkpoint.interval.time": "5m",
+}
+
 # Browser loads analytics and fonts from outside hosts even with telemetry off, unless the page may not.
 CONTENT_POLICY = (
     "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob: ws://127.0.0.1:* ws://localhost:*"
@@ -28,6 +36,12 @@ def page_cache() -> str:
     return _size("GRAPHMEM_PAGE_CACHE", "512m")
 
 
+def check() -> None:
+    """Refuse a bad size before a running server is stopped for a start that would fail."""
+    heap()
+    page_cache()
+
+
 def _size(variable: str, default: str) -> str:
     size = os.environ.get(variable) or default
     if not re.fullmatch(r"[1-9][0-9]*[mg]", size.lower()):
@@ -35,7 +49,7 @@ def _size(variable: str, default: str) -> str:
     return size.lower()
 
 
-def configuration(ports: Ports, extra: dict[str, str] | None = None) -> str:
+def configuration(ports: Ports) -> str:
     """The text of neo4j.conf."""
     settings = {
         "server.default_listen_address": LOOPBACK,
@@ -44,18 +58,23 @@ def configuration(ports: Ports, extra: dict[str, str] | None = None) -> str:
         "server.bolt.advertised_address": f"{LOOPBACK}:{ports.bolt}",
         "server.http.listen_address": f"{LOOPBACK}:{ports.http}",
         "server.http.advertised_address": f"{LOOPBACK}:{ports.http}",
-        **NO_REPORTING,
-        "server.memory.pagecache.size": page_cache(),
+        "server.http.x_forward.enabled": "false",
+        # Otherwise every stop waits ten seconds for network traffic that does not come.
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "100ms",
         "db.lock.acquisition.timeout": "60s",
-        # Only recovery reads these logs, and they hold a copy of every text, erased or not.
-        "db.tx_log.preallocate": "false",
-        "db.tx_log.rotation.size": "16m",
-        "db.tx_log.rotation.retention_policy": "keep_none",
-        "db.checkpoint.interval.time": "5m",
         "dbms.security.http_static_content_security_policy_header": CONTENT_POLICY,
         # Without autoComplete:false Browser also draws every ended fact between the nodes returned.
         "browser.post_connect_cmd": f"config {{autoComplete:false}}; style {ports.browser_url}graphmem.grass",
-        **(extra or {}),
     }
-    lines = [f"{name}={value}\n" for name, value in settings.items()]
+    return _text(settings)
+
+
+def offline_configuration() -> str:
+    """For tools that open the store and serve nobody."""
+    return _text({"server.bolt.enabled": "false", "server.http.enabled": "false"})
+
+
+def _text(settings: dict[str, str]) -> str:
+    always = {**NO_REPORTING, **SHORT_LOGS, "server.memory.pagecache.size": page_cache()}
+    lines = [f"{name}={value}\n" for name, value in (always | settings).items()]
     return "# graphmem rewrites this file at every start.\n" + "".join(lines)
