@@ -75,6 +75,12 @@ def offline_configuration() -> str:
 
 
 def _text(settings: dict[str, str]) -> str:
-    always = {**NO_REPORTING, **SHORT_LOGS, "server.memory.pagecache.size": page_cache()}
+    always = {
+        **NO_REPORTING,
+        **SHORT_LOGS,
+        "server.memory.pagecache.size": page_cache(),
+        # An older release would refuse to start over the setting that turns off a feature it lacks.
+        "server.config.strict_validation.enabled": "false",
+    }
     lines = [f"{name}={value}\n" for name, value in (always | settings).items()]
     return "# graphmem rewrites this file at every start.\n" + "".join(lines)

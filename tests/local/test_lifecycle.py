@@ -132,6 +132,10 @@ def test_reporting_is_off(local, ask):
     assert dict(ask(local.start(), query, names=list(NO_REPORTING))) == dict.fromkeys(NO_REPORTING, "false")
 
 
+def test_neo4j_knows_every_setting_that_it_is_given(local):
+    assert "Unrecognized setting" not in local.logs(1000)
+
+
 def test_browser_has_our_style_and_may_call_no_other_host(local):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with direct.open(local.start().browser_url + "graphmem.grass") as response:
