@@ -12,6 +12,8 @@ from pydantic import BaseModel, ConfigDict
 Cardinality = Literal["one", "many"]
 # A person and a place of one name are two entities. A literal is a value: a number, a date, a version.
 Kind = Literal["person", "place", "literal"]
+# "My locker code is ZX41" gives `locker_code_is`. The singular says that it holds one value.
+ATTRIBUTE = "_is"
 
 
 class Predicate(BaseModel):
@@ -27,6 +29,8 @@ class Predicate(BaseModel):
     symmetric: bool = False
     subject_kind: Kind | None = None
     object_kind: Kind | None = None
+    # Its facts read "Ana's manager is Bo".
+    noun: bool = False
 
 
 class Rule(NamedTuple):
@@ -83,6 +87,8 @@ class Vocabulary:
 
     def _canonical(self, words: str) -> tuple[str, bool]:
         name = predicate_name(words)
+        if name not in self._spellings and name.removesuffix(ATTRIBUTE) in self._spellings:
+            name = name.removesuffix(ATTRIBUTE)
         name, inverted = self._spellings.get(name, (name, False))
         # A schema may make a built-in predicate a synonym of its own; the built-in's synonyms follow it.
         name, again = self._spellings.get(name, (name, False))
@@ -91,9 +97,15 @@ class Vocabulary:
     def __contains__(self, words: str) -> bool:
         return predicate_name(words) in self._spellings
 
+    def _rules(self, name: str) -> Predicate:
+        return self.predicates.get(name, _ATTRIBUTE if name.endswith(ATTRIBUTE) else _UNKNOWN)
+
+    def is_noun(self, words: str) -> bool:
+        return self._rules(self._canonical(words)[0]).noun
+
     def rule(self, words: str) -> Rule:
         name, inverted = self._canonical(words)
-        rules = self.predicates.get(name, _UNKNOWN)
+        rules = self._rules(name)
         return Rule(
             name=name,
             inverted=inverted,
@@ -106,8 +118,13 @@ class Vocabulary:
 
     def sentence(self, subject: str, predicate: str, object: str, scope: str | None = None) -> str:
         """A fact as text: what people read, and what is embedded and searched."""
-        text = f"{subject} {predicate.replace('_', ' ')} {object}"
+        if self._rules(predicate).noun:
+            text = f"{subject}'s {predicate.removesuffix(ATTRIBUTE).replace('_', ' ')} is {object}"
+        else:
+            text = f"{subject} {_WORDING.get(predicate) or predicate.replace('_', ' ')} {object}"
         return f"{text} for {scope}" if scope else text
 
 
 _UNKNOWN = Predicate()
+_ATTRIBUTE = Predicate(cardinality="one", noun=True)
+_WORDING = {"equals": "is"}

@@ -1,0 +1,478 @@
+"""Clauses with any other verb."""
+
+from dataclasses import replace
+
+from graphmem_extraction.lexicon import groups, singular, third_person, words
+from graphmem_extraction.reading.attributes import (
+    Attribute,
+    assign,
+    attribute,
+    attribute_predicate,
+    versioned,
+)
+from graphmem_extraction.reading.copulas import in_named_slot
+from graphmem_extraction.reading.rule import Reading, scope_name
+from graphmem_extraction.reading.scene import relation, unwrapped
+from graphmem_extraction.reading.slots import among
+from graphmem_extraction.reading.statements import Referent, Statement
+from graphmem_extraction.reading.values import kinds, shape
+from graphmem_extraction.syntax.clauses import Clause
+from graphmem_extraction.syntax.phrases import Phrase
+from graphmem_extraction.vocabulary import ATTRIBUTE, predicate_name
+
+
+def consideration(reading: Reading) -> list[Statement] | None:
+    """ "Evaluating Fastify." "Trying Hono for the edge service." "I'm thinking of moving to Graz." """
+    clause = reading.clause
+    assert clause.group
+    if clause.group.under("verbs.considering"):
+        return _tentative(reading, f"considering {clause.group.main.norm}")
+    for name in ("considering", "trying"):
+        if clause.verb_in(f"verbs.{name}") and (
+            clause.group.progressive or clause.verb in ("consider", "evaluate")
+        ):
+            target = next(iter(clause.complements), None)
+            if target is None or target.infinitive or clause.negated:
+                return []
+            return [
+                replace(each, confidence=0.6, settled=True)
+                for each in reading.state(name, target, reading.scope(target))
+            ]
+    return None
+
+
+def intention(reading: Reading) -> list[Statement] | None:
+    """ "I plan to move to Graz." """
+    return _tentative(reading, f"plans to {reading.clause.verb}")
+
+
+def _tentative(reading: Reading, predicate: str) -> list[Statement]:
+    clause = reading.clause
+    target = next((phrase for phrase in clause.complements if reading.values(phrase)), None)
+    if target is None or clause.negated or not reading.subject.animate and reading.subject.sort != "name":
+        return []
+    if clause.verb in words("verbs.empty") or target.is_pronoun:
+        return []
+    name = predicate_name(f"{predicate} {target.preposition or ''}")
+    return [
+        replace(each, confidence=0.6, settled=True, aspect="description")
+        for each in reading.state(name, target)
+    ]
+
+
+def appointment(reading: Reading) -> list[Statement] | None:
+    """ "Joined Borel." "Started a job at Borel." "Promoted to director." "Ana took over as tech lead." """
+    clause, scene = reading.clause, reading.scene
+    assert clause.group
+    promoted = clause.verb in words("verbs.appointing") and clause.group.passive
+    took_over = clause.verb in ("take", "step") and bool(clause.particles & {"over", "in"})
+    joined = clause.verb in words("verbs.joining") or clause.verb in ("get", "take")
+    if not (promoted or took_over or joined) or reading.subject.sort == "thing":
+        return None
+    target = clause.object
+    role = clause.after("as") or ((clause.after("to") or target) if promoted else None)
+    place = clause.after("at", "with", "by", "for", "on")
+    found: list[Statement] = []
+    if (
+        role
+        and (took_over or role.possessed or role.split("of") and role.has_name)
+        and (slot := attribute(role, scene, place))
+        and (slot.owner or took_over)
+    ):
+        found = assign(slot, [reading.subject], scene, changed=True)
+    elif took_over:
+        return None
+    elif clause.verb == "join" and target and (value := scene.value(target)):
+        if named := in_named_slot(reading.subject, target, value, scene):
+            found = [named]
+        else:
+            firm = value.sort == "name" and (
+                role
+                or not (set(value.name.lower().split()) & words("nouns.associations") or kinds(value.name))
+            )
+            found = reading.state("works_at" if firm else "member_of", target) + reading.state(
+                "works_as", role
+            )
+    elif (
+        promoted
+        or (target and target.noun in words("nouns.employment"))
+        or (clause.verb == "start" and not target)
+    ):
+        employer = place if place and place.preposition != "on" and scene.is_named(place.bare()) else None
+        found = reading.state("works_at", employer) + reading.state("works_as", role)
+    if not found or not (
+        clause.group.past
+        or clause.group.perfect
+        or clause.group.passive
+        or clause.group.progressive
+        or clause.group.modal
+        or clause.verb == "start"
+    ):
+        return None
+    return [replace(each, aspect="event") for each in found]
+
+
+def acquisition(reading: Reading) -> list[Statement] | None:
+    """ "Bought a kayak." "We adopted a cat." "We chose Postgres for billing." """
+    clause = reading.clause
+    assert clause.group
+    if not (clause.group.past or clause.group.perfect) or clause.group.passive:
+        return None
+    target = clause.object
+    if clause.verb in ("go", "settle", "decide", "standardize", "standardise") and target is None:
+        target = clause.after("with" if clause.verb == "go" else "on")
+        if target is None or not (
+            kinds(target.text) or (target.has_name and (clause.verb != "go" or clause.after("for")))
+        ):
+            return None
+        predicate = "uses"
+    elif target is None:
+        return None
+    elif (
+        clause.verb in words("verbs.adopting")
+        and (target.has_name or kinds(target.text))
+        and not target.indefinite
+    ):
+        predicate = "uses"
+    elif (
+        clause.verb_in("verbs.acquiring")
+        and not clause.after("for")
+        and (clause.verb != "get" or target.indefinite)
+    ):
+        predicate = "has" if clause.verb in ("adopt", "get", "pick") else "owns"
+    else:
+        return None
+    scope = reading.scope(target) if predicate == "uses" else None
+    return [replace(each, aspect="event") for each in reading.state(predicate, target, scope)] + _names_given(
+        reading
+    )
+
+
+def possession(reading: Reading) -> list[Statement] | None:
+    """ "I have a dog named Rex." "The team has 7 members." "The pool has a timeout of 30 seconds." """
+    clause = reading.clause
+    assert clause.group
+    target = clause.object
+    if target is None or clause.verb not in words("verbs.counting") or clause.group.passive:
+        return None
+    if clause.verb == "get" and clause.group.past:
+        return None
+    if clause.verb not in ("have", "own") and not target.is_quantity:
+        return None
+    if clause.verb == "have" and clause.group.past and not clause.group.governors:
+        return None
+    found: list[Statement] = []
+    for member in target.members:
+        if member.norms[0] == "no" and len(member.words) > 1:
+            found += [
+                replace(each, predicate="does_not_have") for each in reading.state("has", member.part(1))
+            ]
+        else:
+            found += _possessed(reading, member.part(0), last=member is target.members[-1])
+    return found + _names_given(reading)
+
+
+def _possessed(reading: Reading, phrase: Phrase, *, last: bool) -> list[Statement]:
+    clause, scene, subject = reading.clause, reading.scene, reading.subject
+    bare = unwrapped(phrase).bare()
+    if (parts := bare.split("of")) and parts[1].is_quantity:
+        return assign(Attribute(subject, parts[0]), reading.values(parts[1]), scene)
+    if (
+        bare.is_quantity
+        and len(bare.words) > 1
+        and bare.head.nominal
+        and not {"more", "old", "other", "extra"} & set(bare.norms)
+        and not any("-old" in norm for norm in bare.norms)
+    ):
+        return counted(reading, bare, _occasion(reading, phrase))
+    if (
+        len(bare.words) > 1
+        and bare.head.among("nouns.properties")
+        and bare.words[-2].tag == "JJ"
+        and bare.head.norm in scene.vocabulary
+    ):
+        return [
+            Statement(subject, attribute_predicate(bare.head.norm, value, scene), value)
+            for value in reading.values(bare.part(0, -1))
+        ]
+    if bare.noun == "allergy":
+        return reading.state(
+            "allergic_to", clause.after("to") or (bare.part(0, -1) if len(bare.words) > 1 else None)
+        )
+    if bare.noun in words("nouns.employment") and (employer := clause.after("at", "with")):
+        return reading.state("works_at", employer)
+    if (
+        last
+        and (place := clause.after("in"))
+        and scene.is_named(place.bare())
+        and clause.complements.index(place) == 1
+    ):
+        phrase = phrase.through(place, clause.sentence)
+    return reading.state("owns" if clause.verb == "own" else "has", phrase)
+
+
+def counted(reading: Reading, amount: Phrase, scope: str | None = None) -> list[Statement]:
+    """ "7 members" fills the slot of the member count."""
+    noun = [word.norm for word in amount.bare().words[1:] if not word.punctuation and word.tag != "CD"]
+    if not noun:
+        return []
+    name = " ".join([*noun[:-1], groups("nouns.concepts").get(singular(noun[-1]), singular(noun[-1]))])
+    return reading.state(predicate_name(f"{name} count") + ATTRIBUTE, amount, scope)
+
+
+def _occasion(reading: Reading, taken: Phrase) -> str | None:
+    """The "wedding" of "85 guests coming to the wedding"."""
+    event = reading.clause.after("to", "for", "on", "at")
+    return (
+        scope_name(event, reading.clause) if event and event is not taken and event.noun != "home" else None
+    )
+
+
+def _names_given(reading: Reading) -> list[Statement]:
+    """ "A dog named Rex"."""
+    thing, name = reading.clause.object, reading.clause.after("named", "called")
+    noun = thing and relation(thing.members[-1].bare())
+    if not noun or name is None:
+        return []
+    named = [replace(value, sort="person") for value in reading.values(name)]
+    reading.scene.note(named)
+    related = [each for value in named for each in reading.scene.relate(reading.subject, noun, value)]
+    return [each for each in related if len(named) == 1 or each.kind != "alias"]
+
+
+def commute(reading: Reading) -> list[Statement] | None:
+    """ "I get to work by bike." "I take the tram to work." "I cycle to work." """
+    clause = reading.clause
+    assert clause.group
+    goal = next(
+        (p for p in clause.phrases if p.preposition in ("to", "into") and p.noun in ("work", "office")), None
+    )
+    if (
+        goal is None
+        or clause.verb not in words("verbs.travelling")
+        or (clause.group.past and not clause.group.governors)
+    ):
+        return None
+    if means := clause.after("by", "on", "via") or clause.object:
+        return (
+            reading.state("commutes_by", means)
+            if "transport" in kinds(means.text) or clause.verb != "take"
+            else None
+        )
+    main = clause.group.main
+    return [
+        Statement(
+            reading.subject, "commutes_by", Referent(_gerund(clause.verb), span=(main.start, goal.span[1]))
+        )
+    ]
+
+
+def _gerund(verb: str) -> str:
+    doubled = verb + verb[-1] if verb in ("run", "swim", "jog", "shop", "knit") else verb
+    return f"{doubled.removesuffix('e')}ing"
+
+
+def residence_or_job(reading: Reading) -> list[Statement] | None:
+    """ "I live in a flat in Porto." "She works as a nurse at Borel." "I'm based in Oaxaca." """
+    clause, subject = reading.clause, reading.subject
+    assert clause.group
+    based = clause.verb == "base" and (subject.animate or reading.scene.known.about(subject.name, "lives_in"))
+    if (
+        not (based or clause.verb in ("live", "reside", "work"))
+        or subject.sort == "thing"
+        and not subject.plural
+    ):
+        return None
+    found: list[Statement] = []
+    for phrase in clause.complements:
+        predicate = _job_slot(reading, phrase) if clause.verb == "work" else _home_slot(reading, phrase)
+        if predicate and all(each.predicate != predicate for each in found):
+            found += reading.state(predicate, phrase)
+    return found or None
+
+
+def _home_slot(reading: Reading, phrase: Phrase) -> str | None:
+    if phrase.preposition == "with":
+        return "lives_with"
+    if phrase.preposition not in ("in", "at", "on", "out of"):
+        return None
+    place = unwrapped(phrase)
+    if shape(place.bare().text) == "street" or (
+        phrase.preposition != "in"
+        and place.has_name
+        and place.text.split()[-1].lower() in words("nouns.streets")
+    ):
+        return "address"
+    named = reading.scene.is_named(place.bare()) or (
+        place.bare() is place
+        and place.noun not in words("nouns.dwellings")
+        and place.head.nominal
+        and reading.scene.english.is_place(place.text) is not False
+    )
+    return "lives_in" if named else "dwelling" if place.bare() is not place else None
+
+
+def _job_slot(reading: Reading, phrase: Phrase) -> str | None:
+    if phrase.preposition in ("at", "from") and phrase.noun == "home":
+        return "works_from"
+    if (
+        phrase.preposition in ("at", "for")
+        and phrase.noun not in words("nouns.occasions")
+        and not phrase.is_quantity
+    ):
+        return "works_at"
+    return "works_as" if phrase.preposition == "as" else None
+
+
+def any_verb(reading: Reading) -> list[Statement] | None:
+    """ "Bo plays chess." "We ship orders with Parcelwren." "Chanel was founded by Coco Chanel." """
+    clause, scene = reading.clause, reading.scene
+    assert clause.group
+    if clause.verb in words("verbs.empty") and not (clause.group.passive or _is_telling(reading)):
+        return []
+    target, link, scope = _arguments(reading)
+    if target is None:
+        return _habit(reading)
+    predicate = _predicate(reading, link)
+    event = _is_event(reading, predicate)
+    rule = scene.vocabulary.rule(predicate)
+    if (
+        among(rule.name, "unscoped")
+        or (rule.one and predicate in scene.vocabulary and not _is_purpose(clause))
+        or event
+    ):
+        scope = None
+    found = []
+    for member in target.members:
+        for value in reading.values(member.part(0)):
+            statement = Statement(
+                reading.subject, predicate, value, scope, aspect="event" if event else "state"
+            )
+            if (
+                clause.verb in ("run", "use")
+                and shape(value.name) == "version"
+                and not reading.subject.animate
+            ):
+                statement = versioned(reading.subject, value, scene)
+            elif clause.verb in ("follow", "eat", "subscribe", "use") and member.bare().noun in (
+                "diet",
+                "plan",
+                "tier",
+            ):
+                statement = in_named_slot(reading.subject, member, value, scene) or statement
+            found.append(statement if predicate in scene.vocabulary else replace(statement, confidence=0.75))
+    return found
+
+
+def _is_telling(reading: Reading) -> bool:
+    """ "I do yoga" and "I make 58,000 a year" say something, though their verbs seldom do."""
+    clause = reading.clause
+    assert clause.group
+    if clause.verb == "come":
+        return clause.after("from") is not None and not clause.group.past
+    target = clause.object
+    return (
+        clause.verb in ("do", "make", "see")
+        and target is not None
+        and not target.is_pronoun
+        and reading.subject.sort != "thing"
+        and target.noun not in words("nouns.occasions")
+    )
+
+
+def _is_purpose(clause: Clause) -> bool:
+    return any(
+        phrase.preposition == "for" and not phrase.is_time for phrase in (*clause.fronted, *clause.phrases)
+    )
+
+
+def _arguments(reading: Reading) -> tuple[Phrase | None, str, str | None]:
+    """The value, the preposition that joins it to the verb, and the scope."""
+    clause, scene = reading.clause, reading.scene
+    assert clause.group
+    direct = clause.object
+    if direct and direct.is_adjective and clause.complements[1:]:
+        direct = None
+    if direct is None:
+        prepositional = [
+            phrase for phrase in clause.complements if phrase.preposition and not phrase.infinitive
+        ]
+        target = next(
+            (phrase for phrase in prepositional if phrase.preposition not in words("grammar.asides")), None
+        )
+        return target, (target and target.preposition) or "", reading.scope(target)
+    means = clause.after(*words("grammar.instrumental"))
+    habitual = not clause.group.past or bool(clause.group.governors)
+    if means and habitual and clause.verb not in words("verbs.object_first") and not direct.has_name:
+        if scene.is_named(means.bare()) or kinds(means.text) or means.preposition in ("by", "via"):
+            return means, means.preposition or "", scope_name(direct, clause)
+    if direct.is_pronoun and clause.complements[1:2] and clause.complements[1].preposition is None:
+        direct = clause.complements[1]
+    return direct, "", reading.scope(direct)
+
+
+def _predicate(reading: Reading, link: str) -> str:
+    clause, vocabulary = reading.clause, reading.scene.vocabulary
+    assert clause.group
+    particle = next((each for each in ("up", "out", "down", "off") if each in clause.adverbs), "")
+    present = predicate_name(f"{third_person(clause.verb)} {particle} {link}")
+    as_said = predicate_name(f"{clause.group.main.norm} {particle} {link}")
+    if clause.verb == "make" and clause.object and clause.object.is_quantity and not clause.group.past:
+        return "salary"
+    if clause.verb == "marry":
+        return "married_to"
+    if clause.group.passive:
+        return as_said
+    finished = (clause.group.past or clause.group.perfect) and not (
+        clause.group.progressive or clause.group.governors
+    )
+    lasting = clause.verb in words("verbs.states") and clause.verb not in words("verbs.also_events")
+    if not finished or (lasting and (present in vocabulary or clause.group.perfect)):
+        return present
+    # "From 2015 to 2020 I took montelukast" is the habit, and "I took a photo" is not.
+    spanned = any(
+        p.is_time and p.preposition in ("from", "until", "since", "for", "between")
+        for p in (*clause.fronted, *clause.phrases)
+    )
+    return present if spanned or clause.says("grammar.formerly") else as_said
+
+
+def _is_event(reading: Reading, predicate: str) -> bool:
+    group = reading.clause.group
+    assert group
+    if group.passive:
+        return (
+            predicate not in reading.scene.vocabulary
+            or group.lemma in words("verbs.lasting_events")
+            or "just" in reading.clause.adverbs
+        )
+    return group.lemma == "marry" or (
+        not predicate.startswith(third_person(group.lemma)) and predicate != "salary"
+    )
+
+
+def _habit(reading: Reading) -> list[Statement]:
+    """ "I smoke." "The gate is shut." """
+    clause = reading.clause
+    assert clause.group
+    main = clause.group.main
+    span = (main.start, main.end)
+    for kind in kinds(main.norm) & words("kinds.predicates"):
+        if clause.group.passive or clause.verb in ("open", "close", "resolve"):
+            return [
+                Statement(
+                    reading.subject, predicate_name(kind), Referent(main.text, span=span), aspect="event"
+                )
+            ]
+    if clause.group.passive:
+        lasting = reading.subject.animate and main.norm in words("adjectives.conditions")
+        return [Statement(reading.subject, "is", Referent(main.text, span=span))] if lasting else []
+    if (
+        clause.verb in words("verbs.pastimes")
+        and reading.subject.sort != "thing"
+        and (not clause.group.past or clause.group.governors)
+    ):
+        return [
+            Statement(reading.subject, "does", Referent(_gerund(clause.verb), span=span), confidence=0.75)
+        ]
+    return []

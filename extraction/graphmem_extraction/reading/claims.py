@@ -1,0 +1,173 @@
+"""Turns a clause's statements into claims: negation, slot, time, confidence and span."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+
+from graphmem_extraction.protocol import Claim
+from graphmem_extraction.reading.scene import Scene
+from graphmem_extraction.reading.slots import Cue, among, cue, holding, placed, scopes_meet
+from graphmem_extraction.reading.statements import Statement, ending
+from graphmem_extraction.reading.timing import timing
+from graphmem_extraction.reading.values import key, shape
+from graphmem_extraction.syntax.clauses import Clause
+from graphmem_extraction.vocabulary import ATTRIBUTE
+
+_HEDGED = 0.7
+_LASTING = 0.9
+
+
+def claims(statements: list[Statement], clause: Clause, scene: Scene, *, alone: bool) -> Iterator[Claim]:
+    """`alone` says that no other clause shares this one's words."""
+    settled = [each for statement in statements for each in _settle(statement, clause, scene)]
+    spans = {statement.value.span for statement in settled if statement.value}
+    seen = set()
+    for statement in settled:
+        said = (
+            statement.kind,
+            statement.subject.name,
+            statement.predicate,
+            statement.object,
+            statement.scope,
+        )
+        if said not in seen and key(statement.subject.name) != key(statement.object):
+            seen.add(said)
+            yield _claim(statement, clause, scene, whole=alone and len(spans) == 1)
+
+
+def _settle(statement: Statement, clause: Clause, scene: Scene) -> list[Statement]:
+    if statement.kind != "assert" or statement.aspect == "description":
+        return [statement]
+    statement = _with_own_home(statement, scene)
+    group = clause.group
+    formerly = bool(group and ("used to" in group.governors or group.under("verbs.stopping")))
+    if statement.settled and not (statement.replaces and (formerly or clause.negated)):
+        return [statement]
+    if formerly and clause.negated:
+        return []
+    if formerly or clause.says("grammar.ceasing"):
+        return _stops(statement, scene) or [replace(statement, kind="stop", replaces=None, aspect="event")]
+    if clause.negated:
+        lasting = statement.aspect == "state" and not (
+            group and (group.past or group.perfect or group.modal == "will")
+        )
+        return _stops(statement, scene) or _denial(statement, scene) if lasting else []
+    past = timing(clause, statement, scene.message.at).past
+    statement = placed(statement, Cue.NONE if past else cue(clause, scene), scene)
+    return [*_withdrawn(statement, scene), statement] if not past else [statement]
+
+
+def _with_own_home(statement: Statement, scene: Scene) -> Statement:
+    """ "We moved to Ghent" is said of the speaker's own home, whoever else "we" are."""
+    personal = statement.predicate and scene.vocabulary.rule(statement.predicate).subject_kind == "person"
+    return (
+        replace(statement, subject=scene.speaker)
+        if personal and statement.subject.name == "we"
+        else statement
+    )
+
+
+def _stops(statement: Statement, scene: Scene) -> list[Statement]:
+    """The known facts that a denial ends: "I don't use the kayak" leaves "I own a kayak"."""
+    assert statement.predicate and statement.value
+    rule = scene.vocabulary.rule(statement.predicate)
+    facts = [
+        fact
+        for fact in holding(scene, statement.subject, statement.object)
+        if not (fact.scope and statement.scope) or scopes_meet(fact.scope, statement.scope)
+    ]
+    same = [fact for fact in facts if fact.predicate == rule.name]
+    vague = among(rule.name, "vague")
+    others = [
+        fact
+        for fact in facts
+        if vague
+        and not among(fact.predicate, "outlasting")
+        and not (fact.predicate in ("owns", "has") and rule.name == "uses")
+        and not fact.predicate.startswith(("does_not", "is_not"))
+    ]
+    found = same or others
+    if statement.scope and not any(fact.scope for fact in found) and rule.name == "uses":
+        return []
+    return [ending(fact, statement.value) for fact in found]
+
+
+def _negative(predicate: str, scene: Scene) -> str:
+    verb, _, rest = predicate.partition("_")
+    lemma = scene.english.verb(verb)
+    if verb == "is":
+        return f"is_not_{rest}".rstrip("_")
+    return f"does_not_{lemma}_{rest}".rstrip("_") if lemma and verb.endswith("s") else f"is_not_{predicate}"
+
+
+def _denial(statement: Statement, scene: Scene) -> list[Statement]:
+    """ "I don't eat meat" is worth keeping, and it also ends an "I eat meat" that has yet to arrive."""
+    assert statement.predicate
+    if (
+        statement.predicate.endswith(ATTRIBUTE)
+        or statement.predicate == "equals"
+        or statement.subject.sort == "thing"
+    ):
+        return []
+    predicate = "is" if scene.vocabulary.is_noun(statement.predicate) else statement.predicate
+    return [replace(statement, predicate=_negative(predicate, scene), replaces=None)]
+
+
+def _withdrawn(statement: Statement, scene: Scene) -> list[Statement]:
+    """ "I eat meat now" ends "I don't eat meat", and using a thing ends the weighing of it."""
+    assert statement.predicate and statement.value
+    names = [
+        _negative(statement.predicate, scene),
+        *(["considering", "trying"] if statement.predicate == "uses" else []),
+    ]
+    facts = [fact for name in names for fact in scene.known.about(statement.subject.name, name)]
+    return [ending(fact, statement.value) for fact in facts if key(fact.object) == key(statement.object)]
+
+
+def _claim(statement: Statement, clause: Clause, scene: Scene, *, whole: bool) -> Claim:
+    value = statement.value
+    rule = scene.vocabulary.rule(statement.predicate) if statement.predicate else None
+    predicate = rule.name if rule and not rule.inverted else statement.predicate
+    through = {*statement.through, *statement.subject.through, *(value.through if value else ())}
+    literal = (
+        value is not None
+        and shape(value.name) not in ("word", "street", "version")
+        and not (rule and rule.object_kind)
+    )
+    return Claim(
+        subject=statement.subject.name,
+        predicate=predicate,
+        object=value and value.name,
+        scope=statement.scope,
+        kind=statement.kind,
+        replaces=statement.replaces
+        if statement.replaces and key(statement.replaces) != key(statement.object)
+        else None,
+        object_kind="literal" if literal and statement.kind != "alias" else None,
+        confidence=round(statement.confidence * (_HEDGED if clause.says("grammar.hedges") else 1), 2),
+        importance=_LASTING if among(predicate, "lasting") else None,
+        span=_span(statement, clause, whole=whole),
+        resolved_through=tuple(sorted(each for each in through if each and each != scene.message.id)),
+        **asdict(timing(clause, statement, scene.message.at)),
+    )
+
+
+def _span(statement: Statement, clause: Clause, *, whole: bool) -> tuple[int, int] | None:
+    """The clause, if it states nothing else; otherwise only the value's words."""
+    own = statement.value and statement.value.span
+    if own and (not whole or statement.aspect == "description"):
+        return own
+    last = max(
+        (member.words[-1].index for phrase in clause.phrases for member in phrase.members),
+        default=clause.end - 1,
+    )
+    inside = [
+        word
+        for word in clause.sentence[clause.start : last + 1]
+        if word.end > word.start and not word.punctuation
+    ]
+    while inside[1:] and (
+        inside[0].among("grammar.coordinators") or inside[0].among("grammar.subordinators")
+    ):
+        inside.pop(0)
+    start, end = (inside[0].start, inside[-1].end) if inside else own or (0, 0)
+    return (min(start, own[0]), max(end, own[1])) if own else (start, end)

@@ -1,0 +1,104 @@
+"""Fragments with no verb, as notes are written."""
+
+from dataclasses import replace
+
+from graphmem_extraction.lexicon import words
+from graphmem_extraction.reading.attributes import assign, attribute
+from graphmem_extraction.reading.changes import comeback
+from graphmem_extraction.reading.endings import last_day, stops
+from graphmem_extraction.reading.rule import Reading
+from graphmem_extraction.reading.scene import Scene, relation
+from graphmem_extraction.reading.statements import Statement
+from graphmem_extraction.syntax.clauses import Clause
+from graphmem_extraction.syntax.phrases import Phrase
+
+
+def keyed_value(label: Clause, content: Clause, scene: Scene) -> list[Statement]:
+    """ "Billing email: accounts@borel.example" """
+    if (
+        label.group
+        or content.group
+        or not label.phrases
+        or not content.phrases
+        or label.phrases[0].preposition
+    ):
+        return []
+    key = label.phrases[0].through(label.phrases[-1], label.sentence)
+    filled = [phrase for phrase in content.phrases if phrase.preposition is None][:1]
+    if len(key.words) > 6 or not filled or key.is_time or key.bare().noun in words("nouns.frames"):
+        return []
+    if (
+        len(content.phrases) > 1
+        and content.phrases[1].preposition in ("of", "at")
+        or len(content.phrases) > 3
+    ):
+        return []
+    reading = Reading(content, scene.speaker, scene)
+    values = reading.values(filled[0]) + [
+        value for later in _listed(content) for value in reading.values(later)
+    ]
+    scene.note([replace(value, sort="person") if relation(key.bare()) else value for value in values])
+    if (
+        key.bare().norms[0] in ("likes", "dislikes", "uses", "prefers", "speaks", "owns", "allergies")
+        and len(key.words) == 1
+    ):
+        return [Statement(scene.speaker, key.norms[0], value) for value in values]
+    slot = attribute(key, scene)
+    if slot is None or (
+        key.is_name
+        and len(key.words) == 1
+        and slot.name not in scene.vocabulary
+        and not filled[0].is_quantity
+        and not scene.english.is_common(slot.name)
+        and not key.text.isupper()
+    ):
+        return []
+    if slot.noun.noun in words("nouns.record_labels") and len(slot.noun.words) == 1:
+        return [Statement(value, "is_a", replace(value, name=slot.name, sort="thing")) for value in values]
+    if slot.owner is None and len(slot.noun.words) == 1 and slot.noun.noun in ("base", "home", "location"):
+        slot = replace(slot, owner=scene.speaker)
+    return assign(slot, values, scene, changed="new" in key.norms)
+
+
+def _listed(content: Clause) -> list[Phrase]:
+    """The rest of "Languages: Polish, German, Dutch"."""
+    rest = content.sentence[content.end :]
+    if (
+        not rest
+        or rest[0].norm != ","
+        or any(word.tag.startswith(("VB", "IN", "PRP", "RB")) for word in rest)
+    ):
+        return []
+    items: list[Phrase] = []
+    for word in rest:
+        if word.norm in (",", "and"):
+            items.append(Phrase([]))
+        elif not word.punctuation:
+            items[-1].words.append(word)
+    return [item for item in items if item.words] if all(len(item.words) <= 3 for item in items) else []
+
+
+def fragment(clause: Clause, scene: Scene) -> list[Statement]:
+    """ "Down to 84 kg." "No more sugar." "New job at Borel!" "Last day at Borel." """
+    reading = Reading(clause, scene.speaker, scene)
+    first = clause.object
+    if found := comeback(reading) or last_day(reading):
+        return found
+    if first and first.norms[:2] == ["no", "more"] and len(first.words) > 2:
+        return stops(reading, first.part(2), weak=True)
+    if first and first.norms[0] == "new":
+        scene.announces_change = True
+        employer = clause.after("at", "with")
+        if first.noun in words("nouns.employment") and employer and scene.is_named(employer.bare()):
+            return reading.state("works_at", employer)
+    return []
+
+
+def request(clause: Clause, scene: Scene) -> list[Statement]:
+    """ "Call me Bo." Other orders state nothing."""
+    phrases = clause.phrases
+    if clause.verb != "call" or len(phrases) != 2 or phrases[0].norms != ["me"] or not phrases[1].is_name:
+        return []
+    return (
+        [] if phrases[1].preposition else Reading(clause, scene.speaker, scene).state("goes_by", phrases[1])
+    )

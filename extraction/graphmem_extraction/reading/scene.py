@@ -1,0 +1,273 @@
+"""Who and what a message's words refer to."""
+
+from collections import deque
+from dataclasses import dataclass, field, replace
+
+from graphmem_extraction.lexicon import groups, singular, words
+from graphmem_extraction.protocol import Message
+from graphmem_extraction.reading.known import Known
+from graphmem_extraction.reading.statements import Referent, Sort, Statement
+from graphmem_extraction.reading.values import head, key, kinds, shape, terms, topic
+from graphmem_extraction.syntax.english import English
+from graphmem_extraction.syntax.phrases import Phrase
+from graphmem_extraction.vocabulary import Vocabulary
+
+_GENDERS = {"he": "male", "him": "male", "his": "male", "she": "female", "her": "female"}
+_LONGEST_VALUE = 8
+_LONGEST_NAME = 200
+
+
+@dataclass(slots=True)
+class Scene:
+    """One message, and all that it is read against."""
+
+    message: Message
+    english: English
+    vocabulary: Vocabulary
+    known: Known
+    # What earlier messages of the session spoke of, the likeliest antecedent first.
+    earlier: list[Referent]
+    # Whether "we" is more than the speaker.
+    several_speakers: bool
+    # The same for this message, and what naming things has stated in passing: "my sister Ana".
+    salient: deque[Referent] = field(default_factory=lambda: deque(maxlen=12))
+    asides: list[Statement] = field(default_factory=list)
+    # The message has said that something changed, without saying to what.
+    announces_change: bool = False
+
+    @property
+    def speaker(self) -> Referent:
+        return Referent(self.message.speaker, "speaker")
+
+    @property
+    def we(self) -> Referent:
+        return Referent("we", "speaker", plural=True) if self.several_speakers else self.speaker
+
+    def is_own(self, name: str) -> bool:
+        return key(name) in (key(self.speaker.name), key(self.we.name))
+
+    def entity(self, phrase: Phrase) -> Referent | None:
+        """The referent of a noun phrase, as a subject."""
+        found = self._entity(phrase)
+        return found.at(phrase) if found and len(found.name) <= _LONGEST_NAME else None
+
+    def value(self, phrase: Phrase) -> Referent | None:
+        """The referent of a phrase as an object: it keeps the speaker's own words."""
+        phrase = unwrapped(phrase)
+        if phrase.is_pronoun or phrase.words[0].role == "implied":
+            return self.entity(phrase)
+        if phrase.possessed and (relation(self.possession(phrase)[1]) or _apposed(phrase.bare())):
+            return self.entity(phrase)
+        bare = phrase.bare()
+        vague = bare.head.among("nouns.vague") or bare.head.among("grammar.pronouns")
+        if (vague and not bare.is_quantity) or any(word.role == "quotation" for word in bare.words):
+            return None
+        if len(bare.words) > _LONGEST_VALUE or not 0 < len(bare.text.strip()) <= _LONGEST_NAME:
+            return None
+        if bare.words[0].among("grammar.pronouns") and not bare.is_quantity:
+            return self.value(bare.part(1))
+        return Referent(bare.text, "name" if self.is_named(bare) else "thing", span=phrase.span)
+
+    def is_named(self, phrase: Phrase) -> bool:
+        """Capitals tell, or in lower case the dictionary does."""
+        if phrase.possessed or phrase.is_quantity or phrase.is_time:
+            return False
+        last = phrase.head
+        return last.role == "name" or (
+            last.nominal and last.norm.isalpha() and not self.english.is_common(last.norm)
+        )
+
+    def possession(self, phrase: Phrase) -> tuple[Referent | None, Phrase]:
+        """ "My sister's car" is her and "car"."""
+        marks = [i for i, word in enumerate(phrase.words[:-1]) if i and word.norm == "'s"]
+        if marks:
+            return self.entity(phrase.part(0, marks[-1])), phrase.part(marks[-1] + 1).bare()
+        first = next((word for word in phrase.words[:-1][:2] if word.among("grammar.possessives")), None)
+        return first and self._pronoun(first.norm), phrase.bare()
+
+    def note(self, referents: list[Referent]) -> None:
+        """Remember a clause's referents, its subject first."""
+        for referent in reversed(referents):
+            if referent.sort != "speaker" and shape(referent.name) == "word":
+                self.salient.appendleft(referent)
+
+    def relate(self, owner: Referent, noun: str, other: Referent) -> list[Statement]:
+        """ "Ana is my sister". Unless there is another, "my sister" becomes her other name."""
+        predicate = f"has_{noun}"
+        statements = [Statement(owner, predicate, other, settled=False)]
+        last = noun.split()[-1]
+        holders = self.known.about(owner.name, predicate) + self.known.about(
+            owner.name, predicate, ended=True
+        )
+        related = any(aside.predicate == predicate for aside in self.asides)
+        if (last in words("nouns.kin") or last in words("nouns.pets")) and not holders and not related:
+            description = replace(other, name=f"{owner.name}'s {noun}")
+            statements.append(Statement(other, None, description, kind="alias", aspect="description"))
+        return statements
+
+    def _entity(self, phrase: Phrase) -> Referent | None:
+        first = phrase.words[0]
+        if first.role == "implied":
+            return self.speaker
+        if phrase.is_pronoun:
+            return self._pronoun(first.norm)
+        if first.role == "quotation" or phrase.is_time or phrase.head.among("grammar.pronouns"):
+            return None
+        owner, rest = self.possession(phrase)
+        if phrase.possessed and owner is None:
+            return None
+        if parts := _apposed(rest):
+            return self._introduce(owner, *parts) if owner or relation(parts[0]) else self._name(rest)
+        if owner:
+            return self._possessed(owner, rest)
+        if rest.norms[0] in words("nouns.speaker") and len(rest.words) == 1:
+            return Referent("user", "speaker")
+        if relation(rest) in words("nouns.kin") and not phrase.indefinite:
+            return self._possessed(self.speaker, rest)
+        return self._name(rest) if self.is_named(rest) else self._thing(rest, definite=not phrase.indefinite)
+
+    def _pronoun(self, pronoun: str) -> Referent | None:
+        if pronoun in words("grammar.first_person"):
+            return self.we if pronoun in ("we", "us", "our", "ourselves") else self.speaker
+        candidates = [*self.salient, *self.earlier]
+        if gender := _GENDERS.get(pronoun):
+            people = (
+                each for each in candidates if each.gender in (None, gender) and self._may_be_person(each)
+            )
+            found = next(people, None)
+            return found and replace(found, sort="person")
+        if pronoun in ("they", "them", "their"):
+            return next((each for each in candidates if each.plural or each.sort == "name"), None)
+        if pronoun in ("it", "its"):
+            return next((each for each in candidates if not each.animate and not each.plural), None)
+        return None
+
+    def _may_be_person(self, referent: Referent) -> bool:
+        if referent.sort != "name":
+            return referent.sort == "person" and not referent.plural
+        introduced = self.known.about(referent.name, "lives_in") or self.known.about(
+            referent.name, "works_at"
+        )
+        return bool(introduced) or not (kinds(referent.name) or self.english.is_place(referent.name))
+
+    def _introduce(self, owner: Referent | None, description: Phrase, name: Phrase) -> Referent:
+        """ "My sister Ana", "our app Driftnote"."""
+        noun = relation(description)
+        named = replace(self._name(name), sort="person" if noun else "name", gender=_gender(noun)).at(name)
+        if noun in words("nouns.roles"):
+            stated = [Statement(owner or self.speaker, f"{description.text} is", named)]
+        else:
+            stated = self.relate(owner or self.speaker, _described(description), named)
+        self.asides += [replace(statement, aspect="description") for statement in stated]
+        return named
+
+    def _possessed(self, owner: Referent, thing: Phrase) -> Referent:
+        noun = relation(thing)
+        plural = thing.head.tag == "NNS"
+        description = _described(thing) if noun and not plural else thing.text
+        sort: Sort = "person" if noun else "thing"
+        predicate = f"{description} is" if noun in words("nouns.roles") else f"has_{description}"
+        holders = [] if plural else self.known.about(owner.name, predicate)
+        if holders:
+            mentioned = {key(each.name) for each in [*self.salient, *self.earlier]}
+            holder = next((fact for fact in holders if key(fact.object) in mentioned), holders[0])
+            if len(holders) == 1 or key(holder.object) in mentioned:
+                return Referent(holder.object, sort, (*owner.through, holder.episode), _gender(noun))
+        # With one user, "my car", "our car" and "the car" are one thing.
+        if not noun and owner.sort == "speaker" and owner.name in ("user", "we"):
+            return self._thing(thing, definite=False)
+        return Referent(f"{owner.name}'s {description}", sort, owner.through, _gender(noun), plural)
+
+    def _name(self, phrase: Phrase) -> Referent:
+        """ "Henrike" is the one Henrike Solvang that is known."""
+        name = phrase.text
+        if key(name) == key(self.speaker.name):
+            return self.speaker
+        if " " not in name and not self.known.has_subject(name):
+            fuller = {
+                key(fact.subject): fact
+                for fact in self.known.on_topic(topic(name))
+                if _first_name(fact.subject) == key(name)
+            }
+            if len(fuller) == 1 and any(self._is_personal(fact.subject) for fact in fuller.values()):
+                fact = next(iter(fuller.values()))
+                return Referent(fact.subject, "name", (fact.episode,))
+        return Referent(name, "name")
+
+    def _is_personal(self, name: str) -> bool:
+        recent = any(
+            each.sort == "person" and key(each.name) == key(name) for each in [*self.salient, *self.earlier]
+        )
+        return recent or any(
+            self.known.about(name, predicate) for predicate in ("lives_in", "works_at", "works_as")
+        )
+
+    def _thing(self, phrase: Phrase, *, definite: bool) -> Referent:
+        """ "My Oslo flight" is the known "flight to Oslo", and so is "the flight" if there is no other."""
+        name, plural = phrase.text, phrase.head.tag == "NNS"
+        if not self.known.has_subject(name):
+            stems, noun = topic(name), head(name)
+            facts = {
+                key(fact.subject): fact for fact in self.known.on_topic([noun]) if head(fact.subject) == noun
+            }
+            same = [fact for fact in facts.values() if topic(fact.subject) == stems]
+            wider = [
+                fact
+                for fact in facts.values()
+                if definite and stems < topic(fact.subject) and self._is_ours(fact.subject)
+            ]
+            if len(matches := same or wider) == 1:
+                return Referent(matches[0].subject, "thing", (matches[0].episode,), plural=plural)
+        return Referent(name, "thing", plural=plural)
+
+    def _is_ours(self, name: str) -> bool:
+        owner = name.rpartition("'s ")[0]
+        return not owner or self.is_own(owner)
+
+
+def relation(phrase: Phrase) -> str | None:
+    """The "sister" of "older sister", if the phrase describes somebody by their tie to another."""
+    noun = groups("nouns.familiar").get(phrase.head.norm) or phrase.noun
+    lists = ("kin", "pets", "acquaintances", "roles")
+    return (
+        noun if phrase.head.role == "word" and any(noun in words(f"nouns.{name}") for name in lists) else None
+    )
+
+
+def unwrapped(phrase: Phrase) -> Phrase:
+    """ "The city of Porto" is "Porto", and "a couple of dogs" is "dogs"."""
+    if (parts := phrase.split("of")) and len((outer := parts[0].bare()).words) == 1:
+        classifies = outer.head.among("nouns.classifiers") and phrase.norms[0] == "the"
+        if classifies or (outer.head.among("nouns.quantities") and not outer.is_quantity):
+            return unwrapped(parts[1])
+    return phrase
+
+
+def _described(phrase: Phrase) -> str:
+    modifiers = [
+        word.norm for word in phrase.words[:-1] if word.among("adjectives.distinguishing") or word.nominal
+    ]
+    return " ".join([*modifiers, relation(phrase) or singular(phrase.words[-1].norm)])
+
+
+def _apposed(phrase: Phrase) -> tuple[Phrase, Phrase] | None:
+    """The two halves of "sister Ana" and "sister, Ana"."""
+    inner = [word for word in phrase.words if word.norm != ","]
+    if len(inner) < 2 or any(word.among("grammar.prepositions") for word in inner):
+        return None
+    description, name = Phrase(inner[:-1]), Phrase(inner[-1:])
+    proper = inner[-1].role == "name" or (
+        inner[-1].tag == "NNP" and relation(description) and not relation(name)
+    )
+    return (description, name) if proper and inner[-2].role == "word" and inner[-2].nominal else None
+
+
+def _first_name(name: str) -> str | None:
+    parts = terms(name)
+    return (
+        parts[0] if len(parts) == 2 and name.istitle() and "'s" not in name and parts[1].isalpha() else None
+    )
+
+
+def _gender(noun: str | None) -> str | None:
+    return next((gender for gender in ("female", "male") if noun in words(f"nouns.{gender}")), None)

@@ -1,0 +1,212 @@
+"""Likes, dislikes and preferences."""
+
+from dataclasses import replace
+
+from graphmem_extraction.lexicon import singular, words
+from graphmem_extraction.reading.rule import Reading
+from graphmem_extraction.reading.slots import among, holding
+from graphmem_extraction.reading.statements import Referent, Statement, ending
+from graphmem_extraction.reading.values import terms, topic
+from graphmem_extraction.syntax.clauses import Clause
+from graphmem_extraction.syntax.phrases import Phrase
+
+_ATTACHED = ("about", "with", "in", "from", "by", "on", "at")
+
+
+def liking_verb(reading: Reading) -> list[Statement] | None:
+    """ "I love olives." "Can't stand celery." "I like to go hiking." """
+    clause = reading.clause
+    assert clause.group
+    governor = next((verb for verb in clause.group.governors if verb in words("verbs.liking")), None)
+    if (
+        clause.verb in words("verbs.bearing")
+        and clause.negated
+        and (clause.group.modal or clause.after("for"))
+    ):
+        return _taste(reading, clause.object or clause.after("for"), likes=True)
+    if clause.group.passive or not (
+        governor or clause.verb in words("verbs.liking") | words("verbs.disliking")
+    ):
+        return None
+    return _taste(reading, _first(clause), likes=clause.verb not in words("verbs.disliking"))
+
+
+def liking_adjective(reading: Reading) -> list[Statement] | None:
+    """ "I'm into jazz." "I'm sick of sushi." "Not a fan of night trains." """
+    clause = reading.clause
+    if not clause.group or not (
+        clause.verb in ("be", "get", "become", "grow", "feel") or clause.group.passive
+    ):
+        return None
+    before = clause.group.main.norm if clause.group.passive else ""
+    for phrase in clause.complements:
+        link = phrase.preposition or ""
+        forms = {
+            f"{before} {link}".strip(),
+            *(f"{before} {adverb} {link}".strip() for adverb in clause.adverbs),
+        }
+        if forms & words("adjectives.liking") or (
+            before in words("adjectives.degrees") and link in words("adjectives.liking")
+        ):
+            return _taste(reading, phrase, likes=True)
+        if forms & words("adjectives.disliking") and not phrase.is_quantity:
+            return _taste(reading, phrase, likes=False)
+        if not link and phrase.noun in words("nouns.fans"):
+            parts = phrase.split("of")
+            return _taste(reading, parts[1] if parts else clause.after("for") or _fandom(phrase), likes=True)
+        if not link and phrase.split("of") and f"{phrase.head.norm} of" in words("adjectives.liking"):
+            return _taste(reading, phrase.split("of")[1], likes=True)  # type: ignore[index]
+        before = f"{link} {phrase.norms[-1]}".strip()
+    return None
+
+
+def going_off(reading: Reading) -> list[Statement] | None:
+    """ "I've gone off spicy food." "I lost interest in chess." """
+    clause = reading.clause
+    lost = clause.verb == "lose" and clause.object is not None and clause.object.noun in ("interest", "taste")
+    target = clause.after("in", "for") if lost else clause.after("off") if clause.verb == "go" else None
+    if target is None or not reading.subject.animate or clause.negated:
+        return None
+    return [each for value in _liked(reading, target) for each in _stops(reading, "likes", value)]
+
+
+def preference(reading: Reading) -> list[Statement] | None:
+    """ "Prefers tabs over spaces." "Prefers a window seat on trains." "Prefers to be contacted by phone." """
+    clause = reading.clause
+    if clause.verb not in ("prefer", "favor", "favour") or (first := _first(clause)) is None:
+        return None
+    if first.infinitive and (means := clause.after(*words("grammar.instrumental"))):
+        activity = first.words[-1].text
+        return reading.state(
+            "prefers", means, None if first.words[-1].among("grammar.auxiliaries") else activity
+        )
+    lesser = clause.after("over", "to", *words("grammar.displacing"))
+    statements = reading.state("prefers", first, reading.scope(first, lesser))
+    for old in reading.values(lesser):
+        for fact in holding(reading.scene, reading.subject, old.name):
+            if fact.predicate == "prefers" and statements:
+                statements[0] = statements[0].replacing(fact)
+    return statements
+
+
+def _first(clause: Clause) -> Phrase | None:
+    first = next(iter(clause.complements), None)
+    return (
+        first
+        if first and (first.preposition is None or first.infinitive or first.preposition == "to")
+        else None
+    )
+
+
+def _fandom(phrase: Phrase) -> Phrase | None:
+    """The "Arsenal" of "a big Arsenal fan"."""
+    named = [
+        word for word in phrase.bare().words[:-1] if not word.among("adjectives.degrees") and not word.adverb
+    ]
+    return Phrase(named) if named else None
+
+
+def _taste(reading: Reading, phrase: Phrase | None, *, likes: bool) -> list[Statement]:
+    clause = reading.clause
+    assert clause.group
+    if reading.subject.sort == "thing" and not reading.subject.plural and reading.subject.name.islower():
+        return []
+    predicate = "likes" if likes else "dislikes"
+    values = _liked(reading, phrase)
+    formerly = "used to" in clause.group.governors or clause.group.under("verbs.stopping")
+    if formerly or clause.says("grammar.ceasing") or (clause.negated and not likes):
+        stops = [each for value in values for each in _stops(reading, predicate, value)]
+        return [] if formerly and clause.negated else stops
+    if clause.negated:
+        predicate = "dislikes"
+    # "I loved the film" is still a liking.
+    statements = [
+        Statement(reading.subject, predicate, value, aspect="event", settled=True) for value in values
+    ]
+    return [_as_known(reading, statement) for statement in statements]
+
+
+def _liked(reading: Reading, phrase: Phrase | None) -> list[Referent]:
+    if phrase is None:
+        return []
+    if phrase.is_pronoun:
+        # "I love it!" mostly answers something that another speaker said.
+        found = reading.values(phrase)
+        liked = {
+            fact.object
+            for fact in reading.scene.known.about(reading.subject.name)
+            if among(fact.predicate, "tastes")
+        }
+        return [
+            value for value in found if value.name in liked or (value.sort == "name" and not value.through)
+        ]
+    return [
+        value
+        for member in phrase.members
+        if (value := _thing_liked(reading, member, last=member is phrase.members[-1]))
+    ]
+
+
+def _thing_liked(reading: Reading, phrase: Phrase, *, last: bool) -> Referent | None:
+    """With the phrase that narrows it: "books about Rome". Without what only frames it: "the idea of"."""
+    clause = reading.clause
+    if phrase.words[0].norm in ("your", "how", "that", "what"):
+        return None
+    later = [
+        each for each in clause.phrases if each.words[0].index > phrase.words[-1].index and not each.is_time
+    ]
+    following = later[0] if later and last else None
+    if phrase.norms[0] in ("go", "going") and len(phrase.words) > 1:
+        phrase = phrase.part(1)
+    verbal = phrase.infinitive or phrase.words[-1].tag == "VBG"
+    if following and not following.is_pronoun and following.words[0].index - phrase.words[-1].index <= 2:
+        continues = verbal and following.preposition in (None, "to", "for")
+        if continues or following.preposition in _ATTACHED:
+            whole = phrase.through(following.members[-1], clause.sentence)
+            phrase = whole if len(whole.bare().words) <= 7 else phrase
+    if (parts := phrase.split("'s")) and parts[0].has_name and parts[1].noun in words("nouns.media"):
+        phrase = parts[0]
+    return reading.scene.value(phrase)
+
+
+def _gist(value: str) -> frozenset[str]:
+    kept = [term for term in terms(value) if singular(term) not in words("nouns.media")]
+    return topic(" ".join(kept)) - _MEDIA or topic(value)
+
+
+_MEDIA = topic(" ".join(words("nouns.media")))
+
+
+def _as_known(reading: Reading, statement: Statement) -> Statement:
+    """ "I hate olive" meets "I like olives"."""
+    assert statement.value
+    facts = [
+        fact
+        for fact in reading.scene.known.with_value(topic(statement.object))
+        if fact.subject == reading.subject.name
+    ]
+    same = [
+        fact
+        for fact in facts
+        if fact.predicate in ("likes", "dislikes") and topic(fact.object) == topic(statement.object)
+    ]
+    if not same or any(fact.object == statement.object for fact in same):
+        return statement
+    return replace(statement, value=replace(statement.value, name=same[0].object), through=(same[0].episode,))
+
+
+def _stops(reading: Reading, predicate: str, value: Referent) -> list[Statement]:
+    """End every wording of the taste: "Le Guin", "Le Guin's novels", "reading Le Guin"."""
+    gist = _gist(value.name)
+    facts = [
+        fact
+        for fact in reading.scene.known.about(reading.subject.name)
+        if among(fact.predicate, "tastes") or fact.predicate.startswith("favorite")
+    ]
+    same = [
+        fact
+        for fact in facts
+        if (fact.predicate == "dislikes") == (predicate == "dislikes") and gist and _gist(fact.object) == gist
+    ]
+    stop = Statement(reading.subject, predicate, value, kind="stop", aspect="event", settled=True)
+    return [ending(fact, value) for fact in same] or [stop]

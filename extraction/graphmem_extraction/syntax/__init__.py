@@ -1,0 +1,1 @@
+"""Text to clauses: what the words are and how they hang together."""

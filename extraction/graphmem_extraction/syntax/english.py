@@ -1,0 +1,98 @@
+"""The spaCy model: its parser, its dictionary and its word vectors."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+import spacy
+from numpy.typing import NDArray
+from spacy.strings import hash_string
+from spacy.tokens import Doc
+
+from graphmem_extraction.lexicon import singular, words
+from graphmem_extraction.syntax.tokens import Word
+
+Vector = NDArray[np.float32]
+
+_loading = threading.Lock()
+_loaded: dict[str, "English"] = {}
+
+
+def load(model: str) -> "English":
+    with _loading:
+        if model not in _loaded:
+            _loaded[model] = English(model)
+        return _loaded[model]
+
+
+class English:
+    def __init__(self, model: str) -> None:
+        # Entity labels are unreliable on the names that matter here, and cost a third of the time.
+        self._nlp = spacy.load(model, exclude=["ner", "senter", "attribute_ruler"])
+        lookups = self._nlp.remove_pipe("lemmatizer")[1].lookups  # type: ignore[attr-defined]
+        index = lookups.get_table("lemma_index")
+        self._dictionary = {part: frozenset(index[part]) for part in ("noun", "verb", "adj", "adv")}
+        self._irregular: dict[str, list[str]] = lookups.get_table("lemma_exc")["verb"]
+        self._parsing = threading.Lock()
+        self.verb = lru_cache(maxsize=50_000)(self._verb)
+        self._place = self._direction("kinds.places") - self._direction("kinds.not_places")
+
+    def parse(self, sentences: Sequence[list[Word]]) -> None:
+        """Give each word its tag and its place in the dependency tree."""
+        # The memory zone keeps the model's string table from growing with every new word.
+        with self._parsing, self._nlp.memory_zone():
+            docs = self._nlp.pipe((self._doc(sentence) for sentence in sentences), batch_size=128)
+            for sentence, doc in zip(sentences, docs, strict=True):
+                for word, token in zip(sentence, doc, strict=True):
+                    word.index, word.tag, word.dep, word.head = token.i, token.tag_, token.dep_, token.head.i
+
+    def _doc(self, sentence: list[Word]) -> Doc:
+        shown = [(word.stand_in or word.text).encode(errors="replace").decode() for word in sentence]
+        return Doc(self._nlp.vocab, words=shown, sent_starts=[True] + [False] * (len(shown) - 1))
+
+    def _verb(self, word: str) -> str | None:
+        """The lemma of a word that can be a verb."""
+        if word in ("am", "is", "are"):
+            return "be"
+        if word in self._irregular and word not in words("verbs.own_lemma"):
+            return self._irregular[word][0]
+        endings = (("ies", "y"), ("s", ""), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""))
+        forms = [word.removesuffix(old) + new for old, new in endings if word.endswith(old)]
+        for known in (words("verbs.states"), words("verbs.changing"), self._dictionary["verb"]):
+            if lemma := next((form for form in (word, *forms) if form in known), None):
+                return lemma
+        return None
+
+    def can_be(self, part: str, word: str) -> bool:
+        return word in self._dictionary[part] or (part == "noun" and singular(word) in self._dictionary[part])
+
+    def is_common(self, word: str) -> bool:
+        return bool(self.verb(word)) or any(self.can_be(part, word) for part in ("noun", "adj", "adv"))
+
+    def vector(self, terms: Iterable[str]) -> Vector | None:
+        """The unit mean of the vectors of those terms that have one."""
+        vectors = self._nlp.vocab.vectors
+        rows = (vectors.key2row.get(hash_string(term.encode(errors="replace").decode())) for term in terms)
+        known = [row for row in rows if row is not None]
+        if not known:
+            return None
+        total: Vector = np.asarray(vectors.data)[known].sum(axis=0)
+        length = float(np.linalg.norm(total))
+        return total / length if length else None
+
+    def similarity(self, one: Iterable[str], other: Iterable[str]) -> float | None:
+        first, second = self.vector(one), self.vector(other)
+        return None if first is None or second is None else float(first @ second)
+
+    def is_place(self, name: str) -> bool | None:
+        """None for a name that the model has never seen, or cannot tell."""
+        vector = self.vector(name.title().split())
+        lean = 0.0 if vector is None else float(vector @ self._place)
+        return None if -0.12 < lean < 0.08 else lean > 0
+
+    def _direction(self, name: str) -> Vector:
+        vector = self.vector(sorted(words(name)))
+        if vector is None:
+            raise ValueError("This spaCy model has no word vectors. Use en_core_web_md or en_core_web_lg.")
+        return vector

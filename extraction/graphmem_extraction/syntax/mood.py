@@ -1,0 +1,144 @@
+"""Tells what a sentence states from what it asks, supposes, wishes or reports as somebody's view."""
+
+from collections.abc import Iterator, Sequence
+
+from graphmem_extraction.lexicon import words
+from graphmem_extraction.syntax.clauses import Clause
+from graphmem_extraction.syntax.tokens import Word
+
+_PAUSES = {",", ";", ":", "-", "--", "\u2013", "\u2014", "(", ")"}
+
+
+def stated(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    """The clauses of one sentence that its speaker holds true."""
+    if not clauses:
+        return
+    limit = min(_question_start(clauses), _supposition_start(clauses[0].sentence))
+    previous, blocked = None, False
+    for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
+        if (clause.group.start if clause.group else clause.start) >= limit or _opens_condition(clause):
+            return
+        if previous and _is_embedded(clause, previous):
+            blocked = blocked or not _vouches_for(previous)
+            _inherit(clause, previous)
+        elif not (
+            clause.links
+            and clause.links <= {"and", "or"}
+            and (clause.continues or blocked and previous and not previous.links - {"that"})
+        ):
+            blocked = False
+        conditional = following is not None and _is_condition(following) and not following.links & _PAUSES
+        if not (blocked or conditional or _is_unreal(clause, previous)):
+            yield clause
+        previous = clause
+
+
+def _question_start(clauses: Sequence[Clause]) -> int:
+    """ "My address is 4 Elm Road, can you print it?" asks only from the comma on."""
+    sentence = clauses[0].sentence
+    marked = any(word.norm == "?" for word in sentence[-3:])
+    opening = True
+    for word, following in zip(sentence, sentence[1:], strict=False):
+        if opening and _opens_question(word, following, sentence, marked):
+            return word.index
+        filler = word.among("grammar.fillers") or word.adverb
+        opening = (
+            word.norm in _PAUSES
+            or word.norm in ("so", "but")
+            or (opening and filler)
+            or (marked and word.norm == "and")
+        )
+    if not marked:
+        return len(sentence)
+    last = clauses[-1]
+    return last.start if last.links & _PAUSES and len(clauses) > 1 else 0
+
+
+def _opens_question(word: Word, following: Word, sentence: Sequence[Word], marked: bool) -> bool:
+    if word.role == "implied":
+        return marked and following.among("grammar.auxiliaries") and word.index == 0
+    if word.among("grammar.question_words"):
+        relative = word.index > 0 and word.norm in ("which", "who", "where")
+        inverted = any(w.among("grammar.auxiliaries") for w in sentence[word.index + 1 : word.index + 3])
+        return (
+            (marked and not (relative and not inverted))
+            or (not relative and word.norm != "when")
+            or (not relative and following.among("grammar.auxiliaries"))
+        )
+    if not word.among("grammar.auxiliaries"):
+        return False
+    return following.among("grammar.subject_pronouns") or (
+        following.norm != "not" and (marked or word.index == 0)
+    )
+
+
+def _supposition_start(sentence: Sequence[Word]) -> int:
+    """ "Suppose we moved to Graz", "say the rent is 900"."""
+    for word in sentence:
+        opens = word.index == 0 or sentence[word.index - 1].norm in _PAUSES | {"just", "so", "now", "but"}
+        if (word.among("grammar.suppositions") and (opens or word.adverb)) or (word.norm == "say" and opens):
+            return word.index
+    return len(sentence)
+
+
+def _is_condition(clause: Clause) -> bool:
+    marks = clause.links | clause.adverbs | {phrase.preposition or "" for phrase in clause.fronted}
+    return not marks.isdisjoint(words("grammar.conditions"))
+
+
+def _opens_condition(clause: Clause) -> bool:
+    """All that follows "if" depends on it, unless it is only manners: "if it helps"."""
+    polite = clause.subject is not None and clause.subject.norms[0] in ("it", "that", "you")
+    return _is_condition(clause) and not (polite and clause.verb_in("verbs.harmless_conditions"))
+
+
+def _is_embedded(clause: Clause, previous: Clause) -> bool:
+    """ "I wish | I lived in Seville"."""
+    if previous.group is None or clause.group is None or previous.group is clause.group:
+        return False
+    if clause.subject and clause.subject.words[0].index < previous.group.start:
+        return False
+    return clause.links <= {"that", "how", "why", "what", "where"} and not _is_causal(clause, previous)
+
+
+def _is_causal(clause: Clause, previous: Clause) -> bool:
+    return not {"since", "as", "after", "now"}.isdisjoint(previous.adverbs) and not clause.links
+
+
+def _vouches_for(governor: Clause) -> bool:
+    assert governor.group is not None
+    if governor.verb_in("verbs.unreal") or governor.group.under("verbs.wishing"):
+        return False
+    if not governor.verb_in("verbs.reporting"):
+        # Two clauses run together with no punctuation, unless the first is an order: "write that I...".
+        return not governor.group.imperative
+    own = governor.subject is None or governor.subject.norms in (["i"], ["we"])
+    if governor.verb_in("verbs.opining") and (
+        not own or (governor.group.past and not governor.group.governors)
+    ):
+        return False
+    return not governor.negated or governor.verb in ("forget", "believe", "mention", "tell")
+
+
+def _inherit(clause: Clause, governor: Clause) -> None:
+    """ "I used to think I liked it" is "I used to like it"."""
+    if governor.group and clause.group and "used to" in governor.group.governors:
+        clause.group.governors.append("used to")
+    if governor.verb in words("grammar.hedges"):
+        clause.adverbs.add(governor.verb)
+
+
+def _is_unreal(clause: Clause, previous: Clause | None) -> bool:
+    group = clause.group
+    if clause.says("grammar.doubts") or "restrictive" in clause.links or _is_condition(clause):
+        return True
+    if group is None:
+        return False
+    if clause.continues and previous and previous.group and previous.group is not group:
+        shares_auxiliary = not group.past and not group.singular and group.end - group.start == 1
+        if shares_auxiliary and (previous.group.modal or previous.group.under("verbs.wishing")):
+            return True
+    waits = clause.links & {"when", "whenever", "once"} or (
+        previous and not clause.links and previous.adverbs & {"until", "before"}
+    )
+    return group.modal in words("grammar.unreal_modals") or bool(waits and not group.past)

@@ -1,0 +1,25 @@
+"""Texts to parsed sentences."""
+
+from collections.abc import Sequence
+
+from graphmem_extraction.syntax.english import English
+from graphmem_extraction.syntax.prose import is_english, sentences
+from graphmem_extraction.syntax.repairs import correct_tags, prepare
+from graphmem_extraction.syntax.tokens import Word
+
+Sentence = list[Word]
+
+
+def parse(texts: Sequence[str], english: English) -> list[list[Sentence]]:
+    """The English sentences of each text. They are parsed together, which is several times faster."""
+    found = [_prepared(text, english) for text in texts]
+    every = [sentence for text in found for sentence in text]
+    english.parse(every)
+    for sentence in every:
+        correct_tags(sentence)
+    return found
+
+
+def _prepared(text: str, english: English) -> list[Sentence]:
+    spans = (span for span in sentences(text) if is_english(text[span[0] : span[1]]))
+    return [sentence for start, end in spans if (sentence := prepare(text, start, end, english))]

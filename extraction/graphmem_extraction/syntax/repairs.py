@@ -1,0 +1,230 @@
+"""Makes a sentence easier to parse. The model learnt from edited prose, and people type notes."""
+
+import re
+from collections.abc import Sequence
+
+from graphmem_extraction.lexicon import words
+from graphmem_extraction.syntax.dates import time_spans
+from graphmem_extraction.syntax.english import English
+from graphmem_extraction.syntax.proper_names import join_names
+from graphmem_extraction.syntax.prose import function_words
+from graphmem_extraction.syntax.tokens import Role, Word, joined, tokenise
+
+_FIXED_TAGS = {
+    "name": "NNP",
+    "literal": "NNP",
+    "time": "NN",
+    "adverb": "RB",
+    "preposition": "IN",
+    "quotation": "PRP",
+}
+_BREAKS = (",", ":", ";", "-", "--", "\u2013", "\u2014")
+
+
+def prepare(text: str, start: int, end: int, english: English) -> list[Word]:
+    sentence = tokenise(text, start, end)
+    if len(sentence) > 3 and text[start:end].isupper():
+        for word in sentence:
+            word.text = word.text.lower()
+    sentence = _join_set_phrases(_join_times(sentence, text, start, end), text)
+    for word in sentence:
+        word.verb = english.verb(word.norm) if word.role == "word" else None
+    _spell_out_apostrophe_s(sentence)
+    return join_names(_restore_subjects(sentence, english), text, english)
+
+
+def correct_tags(sentence: Sequence[Word]) -> None:
+    """Overrule the tagger where the word's class is certain."""
+    for word in sentence:
+        if word.role in _FIXED_TAGS:
+            word.tag, word.verb = _FIXED_TAGS[word.role], None
+        elif word.among("grammar.adverbs") and not word.tag.startswith("JJ"):
+            word.tag = "RB"
+        elif word.norm == "'s" and word.tag == "VBZ":
+            word.norm, word.verb = "is", "be"
+        elif word.tag.startswith(("VB", "RB", "UH")) and _follows_article(word, sentence):
+            word.tag = "RB" if word.adverb and word.dep == "advmod" else "JJ" if word.dep == "amod" else "NN"
+        elif word.tag.startswith("VB") and not word.verb and not word.norm.endswith(("ed", "ing", "s")):
+            word.tag = "NN"
+
+
+def _follows_article(word: Word, sentence: Sequence[Word]) -> bool:
+    before = sentence[word.index - 1].norm if word.index else ""
+    return before in ("the", "a", "an", "my", "our", "their", "its") and not word.among("grammar.auxiliaries")
+
+
+def _join_times(sentence: list[Word], text: str, start: int, end: int) -> list[Word]:
+    """ "Two weeks ago" and "3 May 2024" are one word each."""
+    for first, last in time_spans(text[start:end]):
+        inside = [
+            i for i, word in enumerate(sentence) if start + first <= word.start and word.end <= start + last
+        ]
+        if inside and not _is_part_of_name(sentence, inside[0], inside[-1]):
+            time = joined(sentence[inside[0] : inside[-1] + 1], text, "time", "yesterday")
+            time.norm = time.text.lower()
+            if inside[0] and sentence[inside[0] - 1].norm in words("grammar.prepositions") | {"is", "was"}:
+                time.stand_in = "Monday"
+            sentence[inside[0] : inside[-1] + 1] = [time]
+    return sentence
+
+
+def _is_part_of_name(sentence: Sequence[Word], first: int, last: int) -> bool:
+    """ "Saturday Night Live", "my Monday class", "the 9am standup"."""
+    before = sentence[first - 1].norm if first else ""
+    after = sentence[last + 1] if last + 1 < len(sentence) else None
+    if not after or after.punctuation or after.norm in function_words():
+        return False
+    is_year = sentence[last].norm.isdigit()
+    titled = first > 0 and first == last and sentence[first].capitalised and after.capitalised and not is_year
+    return titled or (before in ("the", "a", "my", "our") and not after.among("grammar.replacing"))
+
+
+def _join_set_phrases(sentence: list[Word], text: str) -> list[Word]:
+    """ "No longer" is one adverb, and "instead of" one preposition."""
+    kinds: tuple[tuple[str, Role, str], ...] = (
+        ("grammar.adverbials", "adverb", "now"),
+        ("grammar.compound_prepositions", "preposition", "without"),
+    )
+    norms = [word.norm for word in sentence]
+    result, index = [], 0
+    while index < len(sentence):
+        size, word = 1, sentence[index]
+        for length in (4, 3, 2):
+            phrase, following = (
+                " ".join(norms[index : index + length]),
+                norms[index + length : index + length + 1],
+            )
+            for name, role, stand_in in kinds:
+                if size == 1 and phrase in words(name) and following != ["of"]:
+                    size, word = length, joined(sentence[index : index + length], text, role, stand_in)
+        if word.norm == "as well as":
+            word.norm, word.role, word.stand_in = "and", "word", "and"
+        result.append(word)
+        index += size
+    return result
+
+
+def _spell_out_apostrophe_s(sentence: Sequence[Word]) -> None:
+    """ "She's moved" is "has", "the rent's now 900" is "is", and "Ana's car" stays."""
+    for index, word in enumerate(sentence[1:-1], 1):
+        if word.norm != "'s":
+            continue
+        following = sentence[index + 1]
+        verb = next((w for w in sentence[index + 1 :] if not w.among("grammar.adverbs")), following)
+        pronoun = sentence[index - 1].among("grammar.pronouns")
+        perfect = verb.norm in ("been", "got", "gone", "had") or (_is_past(verb) and _is_active(verb))
+        opener = following.norm in function_words() or following.norm in (
+            "now",
+            "back",
+            "not",
+            "still",
+            "due",
+        )
+        moved = perfect and sentence[index + 2 : index + 3] and sentence[index + 2].norm in function_words()
+        if pronoun or moved or verb.norm in ("been", "got") or (opener and following.text.islower()):
+            word.norm = word.stand_in = "has" if perfect else "is"
+            word.verb = "have" if perfect else "be"
+        else:
+            word.stand_in = "'s"
+
+
+def _is_past(word: Word) -> bool:
+    if word.norm in ("quit", "cut", "set", "put"):
+        return True
+    return bool(word.verb) and word.verb != word.norm and not word.norm.endswith(("s", "ing"))
+
+
+def _is_active(word: Word) -> bool:
+    lists = ("changing", "ending", "acquiring", "starting", "joining")
+    return any(word.verb in words(f"verbs.{name}") for name in lists)
+
+
+def _restore_subjects(sentence: list[Word], english: English) -> list[Word]:
+    """ "Prefers tabs" is parsed as "She prefers tabs", and "big news, moved to Graz" with its "I"."""
+    result: list[Word] = []
+    opening = True
+    for index, word in enumerate(sentence):
+        if opening and not _is_preamble(word, english):
+            opening = False
+            first = not any(before.norm in _BREAKS for before in result)
+            if subject := _missing_subject(word, sentence[index + 1 :], english, first):
+                word.stand_in, word.text = word.stand_in or word.norm, word.text.lower()
+                result += [
+                    Word("", word.start, word.start, part.lower(), "word" if position else "implied", part)
+                    for position, part in enumerate(subject.split())
+                ]
+                result[-1].verb = english.verb(result[-1].norm) if " " in subject else None
+        result.append(word)
+        opening = opening or word.norm in _BREAKS
+    return result
+
+
+def _is_preamble(word: Word, english: English) -> bool:
+    adverb = word.norm.endswith("ly") and english.can_be("adv", word.norm) and not word.verb
+    listed = any(word.among(f"grammar.{name}") for name in ("fillers", "adverbs", "adding", "formerly"))
+    return (
+        adverb
+        or listed
+        or word.role in ("adverb", "time")
+        or word.norm in ("now", "never")
+        or word.punctuation
+    )
+
+
+def _missing_subject(word: Word, rest: Sequence[Word], english: English, first: bool) -> str | None:
+    if not rest or rest[0].punctuation or word.role != "word":
+        return None
+    if word.among("grammar.auxiliaries"):
+        return _subject_of_auxiliary(word, rest[0], english)
+    if _has_own_verb(rest) or rest[0].norm in ("of", "'s"):
+        return None
+    if word.among("adjectives.opening_a_note") and rest[0].among("grammar.prepositions"):
+        return "I am"
+    if word.norm == "not" and any(w.norm in words("nouns.fans") | {"into", "keen"} for w in rest[:4]):
+        return "I am"
+    if not word.verb or word.norm in function_words():
+        return None
+    habitual = any(word.verb in words(f"verbs.{name}") for name in ("states", "liking", "disliking"))
+    if word.norm.endswith("ing") and word.norm != word.verb:
+        tentative = word.verb in words("verbs.considering") | words("verbs.trying") | words("verbs.ongoing")
+        return "I am" if first and (habitual or tentative) else None
+    if _is_past(word):
+        named = rest[0].capitalised and not (habitual or _is_active(word) or word.norm.endswith("ed"))
+        return None if named else "I"
+    if word.norm != word.verb:
+        return "She" if habitual and not (_is_past(rest[0]) and _is_active(rest[0])) else None
+    feeling = word.verb in words("verbs.liking") | words("verbs.disliking") | {"prefer"}
+    return (
+        "I"
+        if feeling or (word.norm, rest[0].norm) in (("live", "in"), ("work", "at"), ("work", "as"))
+        else None
+    )
+
+
+def _subject_of_auxiliary(word: Word, following: Word, english: English) -> str | None:
+    """ "Has two cats" and "can't stand celery", but not the question "Has Ana left"."""
+    if following.norm == "not" and word.norm in ("can", "does"):
+        return "She" if word.norm == "does" else "I"
+    asks = (
+        following.among("grammar.pronouns") or following.among("grammar.possessives") or following.capitalised
+    )
+    if asks or following.norm == "the":
+        return None
+    if word.norm in ("has", "is"):
+        return "She"
+    return "I" if word.norm in ("had", "am", "was") or (word.norm == "have" and _is_past(following)) else None
+
+
+def _has_own_verb(rest: Sequence[Word]) -> bool:
+    """ "Reports are due Friday" and "Preferred name: Bo" have a subject already."""
+    for index, word in enumerate(rest):
+        if word.among("grammar.auxiliaries") or (word.norm == ":" and index < 3):
+            return rest[index - 1].norm != "to" if index else True
+        if word.punctuation or word.norm in _CLAUSE_OPENERS:
+            break
+    return len(rest) > 1 and rest[0].verb in words("verbs.empty") and bool(re.search("[^s]s$", rest[0].norm))
+
+
+_CLAUSE_OPENERS = (
+    words("grammar.subject_pronouns") | words("grammar.subordinators") | words("grammar.coordinators")
+)
