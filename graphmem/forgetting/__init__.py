@@ -1,0 +1,1 @@
+"""Strength: how memories fade, are reinforced, archived and consolidated."""

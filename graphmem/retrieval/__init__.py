@@ -1,0 +1,1 @@
+"""Search: candidates, their neighbourhood, and one ranking over facts and episodes."""

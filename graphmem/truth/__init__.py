@@ -1,0 +1,1 @@
+"""The claim log, and the facts that are computed from it."""

@@ -1,0 +1,1 @@
+"""What callers state: messages, facts, corrections, aliases and settings."""

@@ -1,0 +1,44 @@
+// Refresh the stored strength of the active facts and episodes of $namespace, or of every namespace if it is
+// null, as of $now (null is the server's time). Each entity then takes its strongest active fact's figures.
+// Strength is a function of the time, so running this more often changes nothing. In Browser, put :auto first.
+CYPHER 25
+MATCH (n:Namespace)
+WHERE n.space IS NOT NULL AND ($namespace IS NULL OR n.namespace = $namespace)
+WITH n.space AS space, n.curve AS curve, n.stretch AS stretch, n.curve_x AS xs, n.curve_y AS ys,
+     coalesce($now, datetime()).epochMillis AS now
+CALL (space) {
+  MATCH ()-[m:FACT {space: space, archived: false}]->() USING INDEX m:FACT(space, archived)
+  RETURN m, 1 AS fact
+  UNION ALL
+  MATCH (m:Episode {space: space, archived: false}) USING INDEX m:Episode(space, archived)
+  RETURN m, 0 AS fact
+}
+CALL (m, curve, stretch, xs, ys, now) {
+  // Reading m.strength here makes Neo4j lock m first, so an access at the same moment is not overwritten.
+  SET m.strength = 0 * m.strength + m.strength_base * head([
+    // x is the elapsed time in half-lives.
+    x IN [CASE WHEN m.pinned OR now <= m.strength_since.epochMillis THEN 0.0
+               ELSE (now - m.strength_since.epochMillis) / 86400000.0 / m.half_life END] |
+    CASE curve
+      WHEN 'exponential' THEN 0.5 ^ x
+      WHEN 'linear' THEN CASE WHEN x < 2 THEN 1 - x / 2 ELSE 0.0 END
+      WHEN 'stretched' THEN 0.5 ^ (x ^ stretch)
+      WHEN 'fsrs' THEN (1 + (2 ^ (1 / 0.1542) - 1) * x) ^ -0.1542
+      ELSE coalesce(
+        head([i IN range(1, size(xs) - 1) WHERE x < xs[i] |
+              ys[i - 1] + (ys[i] - ys[i - 1]) * (x - xs[i - 1]) / (xs[i] - xs[i - 1])]),
+        last(ys))
+    END])
+} IN TRANSACTIONS OF 5000 ROWS ON ERROR RETRY FOR 60 SECONDS THEN FAIL
+WITH sum(fact) AS facts, sum(1 - fact) AS episodes, collect(DISTINCT space) AS spaces
+// The null keeps a row when there is no entity.
+UNWIND spaces + [null] AS space
+OPTIONAL MATCH (e:Entity) USING INDEX e:Entity(space, id)
+WHERE e.space = space AND e.id IS NOT NULL
+CALL (e) {
+  OPTIONAL MATCH (e)-[f:FACT {archived: false}]-()
+  WITH max([f.strength, f.access_count]) AS strongest
+  SET e.strength = coalesce(strongest[0], 0.0), e.access_count = coalesce(strongest[1], 0)
+} IN TRANSACTIONS OF 5000 ROWS ON ERROR RETRY FOR 60 SECONDS THEN FAIL
+WITH facts, episodes, count(*) AS entities
+RETURN facts, episodes

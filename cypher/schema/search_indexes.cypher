@@ -1,0 +1,14 @@
+// Vector and full-text indexes. The vector ones name no size, so they outlive a change of model.
+CYPHER 25 CREATE VECTOR INDEX graphmem_fact_vector IF NOT EXISTS
+FOR ()-[f:FACT]-() ON f.embedding WITH [f.space, f.valid_from, f.valid_to, f.archived];
+
+CYPHER 25 CREATE VECTOR INDEX graphmem_passage_vector IF NOT EXISTS
+FOR (p:Passage) ON p.embedding WITH [p.space, p.at, p.archived];
+
+CREATE FULLTEXT INDEX graphmem_fact_text IF NOT EXISTS
+FOR ()-[f:FACT]-() ON EACH [f.space, f.text]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}};
+
+CREATE FULLTEXT INDEX graphmem_episode_text IF NOT EXISTS
+FOR (e:Episode) ON EACH [e.space, e.text]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}};

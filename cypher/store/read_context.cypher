@@ -1,0 +1,35 @@
+// What an extractor is told: the last $turns episodes before $before in each of the $threads, the latest
+// $per_speaker facts on each name key in $speakers, and up to $per_name facts around each of the $keys.
+CYPHER 25
+RETURN COLLECT {
+  UNWIND $threads AS thread
+  CALL (thread) {
+    MATCH (e:Episode) USING INDEX e:Episode(space, thread, seq)
+    WHERE e.space = $space AND e.thread = thread AND e.seq < $before
+    RETURN e ORDER BY e.space DESC, e.thread DESC, e.seq DESC LIMIT $turns
+  }
+  RETURN [e.id, right(e.text, $characters), toString(e.at), e.speaker, e.role, e.session] ORDER BY e.seq
+} AS recent, COLLECT {
+  CALL () {
+    UNWIND $speakers AS key
+    MATCH (e:Entity {space: $space, key: key}) USING INDEX e:Entity(space, key)
+    WITH e.id AS subject
+    CALL (subject) {
+      MATCH ()-[f:FACT]->() USING INDEX f:FACT(space, subject_id, id)
+      WHERE f.space = $space AND f.subject_id = subject AND f.id > ''
+      RETURN f ORDER BY f.space DESC, f.subject_id DESC, f.id DESC LIMIT $per_speaker
+    }
+    RETURN f
+    UNION
+    UNWIND $keys AS key
+    MATCH (e:Entity {space: $space, key: key}) USING INDEX e:Entity(space, key)
+    CALL (e) {
+      MATCH (e)-[f:FACT]-()
+      RETURN f LIMIT $per_name
+    }
+    RETURN f
+  }
+  FILTER NOT f.retracted
+  RETURN [f.id, startNode(f).name, f.predicate, endNode(f).name, f.scope, f.valid_to > $now, f.episode_ids[-8..]]
+  ORDER BY f.confirmed_at, f.id
+} AS facts

@@ -1,0 +1,4 @@
+// Set $properties on the namespace $space.
+CYPHER 25
+MATCH (n:Namespace {space: $space})
+SET n += $properties

@@ -1,0 +1,1 @@
+"""For analysts: the query library, graphs and plots."""

@@ -1,0 +1,1 @@
+"""Erasure: removing memories so that none of their words stay in the graph."""

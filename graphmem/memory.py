@@ -1,0 +1,447 @@
+"""`Memory`: one namespace of long-term memory. docs/api.md describes each call."""
+
+import copy
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, get_args
+
+from graphmem import inputs, limits
+from graphmem.client import open_runtime, require_type
+from graphmem.embedding import Embedder
+from graphmem.erasure import targets
+from graphmem.erasure.erase import erase
+from graphmem.errors import InvalidInputError
+from graphmem.forgetting import tick, use
+from graphmem.forgetting.recalls import Recall, Recalls
+from graphmem.forgetting.strength import Strength
+from graphmem.inputs import Time
+from graphmem.models import (
+    AddResult,
+    ChangeReport,
+    CheckReport,
+    ConsolidationReport,
+    Episode,
+    ErasureReport,
+    Fact,
+    Hit,
+    Signal,
+    Stats,
+    TickReport,
+)
+from graphmem.reading import lists, totals
+from graphmem.reading.selection import Selection
+from graphmem.retrieval.search import Request, search
+from graphmem.settings import Policy, Schema, Settings
+from graphmem.store import memories
+from graphmem.store.keys import where_tags
+from graphmem.store.space import Space, View, Write
+from graphmem.truth.reports import add_result, change_report
+from graphmem.writing import amendments, configuring
+from graphmem.writing.batches import in_batches
+from graphmem.writing.episodes import add_episodes, draft_weight
+from graphmem.writing.facts import Value, add_statements, statement
+from graphmem.writing.messages import Content, drafts
+from graphmem_extraction.protocol import Extractor
+
+if TYPE_CHECKING:
+    import networkx
+
+    from graphmem.transfer.reports import ExportReport, ImportReport
+
+T = TypeVar("T")
+Where = Mapping[str, Any]
+_FACTS_PER_BATCH = 1000
+
+
+class Memory:
+    """Facts and episodes in one namespace of a Neo4j database. Safe to share between threads.
+
+    With no `uri` it takes NEO4J_URI, NEO4J_USERNAME and NEO4J_PASSWORD, and without those the local server.
+    `schema` and `policy` set up a new namespace. A time without a zone is UTC.
+    """
+
+    def __init__(
+        self,
+        namespace: str = "default",
+        *,
+        uri: str | None = None,
+        auth: tuple[str, str] | None = None,
+        database: str | None = None,
+        schema: Schema | None = None,
+        policy: Policy | None = None,
+        extractor: Extractor | None = None,
+        embedder: Embedder | None = None,
+        clock: Callable[[], datetime] | None = None,
+    ) -> None:
+        inputs.string(namespace, "The namespace")
+        runtime = open_runtime(uri, auth, database, schema, policy, extractor, embedder, clock)
+        self._space = Space(runtime, namespace)
+        self._recalls = Recalls()
+        self._owns_connection = True
+        try:
+            self._space.set_up()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def namespace(self) -> str:
+        return self._space.name
+
+    def __repr__(self) -> str:
+        return f"Memory({self.namespace!r}, uri={self._space.runtime.connection.uri!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Write pending reinforcement. The connections close with the `Memory` that opened them."""
+        if not self._owns_connection:
+            self._recalls.flush(self._space)
+            return
+        try:
+            self._recalls.close()
+        finally:
+            self._space.runtime.connection.close()
+
+    def for_namespace(self, name: str) -> Self:
+        """Another namespace, with this one's connections and arguments. It does no I/O."""
+        other = copy.copy(self)
+        other._space, other._owns_connection = Space(self._space.runtime, name), False
+        return other
+
+    def namespaces(
+        self, *, prefix: str = "", limit: int | None = None, after: str | None = None
+    ) -> list[str]:
+        """The names in this database, sorted."""
+        rows = self._space.runtime.connection.read(
+            "store/list_namespaces",
+            prefix=inputs.string(prefix, "prefix"),
+            limit=_limit(limit) or 2**31 - 1,
+            after=_after(after),
+        )
+        return [row["name"] for row in rows]
+
+    # Writing
+
+    def add(
+        self,
+        content: Content,
+        *,
+        speaker: str = "user",
+        at: Time | None = None,
+        session: str | None = None,
+        id: str | None = None,
+        importance: float | None = None,
+        metadata: Mapping[str, Any] | None = None,
+    ) -> AddResult:
+        """Keep a text or a list of chat messages, and the facts that they state, in one transaction."""
+        said = drafts(self._space.now(), "", content, speaker, at, session, id, importance, metadata)
+        return add_episodes(self._space, said)
+
+    def add_many(self, items: Iterable[Mapping[str, Any]]) -> AddResult:
+        """`add` for each dict of its arguments, one transaction for each batch."""
+        parse = partial(drafts, self._space.now())
+        return in_batches(items, parse, partial(add_episodes, self._space), weight=draft_weight)
+
+    def add_fact(
+        self,
+        subject: str,
+        predicate: str,
+        object: Value,
+        *,
+        scope: str | None = None,
+        valid_from: Time | None = None,
+        valid_to: Time | None = None,
+        replaces: Value | None = None,
+        importance: float | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        id: str | None = None,
+    ) -> AddResult:
+        """State a fact with no extraction. `id` names the statement, so that repeating it changes nothing."""
+        arguments = (
+            subject,
+            predicate,
+            object,
+            scope,
+            valid_from,
+            valid_to,
+            replaces,
+            importance,
+            metadata,
+            id,
+        )
+        return add_statements(self._space, statement(self._space.now(), "", *arguments))
+
+    def add_facts(self, items: Iterable[Mapping[str, Any]]) -> AddResult:
+        """`add_fact` for each dict of its arguments, one transaction for each batch."""
+        parse = partial(statement, self._space.now())
+        return in_batches(
+            items, parse, partial(add_statements, self._space), weight=lambda _: 1 / _FACTS_PER_BATCH
+        )
+
+    def end_fact(self, id: str, *, at: Time | None = None) -> AddResult:
+        """The fact stopped being true, now or at `at`."""
+        moment = inputs.optional_instant(at, "at")
+
+        def end(write: Write) -> AddResult:
+            return add_result(
+                write, amendments.end(write, memories.require_fact(write, id), moment or write.now)
+            )
+
+        return self._write(end)
+
+    def correct(
+        self,
+        id: str,
+        *,
+        object: Value | None = None,
+        valid_from: Time | None = None,
+        valid_to: Time | None = None,
+    ) -> AddResult:
+        """The fact was recorded wrongly: retract it, and state it again with these parts changed."""
+        value = None if object is None else inputs.value(object, "object")
+        start, end = (
+            inputs.optional_instant(valid_from, "valid_from"),
+            inputs.optional_instant(valid_to, "valid_to"),
+        )
+        if not (value or start or end):
+            raise InvalidInputError(
+                "Give the right object, valid_from or valid_to. To retract it, weaken it as 'wrong'."
+            )
+
+        def correct(write: Write) -> AddResult:
+            fact = memories.require_fact(write, id)
+            return add_result(
+                write, amendments.correct(write, fact, object=value, valid_from=start, valid_to=end)
+            )
+
+        return self._write(correct)
+
+    def alias(self, name: str, alias: str) -> ChangeReport:
+        """`alias` is another name of `name`, in what is stored and from now on."""
+        names = inputs.text(name, "name"), inputs.text(alias, "alias")
+        return self._write(lambda write: change_report(write, amendments.alias(write, *names)))
+
+    def merge_entities(self, keep: str, other: str) -> ChangeReport:
+        """Two existing entities are one, which is called `keep`."""
+        names = inputs.text(keep, "keep"), inputs.text(other, "other")
+        return self._write(lambda write: change_report(write, amendments.merge(write, *names)))
+
+    def configure(self, *, schema: Schema | None = None, policy: Policy | None = None) -> ChangeReport:
+        """Replace the stored schema or policy, and recompute the facts and half-lives that it touches."""
+        require_type(schema, Schema, "schema")
+        require_type(policy, Policy, "policy")
+        self._space.follow_stored_settings()
+        return self._write(lambda write: configuring.configure(write, schema, policy))
+
+    def settings(self) -> Settings:
+        """The schema, policy and goals in force."""
+        view = self._space.view()
+        return Settings(view.rules.schema, view.rules.policy, tuple(view.header["goals"] or ()))
+
+    # Reading
+
+    def search(
+        self,
+        query: str,
+        top_k: int = 10,
+        *,
+        kind: Literal["fact", "episode"] | None = None,
+        as_of: Time | None = None,
+        known_at: Time | None = None,
+        where: Where | None = None,
+        include_history: bool = False,
+        include_archived: bool = False,
+        min_confidence: float | None = None,
+        reinforce: bool = True,
+    ) -> list[Hit]:
+        """The facts and episodes that best answer the query, best first."""
+        request = Request(
+            inputs.text(query, "query", limits.QUERY_CHARACTERS),
+            inputs.count(top_k, "top_k", limits.TOP_K),
+            inputs.choice(kind, "kind", ("fact", "episode", None)),
+            Selection.of(as_of, known_at, where, include_history, include_archived),
+            inputs.share(min_confidence, "min_confidence"),
+        )
+        view, hits = search(self._space, request)
+        if reinforce and hits and view.rules.policy.reinforce:
+            self._recalls.note(self._space, Recall([hit.id for hit in hits], view.now))
+        return hits
+
+    def facts(
+        self,
+        subject: str | None = None,
+        predicate: str | None = None,
+        *,
+        as_of: Time | None = None,
+        known_at: Time | None = None,
+        where: Where | None = None,
+        include_history: bool = False,
+        include_archived: bool = False,
+        limit: int | None = None,
+        after: str | None = None,
+    ) -> list[Fact]:
+        """The facts that hold now or at `as_of`, in a stable order. `after` is the previous page's last id."""
+        names = inputs.optional_text(subject, "subject"), inputs.optional_text(predicate, "predicate")
+        selection = Selection.of(as_of, known_at, where, include_history, include_archived)
+        view = self._view()
+        return memories.public_facts(
+            view, lists.list_facts(view, *names, selection, _limit(limit), _after(after) or "")
+        )
+
+    def episodes(
+        self,
+        *,
+        where: Where | None = None,
+        include_archived: bool = False,
+        limit: int | None = None,
+        after: str | None = None,
+    ) -> list[Episode]:
+        """The episodes in the order they were added. `after` is the previous page's last id."""
+        selection = Selection.of(where=where, include_archived=include_archived)
+        view = self._view()
+        found = lists.list_episodes(view, selection, _limit(limit), _after(after))
+        return [episode.public(view.rules.policy, view.now) for episode in found]
+
+    def get(self, id: str) -> Fact | Episode:
+        """One memory. Reading it this way does not count as an access."""
+        view = self._view()
+        return memories.require_memory(view, id).public(view.rules.policy, view.now)
+
+    def history(self, fact_id: str) -> list[Fact]:
+        """Every value that the fact's slot has had, oldest first."""
+        view = self._view()
+        return memories.public_facts(view, lists.slot_history(view, memories.require_fact(view, fact_id)))
+
+    def stats(self) -> Stats:
+        """Totals, and the strong facts that have long gone unconfirmed."""
+        return totals.stats(self._view())
+
+    # Strength
+
+    def access(self, id: str) -> Fact | Episode:
+        """The memory was useful: strengthen it fully, and bring it back from the archive."""
+        return self._change(id, Strength.accessed)
+
+    def weaken(self, id: str, signal: Signal) -> Fact | Episode:
+        """Lower its strength. "outdated" also ends a fact, and "wrong" retracts it."""
+        inputs.choice(signal, "signal", get_args(Signal))
+        return self._write(lambda write: use.weaken(write, id, signal))
+
+    def pin(self, id: str) -> Fact | Episode:
+        """Stop its decay."""
+        return self._change(id, partial(Strength.with_pin, pinned=True))
+
+    def unpin(self, id: str) -> Fact | Episode:
+        """Let it decay again, from now."""
+        return self._change(id, partial(Strength.with_pin, pinned=False))
+
+    def hold(self, id: str, reason: str) -> Fact | Episode:
+        """Forbid its deletion, by `forget` too."""
+        inputs.text(reason, "reason")
+        return self._change(id, lambda state, *_: replace(state, hold=reason))
+
+    def release(self, id: str) -> Fact | Episode:
+        """Lift its hold."""
+        return self._change(id, lambda state, *_: replace(state, hold=None))
+
+    def restore(self, id: str) -> Fact | Episode:
+        """Bring it back from the archive at full strength."""
+        return self._change(id, Strength.restored)
+
+    def set_goals(self, texts: Sequence[str]) -> None:
+        """Replace the namespace's goals. Memories that are relevant to one fade more slowly."""
+        if isinstance(texts, str) or not isinstance(texts, Sequence) or len(texts) > limits.GOALS:
+            raise InvalidInputError(f"texts must be a list of at most {limits.GOALS} strings.")
+        configuring.set_goals(self._space, [inputs.text(text, "A goal") for text in texts])
+
+    def decay_tick(self, *, dry_run: bool = False) -> TickReport:
+        """Refresh stored strengths and archive what has faded. How often it runs never changes a curve."""
+        self._recalls.flush(self._space)
+        return tick.dry_tick(self._space.view()) if dry_run else tick.tick(self._space)
+
+    def consolidate(self, *, dry_run: bool = False) -> ConsolidationReport:
+        """Fuse near-duplicates, cap clusters of related memories, and draw an insight from each."""
+        from graphmem.forgetting.consolidation import consolidate
+
+        return consolidate(self._view(), dry_run=dry_run)
+
+    # Erasure
+
+    def forget(self, id: str, *, dry_run: bool = False) -> ErasureReport:
+        """Erase an episode as if it had never been added, or a fact along with its words in its sources."""
+        return erase(
+            self._space, lambda write: targets.memory_target(write, id), skip_held=False, dry_run=dry_run
+        )
+
+    def forget_entity(self, name: str, *, dry_run: bool = False) -> ErasureReport:
+        """Erase the facts that name it and the episodes that it spoke, and blank its name in the others."""
+        inputs.text(name, "name")
+        return erase(
+            self._space, lambda write: targets.entity_target(write, name), skip_held=True, dry_run=dry_run
+        )
+
+    def forget_all(self, *, where: Where | None = None, dry_run: bool = False) -> ErasureReport:
+        """Erase everything in the namespace, or all that matches `where`, apart from what is held."""
+        tags = where_tags(where)
+        if where is not None and not tags:
+            raise InvalidInputError("where is empty. To erase the whole namespace, leave it out.")
+        return erase(
+            self._space, lambda write: targets.tagged_target(write, tags), skip_held=True, dry_run=dry_run
+        )
+
+    # Upkeep
+
+    def check(self, *, repair: bool = False) -> CheckReport:
+        """Verify the graph's invariants, and with `repair` rebuild the facts from the claims."""
+        from graphmem.upkeep.check import check
+
+        return check(self._space, repair=repair)
+
+    def to_networkx(
+        self, *, as_of: Time | None = None, include_history: bool = False, include_archived: bool = False
+    ) -> "networkx.MultiDiGraph[str]":
+        """Entities as nodes, and the facts that hold now or at `as_of` as edges."""
+        from graphmem.analysis.graph import to_networkx
+
+        selection = Selection.of(as_of, include_history=include_history, include_archived=include_archived)
+        return to_networkx(self._view(), selection)
+
+    def export_file(self, path: str | PathLike[str]) -> "ExportReport":
+        """Write the whole namespace as JSON Lines."""
+        from graphmem.transfer.exporting import export_file
+
+        self._recalls.flush(self._space)
+        return export_file(self._space, path)
+
+    def import_file(self, path: str | PathLike[str], *, format: str | None = None) -> "ImportReport":
+        """Add an export, a chat history, facts or notes. Importing a file again adds nothing."""
+        from graphmem.transfer.importing import import_file
+
+        return import_file(self._space, path, format)
+
+    def _view(self) -> View:
+        self._recalls.flush(self._space)
+        return self._space.view()
+
+    def _write(self, work: Callable[[Write], T]) -> T:
+        self._recalls.flush(self._space)
+        return self._space.write(work)
+
+    def _change(self, id: str, step: use.Step) -> Fact | Episode:
+        return self._write(lambda write: use.change_state(write, id, step))
+
+
+def _limit(limit: int | None) -> int | None:
+    return None if limit is None else inputs.count(limit, "limit")
+
+
+def _after(after: str | None) -> str | None:
+    return None if after is None else inputs.string(after, "after")

@@ -1,0 +1,1 @@
+"""Reads that rank nothing and change nothing: lists, histories and totals."""

@@ -1,0 +1,143 @@
+"""Loading and saving a namespace's facts and episodes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from reprlib import repr as brief
+from typing import Any
+
+from graphmem import inputs
+from graphmem.errors import InvalidInputError, NotFoundError
+from graphmem.models import Fact
+from graphmem.store.connection import wire_vector
+from graphmem.store.passages import passages
+from graphmem.store.records import Stored, StoredEpisode, StoredFact
+from graphmem.store.rows import changes, present
+from graphmem.store.space import View, Write
+from graphmem.store.vectors import Array
+
+
+def read_facts(view: View, ids: Iterable[str]) -> list[StoredFact]:
+    """Those that exist, in the order given."""
+    wanted = list(dict.fromkeys(ids))
+    rows = view.run("store/read_facts", ids=wanted)[0]["facts"] if wanted else []
+    return [StoredFact.of(row) for row in rows]
+
+
+def read_episodes(view: View, ids: Iterable[str]) -> list[StoredEpisode]:
+    wanted = list(dict.fromkeys(ids))
+    rows = view.run("store/read_episodes", ids=wanted)[0]["episodes"] if wanted else []
+    return [StoredEpisode.of(row) for row in rows]
+
+
+def read_memories(view: View, ids: Iterable[str]) -> dict[str, Stored]:
+    """By the id that was asked for, which may be one that a fact had before it was joined to another."""
+    wanted = list(ids)
+    found: dict[str, Stored] = {fact.id: fact for fact in read_facts(view, wanted)}
+    found |= {each.id: each for each in read_episodes(view, (id for id in wanted if id not in found))}
+    if missing := [id for id in wanted if id not in found]:
+        now_called = {row["former"]: row["id"] for row in view.run("store/find_joined_facts", ids=missing)}
+        joined = {fact.id: fact for fact in read_facts(view, now_called.values())}
+        found |= {former: joined[id] for former, id in now_called.items() if id in joined}
+    return found
+
+
+def require_memory(view: View, id: str) -> Stored:
+    found = read_memories(view, [inputs.string(id, "id")])
+    if not found:
+        raise NotFoundError(
+            f"The namespace {brief(view.space.name)} has no fact or episode with the id {id!r}."
+        )
+    return found[id]
+
+
+def require_fact(view: View, id: str) -> StoredFact:
+    memory = require_memory(view, id)
+    if isinstance(memory, StoredEpisode):
+        raise InvalidInputError(f"{id!r} is an episode, and this call takes a fact's id. See facts().")
+    return memory
+
+
+def all_facts(view: View, *, archived: bool = True) -> Iterator[list[StoredFact]]:
+    """Page by page."""
+    anything: dict[str, Any] = {"predicate": None, "begun_by": inputs.OPEN, "holds_at": None, "tags": []}
+    for rows in view.pages("store/list_facts", archived=archived, **anything):
+        yield read_facts(view, (row["id"] for row in rows))
+
+
+def all_episodes(
+    view: View, *, archived: bool = True, tags: Sequence[str] = (), pattern: str | None = None
+) -> Iterator[list[StoredEpisode]]:
+    """Page by page, insights included."""
+    for rows in view.pages(
+        "store/list_episodes", archived=archived, insights=True, tags=list(tags), pattern=pattern
+    ):
+        yield read_episodes(view, (row["episode"] for row in rows))
+
+
+def public_facts(view: View, facts: Iterable[StoredFact]) -> list[Fact]:
+    return [fact.public(view.rules.policy, view.now) for fact in facts]
+
+
+def create_facts(write: Write, facts: Sequence[StoredFact]) -> None:
+    vectors = write.vectors([fact.text for fact in facts])
+    rows = [
+        {
+            "properties": present(fact.properties(write.rules.policy, write.now)),
+            "object_id": fact.object_id,
+            "embedding": wire_vector(vector),
+        }
+        for fact, vector in zip(facts, vectors, strict=True)
+    ]
+    write.each("store/create_facts", facts=rows)
+
+
+def create_episodes(write: Write, episodes: Sequence[StoredEpisode]) -> None:
+    rows = [present(episode.properties(write.rules.policy, write.now)) for episode in episodes]
+    write.each("store/create_episodes", episodes=rows)
+    write.each("store/link_episodes", ids=[episode.id for episode in episodes])
+    embed_episodes(write, episodes)
+
+
+def embed_episodes(write: Write, episodes: Sequence[StoredEpisode]) -> None:
+    texts = [passages(episode.speaker, episode.text) for episode in episodes]
+    vectors = iter(write.vectors([text for parts in texts for text in parts]))
+    rows = [
+        {"id": episode.id, "embeddings": [wire_vector(next(vectors)) for _ in parts]}
+        for episode, parts in zip(episodes, texts, strict=True)
+    ]
+    write.each("store/embed_episodes", episodes=rows)
+
+
+def update(write: Write, pairs: Iterable[tuple[Stored, Stored]], *, always: Sequence[str] = ()) -> None:
+    """Store what differs between each memory as it was and as it is, and the properties named in `always`."""
+    policy, now = write.rules.policy, write.now
+    facts: list[dict[str, object]] = []
+    episodes: list[dict[str, object]] = []
+    for before, after in pairs:
+        properties = after.properties(policy, now)
+        changed = changes(before.properties(policy, now), properties) | {
+            name: properties[name] for name in always
+        }
+        (facts if isinstance(after, StoredFact) else episodes).append({"id": before.id, "changes": changed})
+    write.each("store/update_facts", facts=facts)
+    write.each("store/update_episodes", episodes=episodes)
+
+
+def delete_episodes(write: Write, ids: Iterable[str]) -> None:
+    """The episodes around them close ranks."""
+    gone = set(ids)
+    followers = write.each("store/delete_episodes", ids=list(gone))
+    write.each("store/link_episodes", ids=[row["id"] for row in followers if row["id"] not in gone])
+
+
+def delete_insights(write: Write, source_ids: Iterable[str]) -> list[str]:
+    """An insight repeats its sources' words, so it goes when one of them is erased or stops being true."""
+    if not write.header["has_insights"]:
+        return []
+    ids = [row["id"] for row in write.each("store/find_insights", ids=list(source_ids))]
+    delete_episodes(write, ids)
+    return ids
+
+
+def read_embeddings(view: View, ids: Iterable[str]) -> dict[str, Array]:
+    rows = view.each("store/read_embeddings", ids=list(ids))
+    return {row["id"]: row["embedding"].to_numpy().astype("float32") for row in rows}

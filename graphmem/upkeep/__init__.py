@@ -1,0 +1,1 @@
+"""Keeping a database sound: checking, repairing and re-embedding."""

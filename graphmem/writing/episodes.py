@@ -1,0 +1,221 @@
+"""Adding messages: text to claims, and both to the store in one transaction."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from graphmem.errors import ConflictError, ExtractionError
+from graphmem.forgetting.goals import with_relevance
+from graphmem.forgetting.strength import Strength
+from graphmem.models import AddResult
+from graphmem.store import memories
+from graphmem.store.passages import passages
+from graphmem.store.records import StoredEpisode
+from graphmem.store.space import Space, View, Write
+from graphmem.store.vectors import Pending, Vectors
+from graphmem.truth import ledger, planning
+from graphmem.truth.claims import LoggedClaim
+from graphmem.truth.reach import Edit
+from graphmem.truth.reports import add_result
+from graphmem.writing.batches import at_item
+from graphmem.writing.extracting import Reading, context_for, read
+from graphmem.writing.facts import likely_texts
+from graphmem.writing.messages import Draft
+from graphmem_extraction.protocol import Context, Message
+
+
+def add_episodes(space: Space, drafts: Sequence[Draft]) -> AddResult:
+    if not drafts:
+        return AddResult()
+    addition = _Addition(space, drafts)
+    addition.prepare()
+    result = space.write(addition.store, vectors=addition.vectors)
+    addition.raise_failure()
+    return result
+
+
+def draft_weight(draft: Draft) -> float:
+    """A batch is 256 messages, or fewer long ones."""
+    return max(1 / 256, len(draft.message.text) / 250_000)
+
+
+def read_again(space: Space) -> list[str]:
+    """Give the extractor the episodes that it failed on. Returns their ids."""
+    view = space.view()
+    unread = memories.read_episodes(view, (row["id"] for row in view.run("store/list_unread_episodes")))
+    add_episodes(space, [_draft_of(episode) for episode in unread])
+    return [episode.id for episode in unread]
+
+
+def _draft_of(episode: StoredEpisode) -> Draft:
+    return Draft(episode.message, "", episode.metadata, None, False, f"episode {episode.id!r}")
+
+
+class _Addition:
+    def __init__(self, space: Space, drafts: Sequence[Draft]) -> None:
+        self._space = space
+        self._drafts = _distinct(drafts)
+        self._readings: dict[str, Reading] = {}
+        # Stored episodes that the readings depend on.
+        self._cited: set[str] = set()
+        self.vectors = Vectors(space.runtime.encoder)
+
+    def prepare(self) -> None:
+        """Run the models, which never run inside a transaction."""
+        view = self._space.view()
+        view.require_model()
+        self._drafts = _matched_with_unread(view, self._drafts)
+        stored = self._stored(view, [draft.message.id for draft in self._drafts if draft.has_own_id])
+        fresh = [draft for draft in self._drafts if _is_fresh(draft, stored)]
+        messages = [_message(draft, stored) for draft in fresh]
+        if not messages:
+            return
+        context = context_for(view, messages)
+        self._readings = {
+            each.id: found for each, found in zip(messages, read(view, messages, context), strict=True)
+        }
+        self._cited = _cited(self._readings, context)
+        self._embed(view, fresh)
+
+    def _embed(self, view: View, drafts: Sequence[Draft]) -> None:
+        def texts(draft: Draft) -> list[str]:
+            claims = self._readings[draft.message.id].extraction.claims
+            return passages(draft.message.speaker, draft.message.text) + likely_texts(view, claims)
+
+        self.vectors.prepare_each([(draft.label, texts(draft)) for draft in drafts])
+
+    def _stored(self, view: View, ids: Sequence[str]) -> dict[str, StoredEpisode]:
+        stored = {episode.id: episode for episode in memories.read_episodes(view, ids)}
+        for draft in self._drafts:
+            if episode := stored.get(draft.message.id):
+                _require_same(draft, episode.message, episode.dated, bool(episode.blanked))
+        return stored
+
+    def store(self, write: Write) -> AddResult:
+        own_ids = [draft.message.id for draft in self._drafts if draft.has_own_id]
+        stored = self._stored(write, [*own_ids, *self._cited])
+        fresh = [draft for draft in self._drafts if _is_fresh(draft, stored)]
+        if not self._cited <= stored.keys() or any(draft.message.id not in self._readings for draft in fresh):
+            # An episode was erased since the messages were read.
+            raise Pending(self.prepare)
+
+        episodes, claims = {}, []
+        for draft in fresh:
+            reading = self._readings[draft.message.id]
+            episode = _episode(write, draft, reading, stored.get(draft.message.id))
+            episodes[episode.id] = episode
+            claims += [
+                replace(claim, seq=episode.seq, part=part, recorded_at=write.now)
+                for part, claim in enumerate(reading.claims(episode))
+            ]
+        named = {id: self._readings[id].extraction.mentions for id in episodes}
+        plan = planning.plan(write, Edit.of(new=claims), named)
+        ledger.embed(write, plan)
+
+        episodes = _with_half_lives(write, episodes, plan)
+        created = with_relevance(write, [each for each in episodes.values() if each.id not in stored])
+        memories.create_episodes(write, created)
+        memories.update(write, ((stored[id], each) for id, each in episodes.items() if id in stored))
+        ledger.commit(write, plan)
+
+        final = stored | episodes | {episode.id: episode for episode in created}
+        listed = [final[draft.message.id].public(write.rules.policy, write.now) for draft in self._drafts]
+        return add_result(write, plan, listed)
+
+    def raise_failure(self) -> None:
+        for draft in self._drafts:
+            if (reading := self._readings.get(draft.message.id)) and reading.failure:
+                problem = (
+                    f"The extractor failed: {reading.failure!r}. The text is stored as episode "
+                    f"{draft.message.id!r}, without facts. Add it again, or run `graphmem check --repair`."
+                )
+                raise ExtractionError(at_item(draft.label, problem)) from reading.failure
+
+
+def _is_fresh(draft: Draft, stored: Mapping[str, StoredEpisode]) -> bool:
+    return draft.message.id not in stored or bool(stored[draft.message.id].unread)
+
+
+def _message(draft: Draft, stored: Mapping[str, StoredEpisode]) -> Message:
+    return stored[draft.message.id].message if draft.message.id in stored else draft.message
+
+
+def _distinct(drafts: Sequence[Draft]) -> list[Draft]:
+    first: dict[str, Draft] = {}
+    for draft in drafts:
+        earlier = first.setdefault(draft.message.id, draft)
+        _require_same(draft, earlier.message, earlier.dated, False)
+    return list(first.values())
+
+
+def _require_same(draft: Draft, stored: Message, dated: bool, blanked: bool) -> None:
+    """A text with erased words is not compared, and a time only if both were given."""
+    compared = ["speaker", "role", "session", *["text"] * (not blanked), *["at"] * (dated and draft.dated)]
+    if differing := [name for name in compared if getattr(draft.message, name) != getattr(stored, name)]:
+        problem = (
+            f"The id {stored.id!r} already belongs to an episode with another {' and '.join(differing)}. "
+            "Use a new id, or forget that episode first."
+        )
+        raise ConflictError(at_item(draft.label, problem))
+
+
+def _matched_with_unread(view: View, drafts: list[Draft]) -> list[Draft]:
+    """A message with no id that repeats one on which the extractor failed is a second try at that one."""
+    if not view.header["has_unread"]:
+        return drafts
+
+    def said(message: Message) -> tuple[object, ...]:
+        return message.text, message.speaker, message.session
+
+    unread = memories.read_episodes(view, (row["id"] for row in view.run("store/list_unread_episodes")))
+    waiting = {said(episode.message): episode.message for episode in unread}
+    return [
+        draft if draft.has_own_id else replace(draft, message=waiting.pop(said(draft.message), draft.message))
+        for draft in drafts
+    ]
+
+
+def _cited(readings: Mapping[str, Reading], context: Context) -> set[str]:
+    offered = {each.id for each in context.recent} | {id for fact in context.facts for id in fact.episode_ids}
+    claims = (claim for reading in readings.values() for claim in reading.extraction.claims)
+    return offered.intersection(id for claim in claims for id in claim.resolved_through)
+
+
+def _episode(write: Write, draft: Draft, reading: Reading, stored: StoredEpisode | None) -> StoredEpisode:
+    message, inferred = draft.message, reading.extraction.importance
+    unread = True if reading.failure else None
+    if stored:
+        state = stored.state if stored.rated else replace(stored.state, stated_importance=inferred)
+        return replace(stored, unread=unread, state=state)
+    return StoredEpisode(
+        **dict(message),
+        recorded_at=write.now,
+        metadata=draft.metadata,
+        seq=write.next_number(),
+        position=draft.position,
+        dated=draft.dated,
+        rated=draft.importance is not None,
+        unread=unread,
+        state=Strength(
+            strength_since=message.at,
+            stated_importance=inferred if draft.importance is None else draft.importance,
+            usual_half_life=write.rules.policy.half_life_days,
+        ),
+    )
+
+
+def _with_half_lives(
+    write: Write, episodes: Mapping[str, StoredEpisode], plan: planning.Plan
+) -> dict[str, StoredEpisode]:
+    """An episode lasts as long as the entities that it mentions, or the predicates that it states."""
+    mentions = plan.mentions()
+    stated: dict[str | None, list[LoggedClaim]] = {}
+    for claim in plan.edit.new.values():
+        stated.setdefault(claim.episode, []).append(claim)
+
+    def lasting(episode: StoredEpisode) -> StoredEpisode:
+        names = [plan.entities.by_id[id].name for id in mentions[episode.id]]
+        predicates = [claim.predicate for claim in stated.get(episode.id, ()) if claim.predicate]
+        days = write.rules.usual_half_life(names, predicates)
+        return replace(episode, state=replace(episode.state, usual_half_life=days))
+
+    return {id: lasting(episode) for id, episode in episodes.items()}

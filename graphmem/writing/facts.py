@@ -1,0 +1,121 @@
+"""Adding facts directly, with no extraction."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from graphmem import inputs, limits
+from graphmem.errors import ConflictError, InvalidInputError
+from graphmem.models import AddResult
+from graphmem.store.keys import digest, tags
+from graphmem.store.space import Space, View, Write
+from graphmem.store.vectors import Vectors
+from graphmem.truth import ledger, planning
+from graphmem.truth.claims import LoggedClaim, Source, logged
+from graphmem.truth.log import find_claims
+from graphmem.truth.reach import Edit
+from graphmem.truth.reports import add_result
+from graphmem.writing.batches import at_item
+from graphmem_extraction.protocol import Claim
+from graphmem_extraction.vocabulary import predicate_name
+
+Value = str | int | float
+# Short of certainty, so that a confirmation can still add to it.
+STATED_CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """One call of `add_fact`: its claim, and the same as the log holds it."""
+
+    claim: Claim
+    logged: list[LoggedClaim]
+    id: str | None
+    label: str
+
+
+def statement(
+    now: datetime,
+    label: str,
+    /,
+    subject: str,
+    predicate: str,
+    object: Value,
+    scope: str | None = None,
+    valid_from: inputs.Time | None = None,
+    valid_to: inputs.Time | None = None,
+    replaces: Value | None = None,
+    importance: float | None = None,
+    metadata: Mapping[str, Any] | None = None,
+    id: str | None = None,
+) -> list[Statement]:
+    if not predicate_name(inputs.text(predicate, "predicate", limits.ID_CHARACTERS)).strip("_"):
+        raise InvalidInputError(f"predicate is {predicate!r}, which has no word in it.")
+    claim = Claim(
+        subject=inputs.text(subject, "subject"),
+        predicate=predicate,
+        object=inputs.value(object, "object"),
+        object_kind=None if isinstance(object, str) else "literal",
+        scope=inputs.optional_text(scope, "scope"),
+        valid_from=inputs.optional_instant(valid_from, "valid_from"),
+        valid_to=inputs.optional_instant(valid_to, "valid_to"),
+        replaces=None if replaces is None else inputs.value(replaces, "replaces"),
+        importance=inputs.share(importance, "importance"),
+        confidence=STATED_CONFIDENCE,
+    )
+    checked = inputs.json_object(metadata, "metadata")
+    id = inputs.optional_text(id, "id", limits.ID_CHARACTERS)
+    source = Source(now, metadata=checked, tags=tags(checked))
+    return [Statement(claim, logged(claim, source, id and f"c-{digest(id)}"), id, label)]
+
+
+def add_statements(space: Space, statements: Sequence[Statement]) -> AddResult:
+    view = space.view()
+    view.require_model()
+    vectors = Vectors(space.runtime.encoder)
+    vectors.prepare_each([(each.label, likely_texts(view, [each.claim])) for each in statements])
+
+    def store(write: Write) -> AddResult:
+        claims = [
+            claim for each in _unseen(write, statements) for claim in planning.stamped(write, each.logged)
+        ]
+        plan = planning.plan(write, Edit.of(new=claims))
+        ledger.commit(write, plan)
+        return add_result(write, plan)
+
+    return space.write(store, vectors=vectors)
+
+
+def likely_texts(view: View, claims: Iterable[Claim]) -> list[str]:
+    """The texts of the facts that these claims will make, unless an entity is stored under another spelling."""
+    vocabulary, texts = view.rules.vocabulary, []
+    for claim in claims:
+        if claim.kind == "assert" and claim.predicate and claim.object:
+            rule = vocabulary.rule(claim.predicate)
+            subject, object = (
+                (claim.object, claim.subject) if rule.inverted else (claim.subject, claim.object)
+            )
+            texts.append(vocabulary.sentence(subject.strip(), rule.name, object.strip(), claim.scope))
+    return texts
+
+
+def _unseen(write: Write, statements: Sequence[Statement]) -> list[Statement]:
+    seen = {
+        claim.id: claim for claim in find_claims(write, ids=(s.logged[-1].id for s in statements if s.id))
+    }
+    unseen = []
+    for each in statements:
+        claim = each.logged[-1]
+        earlier = seen.setdefault(claim.id, claim)
+        if earlier is claim:
+            unseen.append(each)
+        elif _said(earlier, each.claim) != _said(claim, each.claim):
+            problem = f"The id {each.id!r} already belongs to another statement. Use a new id."
+            raise ConflictError(at_item(each.label, problem))
+    return unseen
+
+
+def _said(claim: LoggedClaim, given: Claim) -> tuple[object, ...]:
+    start = given.valid_from and claim.valid_from
+    return claim.subject, claim.said_predicate, claim.object, claim.scope, start, claim.valid_to

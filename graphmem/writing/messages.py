@@ -1,0 +1,94 @@
+"""The arguments of `add`, checked and turned into one draft for each message."""
+
+import json
+import secrets
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from graphmem import inputs, limits
+from graphmem.errors import InvalidInputError
+from graphmem.writing.chat import Turn, turns
+from graphmem_extraction.protocol import MACHINE_ROLES, Message
+
+Content = str | Sequence[Mapping[str, Any]]
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """An episode that is about to be stored. `label` names it in an error."""
+
+    message: Message
+    position: str
+    metadata: str
+    importance: float | None
+    dated: bool
+    label: str
+
+    @property
+    def has_own_id(self) -> bool:
+        return self.message.id != self.position
+
+
+class _Positions:
+    """Ids that sort in the order they were made. The time in them orders pages, and says nothing else."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._last = 0
+
+    def __call__(self) -> str:
+        with self._lock:
+            self._last = max(self._last + 1, time.time_ns() // 1000)
+            return f"e-{self._last:014x}{secrets.token_hex(4)}"
+
+
+new_position = _Positions()
+
+
+def drafts(
+    now: datetime,
+    label: str,
+    /,
+    content: Content,
+    speaker: str = "user",
+    at: inputs.Time | None = None,
+    session: str | None = None,
+    id: str | None = None,
+    importance: float | None = None,
+    metadata: Mapping[str, Any] | None = None,
+) -> list[Draft]:
+    speaker = inputs.text(speaker, "speaker", limits.ID_CHARACTERS)
+    said_at = inputs.optional_instant(at, "at")
+    session = inputs.optional_text(session, "session", limits.ID_CHARACTERS)
+    id = inputs.optional_text(id, "id", limits.ID_CHARACTERS)
+    importance = inputs.share(importance, "importance")
+    stored_metadata = json.dumps(inputs.json_object(metadata, "metadata"), ensure_ascii=False)
+
+    if isinstance(content, str):
+        role = speaker.casefold() if speaker.casefold() in MACHINE_ROLES else "user"
+        said = [Turn(inputs.text(content, "content", limits.TEXT_CHARACTERS), role, speaker, id, said_at)]
+    else:
+        said = turns(content, speaker, id)
+    if sum(len(turn.text) for turn in said) > limits.CHARACTERS_PER_ADD:
+        raise InvalidInputError(
+            f"The messages have more than the limit of {limits.CHARACTERS_PER_ADD:,} characters. Use add_many."
+        )
+
+    def draft(turn: Turn) -> Draft:
+        position = new_position()
+        message = Message(
+            id=turn.id or position,
+            text=turn.text,
+            at=turn.at or said_at or now,
+            speaker=turn.speaker,
+            role=turn.role,
+            session=session,
+        )
+        where = ", ".join(filter(None, (label, turn.label)))
+        return Draft(message, position, stored_metadata, importance, turn.at is not None, where)
+
+    return [draft(turn) for turn in said]
