@@ -1,0 +1,124 @@
+"""Commands that strengthen, weaken, archive and erase."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from graphmem.cli.options import AsJson, DryRun, Id, Namespace, Where, open_memory, pairs
+from graphmem.cli.output import cell, counted, show
+from graphmem.cli.tables import show_memory, tick_line
+from graphmem.errors import InvalidInputError
+
+if TYPE_CHECKING:
+    from graphmem.models import ErasureReport
+
+
+def access(id: Id, namespace: Namespace = "default", as_json: AsJson = False) -> None:
+    """Say that a memory was useful, which strengthens it."""
+    with open_memory(namespace) as memory:
+        show_memory(memory.access(id), as_json)
+
+
+def weaken(
+    id: Id,
+    signal: Annotated[
+        Literal["unhelpful", "outdated", "wrong"],
+        typer.Argument(help="'outdated' also ends a fact, and 'wrong' retracts it."),
+    ] = "unhelpful",
+    namespace: Namespace = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Lower a memory's strength."""
+    with open_memory(namespace) as memory:
+        show_memory(memory.weaken(id, signal), as_json)
+
+
+def pin(id: Id, namespace: Namespace = "default", as_json: AsJson = False) -> None:
+    """Stop a memory's decay."""
+    with open_memory(namespace) as memory:
+        show_memory(memory.pin(id), as_json)
+
+
+def unpin(id: Id, namespace: Namespace = "default", as_json: AsJson = False) -> None:
+    """Let a pinned memory decay again."""
+    with open_memory(namespace) as memory:
+        show_memory(memory.unpin(id), as_json)
+
+
+def hold(
+    id: Id,
+    reason: Annotated[str, typer.Argument(help="Shown to whoever tries to erase it.")],
+    namespace: Namespace = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Forbid a memory's deletion."""
+    with open_memory(namespace) as memory:
+        show_memory(memory.hold(id, reason), as_json)
+
+
+def release(id: Id, namespace: Namespace = "default", as_json: AsJson = False) -> None:
+    """Lift a hold."""
+    with open_memory(namespace) as memory:
+        show_memory(memory.release(id), as_json)
+
+
+def restore(id: Id, namespace: Namespace = "default", as_json: AsJson = False) -> None:
+    """Bring a memory back from the archive."""
+    with open_memory(namespace) as memory:
+        show_memory(memory.restore(id), as_json)
+
+
+def decay(dry_run: DryRun = False, namespace: Namespace = "default", as_json: AsJson = False) -> None:
+    """Refresh stored strengths, and archive what has faded."""
+    with open_memory(namespace) as memory:
+        report = memory.decay_tick(dry_run=dry_run)
+    show(report, tick_line(report), as_json)
+
+
+def consolidate(dry_run: DryRun = False, namespace: Namespace = "default", as_json: AsJson = False) -> None:
+    """Fuse near-duplicates, cap clusters, and draw insights."""
+    with open_memory(namespace) as memory:
+        report = memory.consolidate(dry_run=dry_run)
+    lead = "Would fuse {}, archive {} and draw {}." if dry_run else "Fused {}, archived {} and drew {}."
+    headline = lead.format(
+        counted(len(report.fused), "duplicate"),
+        counted(len(report.capped), "episode"),
+        counted(len(report.insights), "insight"),
+    )
+    show(report, "\n".join([headline, *(f"  {cell(text)}" for text in report.insights)]), as_json)
+
+
+def forget(
+    id: Annotated[str | None, typer.Argument(help="A fact's or an episode's id.")] = None,
+    entity: Annotated[str | None, typer.Option(help="All that names this person or thing.")] = None,
+    where: Where = None,
+    everything: Annotated[bool, typer.Option("--everything", help="The whole namespace.")] = False,
+    dry_run: DryRun = False,
+    namespace: Namespace = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Erase for good: a memory, an entity, a selection or a namespace."""
+    if [id is not None, entity is not None, bool(where), everything].count(True) != 1:
+        raise InvalidInputError(
+            "Say what to erase with exactly one of: an id, --entity, --where, --everything."
+        )
+    with open_memory(namespace) as memory:
+        if id is not None:
+            report = memory.forget(id, dry_run=dry_run)
+        elif entity is not None:
+            report = memory.forget_entity(entity, dry_run=dry_run)
+        else:
+            report = memory.forget_all(where=pairs(where, "--where"), dry_run=dry_run)
+    show(report, _erasure_text(report), as_json)
+
+
+def _erasure_text(report: "ErasureReport") -> str:
+    erased = f"{counted(len(report.facts), 'fact')} and {counted(len(report.episodes), 'episode')}"
+    lists = {
+        "Words blanked in": report.blanked,
+        "True again": [cell(fact.text) for fact in report.reopened],
+        "Still mentioned in": report.still_mentioned_in,
+        "Spared by a hold": report.held,
+    }
+    details = (f"{title}: {', '.join(items)}" for title, items in lists.items() if items)
+    return "\n".join([f"{'Would erase' if report.dry_run else 'Erased'} {erased}.", *details])

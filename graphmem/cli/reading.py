@@ -1,0 +1,173 @@
+"""Commands that read."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from graphmem.cli.options import (
+    After,
+    AsJson,
+    AsOf,
+    FactId,
+    Id,
+    IncludeArchived,
+    IncludeHistory,
+    KnownAt,
+    Limit,
+    MinConfidence,
+    Namespace,
+    Reinforce,
+    Where,
+    open_memory,
+    pairs,
+)
+from graphmem.cli.output import heading, print_json, say, show, table
+from graphmem.cli.tables import show_episodes, show_facts, show_hits, show_memory
+
+
+def search(
+    query: str,
+    top_k: Annotated[int, typer.Option("--top-k", "-k", min=1, help="How many hits.")] = 10,
+    kind: Annotated[Literal["fact", "episode"] | None, typer.Option(help="Default: both.")] = None,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    where: Where = None,
+    include_history: IncludeHistory = False,
+    include_archived: IncludeArchived = False,
+    min_confidence: MinConfidence = None,
+    reinforce: Reinforce = True,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show each signal's part, and the path.")
+    ] = False,
+    namespace: Namespace = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Find the facts and episodes that best answer a query."""
+    with open_memory(namespace) as memory:
+        hits = memory.search(
+            query,
+            top_k,
+            kind=kind,
+            as_of=as_of,
+            known_at=known_at,
+            where=pairs(where, "--where"),
+            include_history=include_history,
+            include_archived=include_archived,
+            min_confidence=min_confidence,
+            reinforce=reinforce,
+        )
+    show_hits(hits, as_json, explain=explain)
+
+
+def context(
+    query: Annotated[str | None, typer.Argument(help="What the prompt is about.")] = None,
+    max_tokens: Annotated[int, typer.Option(min=1, help="The budget.")] = 1000,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    where: Where = None,
+    include_history: IncludeHistory = False,
+    include_archived: IncludeArchived = False,
+    min_confidence: MinConfidence = None,
+    reinforce: Reinforce = True,
+    namespace: Namespace = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Print dated memories to put in a prompt."""
+    with open_memory(namespace) as memory:
+        text = memory.context(
+            query,
+            max_tokens=max_tokens,
+            as_of=as_of,
+            known_at=known_at,
+            where=pairs(where, "--where"),
+            include_history=include_history,
+            include_archived=include_archived,
+            min_confidence=min_confidence,
+            reinforce=reinforce,
+        )
+    show({"context": text}, text, as_json)
+
+
+def facts(
+    subject: Annotated[str | None, typer.Argument(help="Only about this entity.")] = None,
+    predicate: Annotated[str | None, typer.Option(help="Only this predicate, such as lives_in.")] = None,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    where: Where = None,
+    include_history: IncludeHistory = False,
+    include_archived: IncludeArchived = False,
+    limit: Limit = None,
+    after: After = None,
+    namespace: Namespace = "default",
+    as_json: AsJson = False,
+) -> None:
+    """List what is true now, or was then."""
+    with open_memory(namespace) as memory:
+        found = memory.facts(
+            subject,
+            predicate,
+            as_of=as_of,
+            known_at=known_at,
+            where=pairs(where, "--where"),
+            include_history=include_history,
+            include_archived=include_archived,
+            limit=limit,
+            after=after,
+        )
+    show_facts(found, as_json)
+
+
+def episodes(
+    where: Where = None,
+    include_archived: IncludeArchived = False,
+    limit: Limit = None,
+    after: After = None,
+    namespace: Namespace = "default",
+    as_json: AsJson = False,
+) -> None:
+    """List what was said, in the order it was added."""
+    with open_memory(namespace) as memory:
+        found = memory.episodes(
+            where=pairs(where, "--where"), include_archived=include_archived, limit=limit, after=after
+        )
+    show_episodes(found, as_json)
+
+
+def get(id: Id, namespace: Namespace = "default", as_json: AsJson = False) -> None:
+    """Show one memory in full."""
+    with open_memory(namespace) as memory:
+        show_memory(memory.get(id), as_json)
+
+
+def history(id: FactId, namespace: Namespace = "default", as_json: AsJson = False) -> None:
+    """List every value that a fact's slot has had, oldest first."""
+    with open_memory(namespace) as memory:
+        show_facts(memory.history(id), as_json)
+
+
+def stats(namespace: Namespace = "default", as_json: AsJson = False) -> None:
+    """Count what a namespace holds."""
+    with open_memory(namespace) as memory:
+        found = memory.stats()
+    if as_json:
+        return print_json(found)
+    tiers = {name: getattr(found, name) for name in ("total", "archived", "pinned", "held")}
+    table((namespace, "facts", "episodes"), ((name, n.facts, n.episodes) for name, n in tiers.items()))
+    say(f"\nCurrent facts: {found.current_facts:,}. Entities: {found.entities:,}. Claims: {found.claims:,}.")
+    if found.unconfirmed:
+        heading("Strong, but long unconfirmed")
+        show_facts(found.unconfirmed, as_json=False)
+    return None
+
+
+def namespaces(
+    prefix: Annotated[str, typer.Option(help="Only names that start with this.")] = "",
+    limit: Limit = None,
+    after: After = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the database's namespaces."""
+    with open_memory("default") as memory:
+        names = memory.namespaces(prefix=prefix, limit=limit, after=after)
+    if names or as_json:
+        show(names, "\n".join(name.replace("\n", "\\n") for name in names), as_json)

@@ -1,0 +1,97 @@
+"""How facts, episodes, hits and reports look in a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from graphmem.cli.output import cell, counted, print_json, say, table
+
+if TYPE_CHECKING:
+    from graphmem.models import AddResult, ChangeReport, Counts, Episode, Fact, Hit, TickReport
+
+
+def show_facts(facts: Sequence[Fact], as_json: bool) -> None:
+    if as_json:
+        return print_json(facts)
+    rows = ((f.text, f.valid_from, f.valid_to, f.strength, _state(f), f.id) for f in facts)
+    return table(("fact", "from", "until", "strength", "state", "id"), rows, empty="No facts.")
+
+
+def show_episodes(episodes: Sequence[Episode], as_json: bool) -> None:
+    if as_json:
+        return print_json(episodes)
+    rows = ((e.at, e.speaker, e.text, e.strength, _state(e), e.id) for e in episodes)
+    return table(("said", "by", "episode", "strength", "state", "id"), rows, empty="No episodes.")
+
+
+def show_memory(memory: Fact | Episode, as_json: bool) -> None:
+    if as_json:
+        return print_json(memory)
+    fields = {name: value for name, value in memory if name != "text" and value not in (None, {}, [])}
+    return say("\n".join([memory.text, "", *(f"{name:<14} {cell(value)}" for name, value in fields.items())]))
+
+
+def show_hits(hits: Sequence[Hit], as_json: bool, *, explain: bool = False) -> None:
+    if as_json:
+        return print_json(hits)
+    table(("score", "kind", "text", "when", "strength", "state", "id"), map(_hit_row, hits))
+    for rank, hit in enumerate(hits if explain else (), 1):
+        say(f"\n{rank}. {cell(hit.text)}")
+        for signal, part in sorted(hit.explanation.parts.items(), key=lambda each: -abs(each[1])):
+            say(f"   {signal:<12} {part:+.3f}")
+        if hit.explanation.path:
+            say(f"   {'path':<12} {' -> '.join(map(cell, hit.explanation.path))}")
+    return None
+
+
+def show_added(result: AddResult, as_json: bool) -> None:
+    if as_json:
+        return print_json(result)
+    for episode in result.episodes:
+        say(f"Kept episode {episode.id}")
+    return _changes({"added": result.added, "confirmed": result.confirmed, "ended": result.ended})
+
+
+def show_changed(report: ChangeReport, as_json: bool) -> None:
+    if as_json:
+        return print_json(report)
+    if report.joined:
+        say(f"Joined {counted(len(report.joined), 'fact')} to others.")
+    return _changes({name: getattr(report, name) for name in ("added", "ended", "reopened", "changed")})
+
+
+def tick_line(report: TickReport) -> str:
+    lead = (
+        "Would refresh {}; archive {}; delete {}."
+        if report.dry_run
+        else "Refreshed {}; archived {}; deleted {}."
+    )
+    return lead.format(*map(both_kinds, (report.decayed, report.archived, report.forgotten)))
+
+
+def both_kinds(counts: Counts) -> str:
+    return f"{counted(counts.facts, 'fact')} and {counted(counts.episodes, 'episode')}"
+
+
+def when(hit: Hit) -> str:
+    if hit.fact is None:
+        return cell(hit.episode and hit.episode.at.date())
+    start, end = (cell(time and time.date()) for time in (hit.fact.valid_from, hit.fact.valid_to))
+    return f"{start or '?'} to {end}" if end else f"since {start}"
+
+
+def _hit_row(hit: Hit) -> tuple[object, ...]:
+    memory = hit.fact or hit.episode
+    state = _state(memory, ["outdated"] if hit.outdated else []) if memory else ""
+    return hit.score, hit.kind, hit.text, when(hit), hit.strength, state, hit.id
+
+
+def _state(memory: Fact | Episode, more: Iterable[str] = ()) -> str:
+    flags = (name for name in ("retracted", "archived", "pinned", "held") if getattr(memory, name, False))
+    return ", ".join((*more, *flags))
+
+
+def _changes(groups: Mapping[str, Sequence[Fact]]) -> None:
+    rows = ((change, f.text, f.valid_from, f.valid_to, f.id) for change in groups for f in groups[change])
+    table(("change", "fact", "from", "until", "id"), rows, empty="No fact changed.")

@@ -1,0 +1,160 @@
+"""Commands that look after a database: `maintain`, `check` and `reembed`."""
+
+import re
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from graphmem.cli.options import AsJson, Everywhere, Namespace, open_memory
+from graphmem.cli.output import counted, print_json, progress, say, show, warn
+from graphmem.cli.tables import both_kinds, tick_line
+from graphmem.errors import GraphMemError, InvalidInputError, UnavailableError
+
+if TYPE_CHECKING:
+    from graphmem.memory import Memory
+    from graphmem.models import CheckReport
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+_LONGEST_PAUSE = 366 * _SECONDS["d"]
+_NAMES_PER_PAGE = 1000
+
+
+def maintain(
+    every: Annotated[
+        str | None, typer.Option(metavar="PAUSE", help="Go on until stopped: 30s, 15m, 1h or 1d.")
+    ] = None,
+    everywhere: Everywhere = False,
+    namespace: Namespace = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Run the decay tick, once or on a schedule."""
+    if every is None:
+        raise typer.Exit(0 if _tick(namespace, everywhere, as_json) else 1)
+    pause = _seconds(every)
+    with _until_stopped():
+        while True:
+            due = time.monotonic() + pause
+            try:
+                _tick(namespace, everywhere, as_json)
+            except InvalidInputError:
+                raise
+            except GraphMemError as error:
+                warn(f"{error} Trying again in {every}.")
+            time.sleep(max(0.0, due - time.monotonic()))
+
+
+def check(
+    repair: Annotated[bool, typer.Option("--repair", help="Rebuild the facts from the claims.")] = False,
+    everywhere: Everywhere = False,
+    namespace: Namespace = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Verify the graph's invariants. Exits with 1 if one is broken."""
+    with open_memory(namespace) as memory:
+        if everywhere:
+            reports = {name: _checked(memory.for_namespace(name), repair) for name in _names(memory)}
+        else:
+            reports = {namespace: memory.check(repair=repair)}
+    broken = sum(not report.ok for report in reports.values())
+    lines = [
+        f"{name}: {lead}{line}"
+        for name, report in reports.items()
+        for lead, found in (("repaired ", report.repaired), ("", report.problems))
+        for line in found
+    ]
+    advice = "" if repair else " Mend them with --repair."
+    verdict = f"{broken:,} with problems.{advice}" if broken else "no problems."
+    lines.append(f"Checked {counted(len(reports), 'namespace')}: {verdict}")
+    show(reports if everywhere else reports[namespace], "\n".join(lines), as_json)
+    raise typer.Exit(1 if broken else 0)
+
+
+def reembed(
+    model: Annotated[str, typer.Option(help="A sentence-transformers model, by name or folder.")],
+    as_json: AsJson = False,
+) -> None:
+    """Move the whole database to another embedding model. Run again, it resumes."""
+    from graphmem import inputs
+    from graphmem.client import open_runtime
+    from graphmem.embedding import DEFAULT_MODEL, SentenceTransformerEmbedder
+    from graphmem.upkeep import reembed as moving
+
+    runtime = open_runtime(embedder=SentenceTransformerEmbedder(inputs.text(model, "--model")))
+    done = 0
+    with closing(runtime.connection), progress("Embedding") as advance:
+
+        def step(number: int) -> None:
+            nonlocal done
+            done += number
+            advance(done)
+
+        counts = moving.reembed(runtime, step)
+    advice = "" if model == DEFAULT_MODEL else f" From now on, set GRAPHMEM_EMBEDDING_MODEL={model}"
+    show({"model": model, **dict(counts)}, f"Embedded {both_kinds(counts)} with {model}.{advice}", as_json)
+
+
+def _tick(namespace: str, everywhere: bool, as_json: bool) -> bool:
+    """Connects afresh each time, since the server may have restarted. True if no namespace failed."""
+    from graphmem.client import open_runtime
+    from graphmem.forgetting.tick import tick, tick_all
+    from graphmem.store.space import Space
+
+    runtime = open_runtime()
+    with closing(runtime.connection):
+        space = Space(runtime, namespace)
+        report, failures = tick_all(space) if everywhere else (tick(space), {})
+    for name, error in failures.items():
+        warn(f"The namespace {name!r} failed: {error}")
+    now = datetime.now(UTC).replace(microsecond=0)
+    if as_json:
+        failed = {name: str(error) for name, error in failures.items()}
+        print_json({"at": now, **dict(report), "failed": failed}, indent=None)
+    else:
+        say(f"{now.isoformat()} {tick_line(report)}")
+    return not failures
+
+
+def _seconds(pause: str) -> float:
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhd])", pause.strip().lower())
+    seconds = float(match[1]) * _SECONDS[match[2]] if match else 0
+    if not 1 <= seconds <= _LONGEST_PAUSE:
+        raise InvalidInputError(
+            f"--every takes a pause from a second to a year, such as 30s, 15m, 1h or 1d; got {pause!r}."
+        )
+    return seconds
+
+
+@contextmanager
+def _until_stopped() -> Iterator[None]:
+    """Ctrl-C, or SIGTERM from a supervisor, is how a schedule ends. A tick is safe to cut short."""
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        pass
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _names(memory: "Memory") -> Iterator[str]:
+    after = None
+    while page := memory.namespaces(limit=_NAMES_PER_PAGE, after=after):
+        yield from page
+        after = page[-1]
+
+
+def _checked(memory: "Memory", repair: bool) -> "CheckReport":
+    """One namespace that cannot be checked does not stop the others."""
+    from graphmem.models import CheckReport
+
+    try:
+        return memory.check(repair=repair)
+    except UnavailableError:
+        raise
+    except GraphMemError as error:
+        return CheckReport(problems=[f"could not be checked: {error}"])
