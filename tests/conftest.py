@@ -152,3 +152,50 @@ def cypher(driver):
             return [dict(record) for record in session.run(query, parameters)]
 
     return run
+
+
+class ScriptedExtractor:
+    """Gives exactly the claims that a test scripted for a text, so that the test is about the store."""
+
+    def __init__(self):
+        self.script = {}
+
+    def say(self, text, *claims):
+        from graphmem import Claim
+
+        self.script[text] = tuple(Claim(**claim) for claim in claims)
+        return text
+
+    def extract(self, messages, context):
+        from graphmem import Extraction
+
+        return [Extraction(claims=self.script.get(message.text, ())) for message in messages]
+
+
+@pytest.fixture
+def script():
+    return ScriptedExtractor()
+
+
+@pytest.fixture
+def scripted(server, namespace, clock, script):
+    """A memory whose `add` reads what `script.say` set."""
+    from graphmem import Memory
+
+    with Memory(namespace, clock=clock, extractor=script) as opened:
+        yield opened
+
+
+@pytest.fixture
+def stored_text(cypher):
+    """Every property value of a namespace's nodes and edges, vectors aside, as one lower-case string."""
+
+    def read(namespace):
+        rows = cypher(
+            "MATCH (n {namespace: $namespace}) RETURN n {.*, embedding: null} AS properties "
+            "UNION ALL MATCH ({namespace: $namespace})-[r]->() RETURN r {.*, embedding: null} AS properties",
+            namespace=namespace,
+        )
+        return repr([list(row["properties"].values()) for row in rows]).casefold()
+
+    return read

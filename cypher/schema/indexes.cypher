@@ -17,3 +17,5 @@ CREATE INDEX graphmem_fact_lane IF NOT EXISTS FOR ()-[f:FACT]-() ON (f.space, f.
 CREATE INDEX graphmem_fact_subject IF NOT EXISTS FOR ()-[f:FACT]-() ON (f.space, f.subject_id, f.id);
 CREATE INDEX graphmem_fact_tier IF NOT EXISTS FOR ()-[f:FACT]-() ON (f.space, f.archived);
 CREATE INDEX graphmem_fact_joined IF NOT EXISTS FOR ()-[f:FACT]-() ON (f.space, f.joined);
+CREATE INDEX graphmem_fact_fused IF NOT EXISTS FOR ()-[f:FACT]-() ON (f.space, f.fused_into);
+CREATE INDEX graphmem_episode_fused IF NOT EXISTS FOR (e:Episode) ON (e.space, e.fused_into);

@@ -1,5 +1,6 @@
 // What an extractor is told: the last $turns episodes before $before in each of the $threads, the latest
-// $per_speaker facts on each name key in $speakers, and up to $per_name facts around each of the $keys.
+// $per_speaker facts on each name key in $speakers, up to $per_name facts around each of the $keys, and the
+// $latest facts of all. `current` is as of $now, and a turn is cut to its last $characters.
 CYPHER 25
 RETURN COLLECT {
   UNWIND $threads AS thread
@@ -28,6 +29,10 @@ RETURN COLLECT {
       RETURN f LIMIT $per_name
     }
     RETURN f
+    UNION
+    MATCH ()-[f:FACT]->() USING INDEX f:FACT(space, id)
+    WHERE f.space = $space AND f.id > ''
+    RETURN f ORDER BY f.space DESC, f.id DESC LIMIT $latest
   }
   FILTER NOT f.retracted
   RETURN [f.id, startNode(f).name, f.predicate, endNode(f).name, f.scope, f.valid_to > $now, f.episode_ids[-8..]]

@@ -9,5 +9,10 @@ RETURN collect(f {
   superseded_by: next.fact, valid_from: toString(f.valid_from), valid_to: toString(f.valid_to),
   position: toString(f.position), recorded_at: toString(f.recorded_at), confirmed_at: toString(f.confirmed_at),
   strength_since: toString(f.strength_since), last_accessed: toString(f.last_accessed),
-  boosted_at: toString(f.boosted_at)
+  boosted_at: toString(f.boosted_at),
+  fused_sources: COLLECT {
+    MATCH ()-[duplicate:FACT {space: $space, fused_into: id}]->() USING INDEX duplicate:FACT(space, fused_into)
+    UNWIND duplicate.episode_ids AS episode
+    RETURN episode
+  }
 }) AS facts

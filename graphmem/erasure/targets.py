@@ -27,8 +27,12 @@ def memory_target(write: Write, id: str) -> Target:
     memory = memories.require_memory(write, id)
     if not isinstance(memory, StoredFact):
         return Target(episodes=[memory])
-    own = claims_of(write, [memory])
-    return Target(claims=[*own, *implied_stops(write, own), *stops_left_by(write, [memory], own)])
+    facts = [
+        memory,
+        *(each for each in memories.fused_into(write, [memory.id]) if isinstance(each, StoredFact)),
+    ]
+    own = claims_of(write, facts)
+    return Target(claims=[*own, *implied_stops(write, own), *stops_left_by(write, facts, own)])
 
 
 def entity_target(write: Write, name: str) -> Target:

@@ -123,6 +123,17 @@ class Strength:
             fused_into=self.fused_into and other.fused_into,
         )
 
+    def absorbed(self, duplicate: Self, policy: Policy, now: datetime) -> Self:
+        """At least as strong as the duplicate. Its uses stay with it, in case it comes back."""
+        importance = max(self.importance, duplicate.importance)
+        if self.pinned or self.at(policy, now) >= duplicate.at(policy, now):
+            return replace(self, raised_importance=importance)
+        curve = {name: getattr(duplicate, name) for name in ("strength_base", "strength_since", "growth")}
+        return replace(self._traced(policy, now), raised_importance=importance, **curve)
+
+    def unfused(self) -> Self:
+        return self._active()
+
     def _active(self) -> Self:
         return replace(self, archived_at=None, fused_into=None)
 

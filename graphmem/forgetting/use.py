@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 
+from graphmem.errors import InvalidInputError
 from graphmem.forgetting.strength import Strength
 from graphmem.models import Episode, Fact, Signal
 from graphmem.settings import Policy
 from graphmem.store import memories
-from graphmem.store.records import Stored, StoredFact
+from graphmem.store.records import Stored, StoredEpisode, StoredFact
 from graphmem.store.space import Write
 from graphmem.truth.log import claims_of, find_claims
 from graphmem.writing import amendments
@@ -19,6 +20,10 @@ Step = Callable[[Strength, Policy, datetime], Strength]
 def change_state(write: Write, id: str, step: Step) -> Fact | Episode:
     memory = memories.require_memory(write, id)
     changed = replace(memory, state=step(memory.state, write.rules.policy, write.now))
+    if changed.state.hold and isinstance(changed, StoredEpisode) and changed.sources:
+        raise InvalidInputError(
+            "An insight goes when its sources do, so it cannot be held. Hold its sources."
+        )
     memories.update(write, [(memory, changed)])
     return changed.public(write.rules.policy, write.now)
 

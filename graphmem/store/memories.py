@@ -1,6 +1,7 @@
 """Loading and saving a namespace's facts and episodes."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from reprlib import repr as brief
 from typing import Any
 
@@ -97,6 +98,14 @@ def create_episodes(write: Write, episodes: Sequence[StoredEpisode]) -> None:
     embed_episodes(write, episodes)
 
 
+def embed_facts(write: Write, facts: Sequence[StoredFact]) -> None:
+    vectors = write.vectors([fact.text for fact in facts])
+    rows = [
+        {"id": fact.id, "embedding": wire_vector(each)} for fact, each in zip(facts, vectors, strict=True)
+    ]
+    write.each("store/embed_facts", facts=rows)
+
+
 def embed_episodes(write: Write, episodes: Sequence[StoredEpisode]) -> None:
     texts = [passages(episode.speaker, episode.text) for episode in episodes]
     vectors = iter(write.vectors([text for parts in texts for text in parts]))
@@ -127,6 +136,18 @@ def delete_episodes(write: Write, ids: Iterable[str]) -> None:
     gone = set(ids)
     followers = write.each("store/delete_episodes", ids=list(gone))
     write.each("store/link_episodes", ids=[row["id"] for row in followers if row["id"] not in gone])
+    unfuse(write, gone)
+
+
+def fused_into(view: View, ids: Iterable[str]) -> list[Stored]:
+    return list(
+        read_memories(view, (row["id"] for row in view.each("store/list_fused", ids=list(ids)))).values()
+    )
+
+
+def unfuse(write: Write, ids: Iterable[str]) -> None:
+    """The duplicates of memories that are gone stand for themselves again."""
+    update(write, ((each, replace(each, state=each.state.unfused())) for each in fused_into(write, ids)))
 
 
 def delete_insights(write: Write, source_ids: Iterable[str]) -> list[str]:

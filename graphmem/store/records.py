@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields
 from datetime import datetime, timedelta
 from typing import Any, Self
 
@@ -45,6 +45,8 @@ class StoredFact:
     successor: str | None = None
     superseded_by: str | None = field(default=None, compare=False)
     former_ids: list[str] | None = None
+    # The sources of the duplicates that were fused into it.
+    fused_sources: list[str] = field(default_factory=list, compare=False)
 
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> Self:
@@ -70,7 +72,7 @@ class StoredFact:
             valid_to=None if self.valid_to == OPEN else self.valid_to,
             superseded_by=self.superseded_by,
             retracted=self.retracted,
-            episode_ids=self.episode_ids,
+            episode_ids=list(dict.fromkeys([*self.episode_ids, *self.fused_sources])),
             **_remembered(self, policy, now),
         )
 
@@ -134,7 +136,12 @@ Stored = StoredFact | StoredEpisode
 _DAY = timedelta(days=1)
 _FACT_FIELDS = tuple(each.name for each in fields(StoredFact) if each.name != "state")
 _EPISODE_FIELDS = tuple(each.name for each in fields(StoredEpisode) if each.name != "state")
-_LOOKED_UP = ("subject", "object", "object_id", "superseded_by")
+_LOOKED_UP = ("subject", "object", "object_id", "superseded_by", "fused_sources")
+REQUIRED_FACT_PROPERTIES = [
+    each.name
+    for each in (*fields(StoredFact), *fields(Strength))
+    if each.default is each.default_factory is MISSING and each.name not in (*_LOOKED_UP, "state")
+]
 
 
 def thread_key(session: str | None) -> str:

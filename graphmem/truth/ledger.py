@@ -18,6 +18,7 @@ def commit(write: Write, plan: Plan) -> list[str]:
     _save_mentions(write, plan)
     _save_facts(write, plan)
     write.each("store/delete_entities", ids=list(plan.orphans))
+    memories.unfuse(write, (fact.id for fact in plan.dropped))
     stale = [*plan.dropped, *(each.before for each in plan.revisions if each.before and _untrue(each))]
     return memories.delete_insights(write, (id for fact in stale for id in (fact.id, *fact.episode_ids)))
 

@@ -14,9 +14,10 @@ from graphmem.truth.claims import LoggedClaim, Source, logged
 from graphmem.truth.entities import entity_key
 from graphmem_extraction.protocol import MACHINE_ROLES, Context, Extraction, KnownFact, Message
 
-_RECENT_TURNS, _RECENT_CHARACTERS = 6, 2000
+_RECENT_TURNS, _RECENT_CHARACTERS = 4, 2000
 _FACTS_PER_SPEAKER, _FACTS_PER_NAME = 100, 12
-_NAME_WORDS, _NAMES = 3, 5000
+_LATEST_FACTS = 30
+_NAME_WORDS, _NAMES = 4, 20_000
 _WORD = re.compile(r"\w(?:[\w+#.-]*[\w+#])?")
 BLANK = "\u2588"
 
@@ -65,6 +66,7 @@ def context_for(view: View, messages: Sequence[Message], *, before: int = 2**62)
         per_speaker=_FACTS_PER_SPEAKER,
         keys=list(names)[:_NAMES],
         per_name=_FACTS_PER_NAME,
+        latest=_LATEST_FACTS,
         now=view.now,
     )[0]
     recent = [
