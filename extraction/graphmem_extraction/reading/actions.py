@@ -1,5 +1,6 @@
 """Clauses with any other verb."""
 
+import re
 from dataclasses import replace
 
 from graphmem_extraction.lexicon import groups, singular, third_person, words
@@ -8,17 +9,19 @@ from graphmem_extraction.reading.attributes import (
     assign,
     attribute,
     attribute_predicate,
+    in_named_slot,
     versioned,
 )
-from graphmem_extraction.reading.copulas import in_named_slot
 from graphmem_extraction.reading.rule import Reading, scope_name
 from graphmem_extraction.reading.scene import relation, unwrapped
 from graphmem_extraction.reading.slots import among
-from graphmem_extraction.reading.statements import Referent, Statement
+from graphmem_extraction.reading.statements import Aspect, Referent, Statement
 from graphmem_extraction.reading.values import kinds, shape
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
 from graphmem_extraction.vocabulary import ATTRIBUTE, predicate_name
+
+_DOSE = re.compile(r"(\d[\d.]* ?(?:mg|mcg|ml|iu|units))\b(?: of)?", re.IGNORECASE)
 
 
 def consideration(reading: Reading) -> list[Statement] | None:
@@ -66,7 +69,7 @@ def appointment(reading: Reading) -> list[Statement] | None:
     assert clause.group
     promoted = clause.verb in words("verbs.appointing") and clause.group.passive
     took_over = clause.verb in ("take", "step") and bool(clause.particles & {"over", "in"})
-    joined = clause.verb in words("verbs.joining") or clause.verb in ("get", "take")
+    joined = clause.verb in words("verbs.joining") or clause.verb in ("get", "take", "do")
     if not (promoted or took_over or joined) or reading.subject.sort == "thing":
         return None
     target = clause.object
@@ -82,7 +85,7 @@ def appointment(reading: Reading) -> list[Statement] | None:
         found = assign(slot, [reading.subject], scene, changed=True)
     elif took_over:
         return None
-    elif clause.verb == "join" and target and (value := scene.value(target)):
+    elif clause.verb in ("join", "rejoin") and target and (value := scene.value(target)):
         if named := in_named_slot(reading.subject, target, value, scene):
             found = [named]
         else:
@@ -99,7 +102,9 @@ def appointment(reading: Reading) -> list[Statement] | None:
         or (clause.verb == "start" and not target)
     ):
         employer = place if place and place.preposition != "on" and scene.is_named(place.bare()) else None
-        found = reading.state("works_at", employer) + reading.state("works_as", role)
+        found = reading.state(_place_of_work(reading, employer, promoted=promoted), employer) + reading.state(
+            "works_as", role
+        )
     if not found or not (
         clause.group.past
         or clause.group.perfect
@@ -109,7 +114,23 @@ def appointment(reading: Reading) -> list[Statement] | None:
         or clause.verb == "start"
     ):
         return None
-    return [replace(each, aspect="event") for each in found]
+    # "Did a stint at Borel" is over.
+    return found if clause.verb == "do" else [each.as_event() for each in found]
+
+
+def _place_of_work(reading: Reading, place: Phrase | None, *, promoted: bool) -> str:
+    """A child who "started at Ridgeway Academy" does not work there."""
+    pupil = (
+        place
+        and kinds(place.text) & {"school", "university", "gym"}
+        and not (promoted or reading.clause.object or reading.clause.after("as"))
+    )
+    if not (pupil and place):
+        return "works_at"
+    facts = reading.scene.known.about(reading.subject.name)
+    earlier = next((fact for fact in facts if kinds(fact.object) & kinds(place.text)), None)
+    reading.scene.announces_change = True
+    return earlier.predicate if earlier else "attends"
 
 
 def acquisition(reading: Reading) -> list[Statement] | None:
@@ -157,7 +178,7 @@ def possession(reading: Reading) -> list[Statement] | None:
         return None
     if clause.verb == "get" and clause.group.past:
         return None
-    if clause.verb not in ("have", "own") and not target.is_quantity:
+    if clause.verb not in ("have", "own") and (not target.is_quantity or target.noun in words("nouns.units")):
         return None
     if clause.verb == "have" and clause.group.past and not clause.group.governors:
         return None
@@ -192,7 +213,7 @@ def _possessed(reading: Reading, phrase: Phrase, *, last: bool) -> list[Statemen
         and bare.head.norm in scene.vocabulary
     ):
         return [
-            Statement(subject, attribute_predicate(bare.head.norm, value, scene), value)
+            Statement(subject, attribute_predicate(bare.head.norm, subject, value, scene), value)
             for value in reading.values(bare.part(0, -1))
         ]
     if bare.noun == "allergy":
@@ -203,7 +224,7 @@ def _possessed(reading: Reading, phrase: Phrase, *, last: bool) -> list[Statemen
         return reading.state("works_at", employer)
     if (
         last
-        and (place := clause.after("in"))
+        and (place := clause.after("in", "at"))
         and scene.is_named(place.bare())
         and clause.complements.index(place) == 1
     ):
@@ -327,57 +348,78 @@ def _job_slot(reading: Reading, phrase: Phrase) -> str | None:
 def any_verb(reading: Reading) -> list[Statement] | None:
     """ "Bo plays chess." "We ship orders with Parcelwren." "Chanel was founded by Coco Chanel." """
     clause, scene = reading.clause, reading.scene
-    assert clause.group
-    if clause.verb in words("verbs.empty") and not (clause.group.passive or _is_telling(reading)):
+    if clause.verb in words("verbs.empty") and not (clause.passive or _is_telling(reading)):
         return []
     target, link, scope = _arguments(reading)
-    if target is None:
+    if (
+        target is None
+        or (link in ("with", "on") and clause.verb == "marry" and target.is_quantity)
+        or (target.noun in words("nouns.occasions") and not target.is_quantity)
+    ):
         return _habit(reading)
     predicate = _predicate(reading, link)
     event = _is_event(reading, predicate)
-    rule = scene.vocabulary.rule(predicate)
-    if (
-        among(rule.name, "unscoped")
-        or (rule.one and predicate in scene.vocabulary and not _is_purpose(clause))
-        or event
-    ):
+    if _is_idle(reading, target, predicate, event=event):
+        return []
+    rule, listed = scene.vocabulary.rule(predicate), predicate in scene.vocabulary
+    if event or among(rule.name, "unscoped") or (rule.one and listed and not _is_purpose(clause)):
         scope = None
-    found = []
-    for member in target.members:
-        for value in reading.values(member.part(0)):
-            statement = Statement(
-                reading.subject, predicate, value, scope, aspect="event" if event else "state"
-            )
-            if (
-                clause.verb in ("run", "use")
-                and shape(value.name) == "version"
-                and not reading.subject.animate
-            ):
-                statement = versioned(reading.subject, value, scene)
-            elif clause.verb in ("follow", "eat", "subscribe", "use") and member.bare().noun in (
-                "diet",
-                "plan",
-                "tier",
-            ):
-                statement = in_named_slot(reading.subject, member, value, scene) or statement
-            found.append(statement if predicate in scene.vocabulary else replace(statement, confidence=0.75))
-    return found
+    aspect: Aspect = (
+        "event" if event or (clause.group and clause.group.past and "just" in clause.adverbs) else "state"
+    )
+    found = [
+        replace(each, aspect=aspect, confidence=0.9 if listed else 0.75)
+        for each in reading.state(predicate, target, scope)
+    ]
+    habit = (
+        _habit(reading)
+        if link and clause.verb in words("verbs.pastimes") and not listed and link in ("in", "at")
+        else []
+    )
+    return habit + [each for statement in found for each in _refined(reading, statement, target)]
+
+
+def _is_idle(reading: Reading, target: Phrase, predicate: str, *, event: bool) -> bool:
+    """ "Had lunch", "made the leap" and "the docs need fixing" are not worth a fact."""
+    clause, subject = reading.clause, reading.subject
+    if predicate in reading.scene.vocabulary or target.has_name or target.is_quantity:
+        return False
+    if event and clause.verb in words("verbs.light") and not target.preposition:
+        return True
+    owned = clause.subject is not None and (clause.subject.possessed or clause.subject.has_name)
+    known = reading.scene.known.has_subject(subject.name)
+    return target.is_adjective or (
+        subject.sort == "thing"
+        and not (
+            owned or known or clause.passive or kinds(target.text) or clause.verb in words("verbs.specifying")
+        )
+    )
+
+
+def _refined(reading: Reading, statement: Statement, target: Phrase) -> list[Statement]:
+    """Some values name a slot of their own: "Node 22", "a keto diet", "20 mg of citalopram"."""
+    verb, value = reading.clause.verb, statement.value
+    assert value
+    if verb in ("run", "use") and shape(value.name) == "version" and not reading.subject.animate:
+        return [versioned(reading.subject, value, reading.scene)]
+    if verb in ("follow", "eat", "subscribe", "use") and target.bare().noun in ("diet", "plan", "tier"):
+        return [in_named_slot(reading.subject, target, value, reading.scene) or statement]
+    if verb == "take" and (dose := _DOSE.search(value.name)) and (drug := _DOSE.sub("", value.name).strip()):
+        amount = Statement(reading.subject, "dose", replace(value, name=dose[1]), drug)
+        return [replace(statement, value=replace(value, name=drug)), amount]
+    return [statement]
 
 
 def _is_telling(reading: Reading) -> bool:
-    """ "I do yoga" and "I make 58,000 a year" say something, though their verbs seldom do."""
-    clause = reading.clause
-    assert clause.group
+    """ "I do yoga" and "I know Python" say something, though their verbs seldom do."""
+    clause, target = reading.clause, reading.clause.object
     if clause.verb == "come":
-        return clause.after("from") is not None and not clause.group.past
-    target = clause.object
-    return (
-        clause.verb in ("do", "make", "see")
-        and target is not None
-        and not target.is_pronoun
-        and reading.subject.sort != "thing"
-        and target.noun not in words("nouns.occasions")
-    )
+        return clause.after("from") is not None and (not clause.happened or "back" in clause.adverbs)
+    if target is None or target.is_pronoun or reading.subject.sort == "thing":
+        return False
+    if clause.verb == "know":
+        return bool(kinds(target.text))
+    return clause.verb in ("do", "make", "see") and target.noun not in words("nouns.occasions")
 
 
 def _is_purpose(clause: Clause) -> bool:
@@ -388,27 +430,46 @@ def _is_purpose(clause: Clause) -> bool:
 
 def _arguments(reading: Reading) -> tuple[Phrase | None, str, str | None]:
     """The value, the preposition that joins it to the verb, and the scope."""
-    clause, scene = reading.clause, reading.scene
-    assert clause.group
+    clause = reading.clause
     direct = clause.object
-    if direct and direct.is_adjective and clause.complements[1:]:
-        direct = None
-    if direct is None:
-        prepositional = [
-            phrase for phrase in clause.complements if phrase.preposition and not phrase.infinitive
-        ]
-        target = next(
-            (phrase for phrase in prepositional if phrase.preposition not in words("grammar.asides")), None
-        )
-        return target, (target and target.preposition) or "", reading.scope(target)
-    means = clause.after(*words("grammar.instrumental"))
-    habitual = not clause.group.past or bool(clause.group.governors)
-    if means and habitual and clause.verb not in words("verbs.object_first") and not direct.has_name:
-        if scene.is_named(means.bare()) or kinds(means.text) or means.preposition in ("by", "via"):
-            return means, means.preposition or "", scope_name(direct, clause)
-    if direct.is_pronoun and clause.complements[1:2] and clause.complements[1].preposition is None:
-        direct = clause.complements[1]
-    return direct, "", reading.scope(direct)
+    if (
+        direct
+        and clause.complements[1:]
+        and (direct.is_adjective or (direct.is_pronoun and not clause.complements[1].preposition))
+    ):
+        direct = None if clause.complements[1].preposition else clause.complements[1]
+    linked = [
+        p
+        for p in clause.complements
+        if p.preposition and not p.infinitive and p.preposition not in words("grammar.asides")
+    ]
+    target = direct or next(iter(linked), None)
+    if target is None:
+        return None, "", None
+    means = next((p for p in linked if p is not target and _is_means(reading, target, p)), None)
+    if means:
+        return means, means.preposition or "", scope_name(target, clause)
+    return target, target.preposition or "", reading.scope(target)
+
+
+def _is_means(reading: Reading, thing: Phrase, phrase: Phrase) -> bool:
+    """In "I keep notes in Obsidian" the value is Obsidian, and the notes are its scope."""
+    clause, scene = reading.clause, reading.scene
+    if (
+        phrase.preposition not in words("grammar.instrumental")
+        or thing.has_name
+        or thing.is_quantity
+        or kinds(thing.text)
+    ):
+        return False
+    if clause.group and clause.group.past and not clause.group.governors:
+        return False
+    if phrase.preposition in ("by", "via") or kinds(phrase.text):
+        return clause.verb not in ("use", "study", "speak", "play")
+    named = scene.is_named(phrase.bare()) and not (
+        phrase.preposition == "in" and scene.english.is_place(phrase.text) is not False and thing.indefinite
+    )
+    return named and clause.verb not in words("verbs.object_first")
 
 
 def _predicate(reading: Reading, link: str) -> str:
@@ -421,6 +482,8 @@ def _predicate(reading: Reading, link: str) -> str:
         return "salary"
     if clause.verb == "marry":
         return "married_to"
+    if clause.verb in ("come", "get") and "back" in clause.adverbs and link == "from":
+        return "visited"
     if clause.group.passive:
         return as_said
     finished = (clause.group.past or clause.group.perfect) and not (
@@ -446,8 +509,11 @@ def _is_event(reading: Reading, predicate: str) -> bool:
             or group.lemma in words("verbs.lasting_events")
             or "just" in reading.clause.adverbs
         )
-    return group.lemma == "marry" or (
-        not predicate.startswith(third_person(group.lemma)) and predicate != "salary"
+    return (
+        group.lemma in ("marry", "subscribe")
+        and not group.governors
+        and group.past
+        or (not predicate.startswith(third_person(group.lemma)) and predicate != "salary")
     )
 
 
@@ -458,7 +524,7 @@ def _habit(reading: Reading) -> list[Statement]:
     main = clause.group.main
     span = (main.start, main.end)
     for kind in kinds(main.norm) & words("kinds.predicates"):
-        if clause.group.passive or clause.verb in ("open", "close", "resolve"):
+        if clause.passive or (clause.happened and not reading.subject.animate and main.norm.endswith("ed")):
             return [
                 Statement(
                     reading.subject, predicate_name(kind), Referent(main.text, span=span), aspect="event"

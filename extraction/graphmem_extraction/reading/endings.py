@@ -5,217 +5,206 @@ from dataclasses import replace
 from graphmem_extraction.lexicon import groups, stem, words
 from graphmem_extraction.reading.known import Fact
 from graphmem_extraction.reading.rule import Reading
-from graphmem_extraction.reading.scene import relation
-from graphmem_extraction.reading.slots import among, holding, holding_anywhere, scopes_meet
+from graphmem_extraction.reading.slots import among, holding, holding_anywhere, is_state, scopes_meet
 from graphmem_extraction.reading.statements import Referent, Statement, ending
-from graphmem_extraction.reading.values import key, topic
+from graphmem_extraction.reading.values import topic
 from graphmem_extraction.syntax.phrases import Phrase
 
 
 def giving_up(reading: Reading) -> list[Statement] | None:
     """ "Sold the kayak." "I quit smoking." "We removed XML from the export API." """
     clause = reading.clause
-    assert clause.group
-    if not clause.verb_in("verbs.ending") or not _has_happened(reading):
+    farewell = clause.object is not None and clause.object.noun in words("nouns.farewells")
+    if not (clause.verb_in("verbs.ending") or farewell) or not clause.happened:
         return None
     if clause.negated:
         return []
-    source = (
-        clause.after("from", "of", "at", "on", "with", "off", "out of", "to")
-        if clause.verb != "sell"
-        else None
+    source = clause.after(
+        "from", "of", "at", "on", "with", "off", "out of", "for", *(["to"] if farewell else [])
     )
-    target = clause.object or source or clause.after("as")
-    if target is None or clause.group.passive and not clause.object:
-        return expiry(reading) if not source else stops(reading, source, weak=True)
-    if (
-        clause.verb in ("sell", "close", "return", "finish")
-        and not clause.group.past
-        and not clause.group.perfect
-    ):
-        return None
-    if clause.object and source and (owner := reading.scene.entity(source)):
-        if found := stops(replace(reading, subject=owner), clause.object, weak=True):
+    direct = None if farewell else clause.object
+    if direct and source and (owner := reading.scene.entity(source)):
+        if found := stops(replace(reading, subject=owner), direct, weak=True):
             return found
-    weak = clause.verb in words("verbs.weakly_ending") or clause.verb_in("verbs.weakly_ending")
-    if (
-        weak
-        and clause.object
-        and clause.after("at", "in", "on", "to", "with")
-        and not clause.object.has_name
-        and clause.object.noun not in words("nouns.employment")
-    ):
+    weak = farewell or clause.verb_in("verbs.weakly_ending")
+    if direct and _is_only_left_behind(reading, direct):
         return None
-    found = stops(reading, target, weak=weak)
-    if not found and source and source is not target:
-        found = stops(reading, source, weak=True)
-    return found or (None if weak else [])
+    for target in (direct, source, clause.after("as")):
+        if target and (found := stops(reading, target, weak=True)):
+            return found
+    target = direct or (source if source and source.preposition in ("from", "of", "on", "off") else None)
+    return stops(reading, target, weak=False) if target and not weak and not clause.passive else None
 
 
-def _has_happened(reading: Reading) -> bool:
-    group = reading.clause.group
-    assert group
+def _is_only_left_behind(reading: Reading, thing: Phrase) -> bool:
+    """ "Left my laptop at home", "dropped the car at the garage"."""
+    clause = reading.clause
+    somewhere = clause.after("at", "in", "on", "to", "with") is not None or "off" in clause.adverbs
     return (
-        group.past
-        or group.perfect
-        or group.passive
-        or group.progressive
-        or group.lemma == "quit"
-        or bool(group.governors)
-        or not group.singular
-        and group.main.norm == group.lemma
-        and group.lemma in ("cut", "let")
+        clause.verb in ("leave", "drop")
+        and somewhere
+        and not thing.has_name
+        and thing.noun not in words("nouns.employment")
     )
 
 
 def expiry(reading: Reading) -> list[Statement] | None:
-    """ "My lounge pass expired." "Our hamster died." "Ana quit." """
+    """ "My lounge pass expired." "Our hamster died." "Jenkins is gone." """
     clause, scene, subject = reading.clause, reading.scene, reading.subject
-    assert clause.group
-    gone = clause.verb == "be" and any(
-        p.norms[-1] in words("adjectives.gone") for p in clause.complements[:1] if not p.preposition
+    state = (
+        clause.object.norms[-1]
+        if clause.object
+        else next(iter(clause.adverbs & words("adjectives.gone")), "")
     )
-    ended = (
-        clause.verb_in("verbs.expiring")
-        or clause.verb_in("verbs.ending")
-        or (clause.verb == "go" and clause.group.passive)
+    gone = (
+        clause.verb == "be"
+        and state in words("adjectives.gone")
+        and len(clause.complements) <= bool(clause.object)
     )
-    if clause.negated or not (gone or (ended and _has_happened(reading) and clause.object is None)):
-        return None
-    if clause.verb in words("verbs.resigning") or (clause.verb == "let" and clause.group.passive):
-        jobs = [
-            fact for fact in scene.known.about(subject.name) if fact.predicate in ("works_at", "works_as")
-        ]
-        if jobs and not clause.complements:
-            return [
-                ending(fact, subject)
-                for fact in jobs
-                if fact.predicate == "works_at" or clause.verb == "retire"
-            ]
-    if clause.verb in ("divorce", "separate") or clause.verb_in("verbs.parting"):
-        return [
-            ending(fact, subject)
-            for fact in scene.known.about(subject.name)
-            if among(fact.predicate, "romantic")
-        ]
+    ended = clause.verb_in("verbs.expiring") or (
+        clause.passive and (clause.verb_in("verbs.ending") or clause.verb in words("verbs.lost"))
+    )
     if (
-        subject.sort == "speaker"
-        or clause.subject is None
-        or (clause.verb in ("leave", "break") and not clause.group.passive and subject.sort != "name")
+        clause.subject is None
+        or clause.negated
+        or not (gone or (ended and clause.happened and not clause.object))
+    ):
+        return None
+    if subject.sort == "speaker" or (
+        clause.verb in ("leave", "break") and subject.sort != "name" and not clause.passive
     ):
         return None
     owner, thing = scene.possession(clause.subject)
-    name = subject.name if clause.subject.is_pronoun or thing.has_name else thing.text
-    facts = holding_anywhere(scene, owner or scene.speaker, name) or holding(
-        scene, owner or scene.speaker, subject.name
-    )
-    kept = [
-        fact
-        for fact in facts
-        if not among(fact.predicate, "outlasting")
-        and relation(thing) not in words("nouns.kin")
-        and not fact.predicate.startswith(("has_s", "has_b", "has_m", "has_f"))
-    ]
-    return [ending(fact, subject) for fact in kept] or None
+    owner = owner or scene.speaker
+    facts = holding_anywhere(scene, owner, subject.name) or holding_anywhere(scene, owner, thing.text)
+    if not facts and thing.noun in words("nouns.wrappers") and len(thing.words) > 1:
+        facts = holding_anywhere(scene, owner, thing.part(0, -1).text)
+    return [
+        ending(fact, subject) for fact in facts if _can_end(fact, reading) and not _is_kinship(fact)
+    ] or None
+
+
+def _is_kinship(fact: Fact) -> bool:
+    noun = fact.predicate.rpartition("_")[2]
+    return among(fact.predicate, "romantic") or noun in words("nouns.kin") or noun == "friend"
+
+
+def parting(reading: Reading) -> list[Statement] | None:
+    """ "I quit." "Ana retired." "Got laid off." "We broke up." """
+    clause, subject = reading.clause, reading.subject
+    if clause.negated or not clause.happened or clause.object:
+        return None
+    facts = reading.scene.known.about(subject.name)
+    if clause.verb_in("verbs.parting"):
+        facts = [fact for fact in facts if among(fact.predicate, "romantic")]
+    elif clause.verb == "graduate" or clause.verb_in("verbs.leaving_school"):
+        facts = [fact for fact in facts if fact.predicate in ("studies_at", "studies")]
+    elif clause.verb in words("verbs.resigning") and not clause.after("from", "as", "on", "of"):
+        if clause.passive != (clause.verb not in ("quit", "resign", "retire")) and clause.verb != "retire":
+            return None
+        jobs = ("works_at", "works_as") if clause.verb == "retire" else ("works_at",)
+        facts = [fact for fact in facts if fact.predicate in jobs]
+    else:
+        return None
+    return [ending(fact, replace(subject, span=None)) for fact in facts] or None
 
 
 def last_day(reading: Reading) -> list[Statement] | None:
-    """ "Friday was my last day at Corvane." "Today is my first day at Borel." """
-    clause = reading.clause
+    """ "Friday was my last day at Corvane." "First day at Borel!" """
+    clause, scene = reading.clause, reading.scene
+    phrases = (phrase for phrase in (clause.subject, *clause.complements) if phrase)
     day = next(
         (
             p
-            for p in (clause.subject, *clause.complements)
-            if p and p.noun in ("day", "shift", "week") and {"last", "final", "first"} & set(p.norms)
+            for p in phrases
+            if p.noun in words("nouns.sessions") and {"last", "final", "first"} & set(p.norms)
         ),
         None,
     )
-    if day is None or (clause.group and clause.group.modal):
+    if day is None or clause.negated or (clause.group and clause.group.modal):
         return None
-    parts = day.split("at", "with")
-    place = parts[1] if parts else clause.after("at", "with")
-    if place is None or not reading.scene.is_named(place.bare()):
-        return None
-    owner = replace(
-        reading, subject=reading.scene.possession(parts[0] if parts else day)[0] or reading.scene.speaker
+    parts = day.split("at", "with", "of", "on")
+    place = parts[1] if parts else clause.after("at", "with", "on")
+    owner = scene.possession(parts[0] if parts else day)[0] or scene.speaker
+    theirs = replace(reading, subject=owner)
+    if "first" not in day.norms:
+        named = place or (day.bare().part(1, -1) if len(day.bare().words) > 2 else None)
+        found = stops(theirs, named, weak=True) if named else []
+        return [
+            each for each in found if not among(each.predicate, "whereabouts") or day.noun == "night"
+        ] or None
+    employer = (
+        place
+        and day.noun == "day"
+        and scene.is_named(place.bare())
+        and not scene.english.is_place(place.text)
     )
-    if "first" in day.norms:
-        return (
-            [replace(each, aspect="event") for each in owner.state("works_at", place)]
-            if not reading.scene.english.is_place(place.text)
-            else None
-        )
-    return [
-        each
-        for each in stops(owner, place, weak=True)
-        if each.predicate in ("works_at", "studies_at", "is_at")
-    ]
+    return (
+        [each.as_event() for each in theirs.state("works_at", place)]
+        if employer and clause.after("at", "with")
+        else None
+    )
+
+
+def abstinence(reading: Reading) -> list[Statement] | None:
+    """ "No more sugar." "Three weeks without coffee." "I'm off dairy." "I'm done with Twitter." """
+    clause, first = reading.clause, reading.clause.object
+    done = "done" in clause.adverbs or (
+        clause.group and clause.group.main.norm in words("adjectives.finished")
+    )
+    done = done or (first and first.norms[-1] in words("adjectives.finished"))
+    lasted = first is not None and first.noun in words("nouns.units") and first.noun not in ("day", "hour")
+    if first and first.norms[:2] == ["no", "more"] and len(first.words) > 2:
+        thing: Phrase | None = first.part(2)
+    elif done or lasted:
+        thing = clause.after("with" if done else "without")
+    else:
+        thing = clause.after("off") if clause.verb == "be" and not first else None
+    return (stops(reading, thing, weak=True) or None) if thing and not clause.negated else None
 
 
 def stops(reading: Reading, phrase: Phrase, *, weak: bool) -> list[Statement]:
     """End the subject's facts about this thing. Unless `weak`, say so even if none is known."""
     found: list[Statement] = []
     for member in phrase.members:
-        value = reading.scene.value(member)
-        facts = _ended_by(reading, member, value) if value else []
-        found += [ending(fact, value) for fact in facts if value]
-        if value and not facts and not weak:
+        if (value := reading.scene.value(member)) is None:
+            continue
+        facts = _ended_by(reading, member, value)
+        found += [ending(fact, value) for fact in facts]
+        if not facts and not weak:
             predicate = groups("verbs.ended_predicates").get(reading.clause.verb)
             found.append(
-                Statement(
-                    reading.subject,
-                    predicate,
-                    value,
-                    kind="stop",
-                    aspect="event",
-                    settled=True,
-                    confidence=0.7,
-                )
+                Statement(reading.subject, predicate, value, kind="stop", aspect="event", settled=True)
             )
     return found
 
 
+def _can_end(fact: Fact, reading: Reading) -> bool:
+    return is_state(fact, reading.scene) and not among(fact.predicate, "outlasting")
+
+
 def _ended_by(reading: Reading, phrase: Phrase, value: Referent) -> list[Fact]:
     scene, subject = reading.scene, reading.subject
-    facts = holding_anywhere(scene, subject, value.name)
-    if not facts and (parts := phrase.split("of")):
-        facts = holding(scene, subject, parts[1].bare().text)
-    if not facts and phrase.noun in words("nouns.employment"):
-        employer = reading.clause.after("at", "with")
-        facts = (
-            holding(scene, subject, employer.bare().text)
-            if employer
-            else scene.known.about(subject.name, "works_at")
-        )
-    if not facts:
-        facts = _by_activity(reading, phrase)
+    facts = holding_anywhere(scene, subject, value.name) or _by_description(reading, phrase)
     scope = reading.scope(phrase)
     scoped = [fact for fact in facts if scopes_meet(fact.scope, scope)]
-    if not scoped and scope and reading.clause.after("for"):
+    if scope and reading.clause.after("for") and not scoped:
         facts = [fact for fact in facts if not fact.scope]
-    return [
-        fact
-        for fact in scoped or facts
-        if not among(fact.predicate, "outlasting")
-        and not fact.predicate.split("_")[0].endswith("ed")
-        or scene.vocabulary.rule(fact.predicate).one
-        and not among(fact.predicate, "outlasting")
-        or fact.predicate.startswith(("subscri", "diagnosed"))
-    ]
+    return [fact for fact in scoped or facts if _can_end(fact, reading)]
 
 
-def _by_activity(reading: Reading, phrase: Phrase) -> list[Fact]:
-    """ "Smoking" ends "smokes cigarettes", and "my gym membership" ends "member of the gym"."""
-    bare = phrase.bare()
-    facts = reading.scene.known.about(reading.subject.name)
-    if bare.words[0].norm.endswith("ing") and len(bare.words) > 1:
-        return holding(reading.scene, reading.subject, bare.part(1).bare().text)
-    if len(bare.words) == 1 and bare.norms[0].endswith("ing"):
+def _by_description(reading: Reading, phrase: Phrase) -> list[Fact]:
+    """ "Smoking" is "smokes cigarettes", "my job" is where I work, and "my seat on the board" the board."""
+    scene, subject, bare = reading.scene, reading.subject, phrase.bare()
+    facts = scene.known.about(subject.name)
+    if parts := bare.split("of", "to"):
+        return holding(scene, subject, parts[1].bare().text)
+    if bare.noun in words("nouns.employment") and not reading.clause.after("at", "with"):
+        return [fact for fact in facts if fact.predicate == "works_at"]
+    if bare.norms[0].endswith("ing") and len(bare.words) > 1:
+        return holding(scene, subject, bare.part(1).bare().text)
+    if bare.norms[0].endswith("ing"):
         doing = [fact for fact in facts if stem(fact.predicate.split("_")[0]) == stem(bare.norms[0])]
-        return doing if len(doing) == 1 or bare.norms[0] != "drinking" else []
-    by_slot = [
-        fact
-        for fact in facts
-        if topic(fact.predicate) == topic(bare.text) and key(fact.predicate) != key(bare.text) + "s"
-    ]
-    return by_slot if len(by_slot) == 1 else []
+        return doing if len(doing) == 1 else []
+    named = [fact for fact in facts if topic(bare.text) in (topic(fact.predicate), topic(fact.scope or ""))]
+    return named if len(named) == 1 and topic(bare.text) else []

@@ -5,10 +5,12 @@ from dataclasses import replace
 from graphmem_extraction.lexicon import words
 from graphmem_extraction.reading.attributes import assign, attribute
 from graphmem_extraction.reading.changes import comeback
-from graphmem_extraction.reading.endings import last_day, stops
+from graphmem_extraction.reading.copulas import position
+from graphmem_extraction.reading.endings import abstinence, last_day
 from graphmem_extraction.reading.rule import Reading
 from graphmem_extraction.reading.scene import Scene, relation
-from graphmem_extraction.reading.statements import Statement
+from graphmem_extraction.reading.statements import Referent, Statement
+from graphmem_extraction.reading.updates import restated_amount
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
 
@@ -78,19 +80,23 @@ def _listed(content: Clause) -> list[Phrase]:
     return [item for item in items if item.words] if all(len(item.words) <= 3 for item in items) else []
 
 
-def fragment(clause: Clause, scene: Scene) -> list[Statement]:
-    """ "Down to 84 kg." "No more sugar." "New job at Borel!" "Last day at Borel." """
-    reading = Reading(clause, scene.speaker, scene)
-    first = clause.object
-    if found := comeback(reading) or last_day(reading):
-        return found
-    if first and first.norms[:2] == ["no", "more"] and len(first.words) > 2:
-        return stops(reading, first.part(2), weak=True)
-    if first and first.norms[0] == "new":
-        scene.announces_change = True
-        employer = clause.after("at", "with")
-        if first.noun in words("nouns.employment") and employer and scene.is_named(employer.bare()):
-            return reading.state("works_at", employer)
+def fragment(clause: Clause, subject: Referent, scene: Scene) -> list[Statement]:
+    """ "Down to 84 kg." "No more sugar." "New job at Borel!" "Now at Borel." """
+    reading, first = Reading(clause, subject, scene), clause.object
+    employer = clause.after("at", "with")
+    if (
+        first
+        and "new" in first.norms
+        and first.noun in words("nouns.employment")
+        and employer
+        and scene.is_named(employer.bare())
+    ):
+        return reading.state("works_at", employer)
+    for rule in (comeback, last_day, abstinence, restated_amount):
+        if found := rule(reading):
+            return found
+    if clause.says("grammar.replacing") and not first and clause.complements:
+        return position(reading) or []
     return []
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from graphmem_extraction.lexicon import words
 from graphmem_extraction.protocol import Claim
-from graphmem_extraction.reading import actions, changes, copulas, endings, notes, tastes
+from graphmem_extraction.reading import actions, changes, copulas, endings, notes, tastes, updates
 from graphmem_extraction.reading.claims import claims
 from graphmem_extraction.reading.rule import Reading, Rule
-from graphmem_extraction.reading.scene import Scene
+from graphmem_extraction.reading.scene import Scene, relation
 from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.reading.timing import lies_ahead
 from graphmem_extraction.syntax.clauses import Clause, clauses
@@ -22,9 +22,12 @@ _COPULAR: tuple[Rule, ...] = (
     tastes.liking_adjective,
     changes.comeback,
     endings.expiry,
+    endings.abstinence,
+    updates.handover,
     copulas.role_holder,
     copulas.named_attribute,
-    changes.restated_amount,
+    tastes.opinion,
+    updates.restated_amount,
     changes.displacement,
     copulas.dated,
     copulas.age_or_amount,
@@ -36,16 +39,21 @@ _VERBAL: tuple[Rule, ...] = (
     tastes.liking_verb,
     tastes.liking_adjective,
     tastes.going_off,
+    tastes.opinion,
     tastes.preference,
     endings.last_day,
+    endings.abstinence,
     changes.exchange,
     changes.transition,
     changes.displacement,
+    changes.becoming,
     actions.appointment,
+    updates.handover,
+    endings.parting,
     endings.giving_up,
     endings.expiry,
     copulas.dated,
-    changes.restated_amount,
+    updates.restated_amount,
     actions.possession,
     actions.acquisition,
     actions.commute,
@@ -58,20 +66,35 @@ def read(sentence: Sequence[Word], scene: Scene) -> Iterator[Claim]:
     """Each claim is learnt before the next clause is read, so that a sentence can correct itself."""
     found = clauses(sentence)
     held_true = set(stated(found))
+    supposed = any(
+        word.among("grammar.suppositions") or word.among("grammar.conditions") for word in sentence
+    )
+    scene.begin(sentence)
     for previous, clause in zip([None, *found], found, strict=False):
         subjects = _subjects(clause, scene)
-        statements = _statements(clause, previous, subjects, scene) if clause in held_true else []
+        statements = []
+        if clause in held_true:
+            statements = updates.announced_value(clause, scene) or _statements(
+                clause, previous, subjects, scene
+            )
+            updates.announced(clause, scene)
         _note_referents(clause, subjects, scene)
-        shared = previous is not None and previous.group is clause.group is not None
-        statements, scene.asides = [*scene.asides, *statements], []
-        if clause in held_true or not any(word.among("grammar.suppositions") for word in sentence):
-            for claim in claims(statements, clause, scene, alone=not shared):
-                scene.known.learn(claim, scene.message)
-                yield claim
+        # "Does my sister Ana like figs?" still says who Ana is.
+        asides, scene.asides = scene.asides if clause in held_true or not supposed else [], []
+        shared = clause.group is not None and sum(each.group is clause.group for each in found) > 1
+        for claim in claims([*asides, *statements], clause, scene, alone=not shared):
+            scene.known.learn(claim, scene.message)
+            yield claim
 
 
 def _subjects(clause: Clause, scene: Scene) -> list[Referent]:
     if clause.subject is None:
+        return []
+    if (
+        clause.subject.norms == ["they"]
+        and clause.object
+        and clause.object.norms[0] in ("me", "my", "us", "our")
+    ):
         return []
     parts = clause.subject.split("and") or (clause.subject,)
     return [subject for part in parts if (subject := scene.entity(part))]
@@ -82,36 +105,51 @@ def _statements(
 ) -> list[Statement]:
     group = clause.group
     if group is None:
-        keyed = previous and clause.links & {":", "="} and notes.keyed_value(previous, clause, scene)
-        return keyed or notes.fragment(clause, scene)
+        keyed = notes.keyed_value(previous, clause, scene) if previous and clause.links & {":", "="} else []
+        inherited = _subjects(previous, scene) if previous else []
+        return keyed or notes.fragment(clause, inherited[0] if inherited else scene.speaker, scene)
     if group.imperative:
         return notes.request(clause, scene)
-    if group.under("verbs.wishing") and not (group.past and set(group.governors) == {"have"}):
+    if group.under("verbs.wishing") or ("have" in group.governors and not (group.past or group.perfect)):
         return []
     if previous and "restrictive" in previous.links and clause.verb == "be":
         return copulas.specified(clause, previous, scene)
-    if clause.verb == "be" and clause.subject and not subjects:
+    if clause.subject and not subjects:
         return _unnamed_subject(clause, previous, scene)
-    rules = (
-        (actions.intention,)
-        if _is_plan(clause, scene)
-        else _COPULAR
-        if clause.verb in ("be", "become")
-        else _VERBAL
-    )
-    return [statement for subject in subjects for statement in _apply(rules, Reading(clause, subject, scene))]
+    if _is_plan(clause, scene):
+        rules: Sequence[Rule] = (actions.intention,)
+    else:
+        rules = _COPULAR if clause.verb in ("be", "become") else _VERBAL
+    return [each for subject in subjects for each in _apply(rules, Reading(clause, subject, scene))]
 
 
 def _apply(rules: Sequence[Rule], reading: Reading) -> list[Statement]:
     if _is_generic(reading):
-        rules = (changes.restated_amount,)
-    return next((found for rule in rules if (found := rule(reading)) is not None), [])
+        rules = (updates.restated_amount,)
+    found = next((found for rule in rules if (found := rule(reading)) is not None), [])
+    return [_of_the_whole(each, reading) for each in found]
+
+
+def _of_the_whole(statement: Statement, reading: Reading) -> Statement:
+    """What holds of "the headquarters of Borel" is kept on Borel, with the part as its scope."""
+    parts = reading.clause.subject.split("of") if reading.clause.subject else None
+    if (
+        not parts
+        or statement.subject != reading.subject
+        or statement.scope
+        or statement.settled
+        or not parts[1].is_name
+    ):
+        return statement
+    whole = reading.scene.entity(parts[1])
+    partial = whole and parts[0].norms[0] == "the" and not relation(parts[0])
+    return replace(statement, subject=whole, scope=parts[0].bare().text) if whole and partial else statement
 
 
 def _is_generic(reading: Reading) -> bool:
     """ "Life is short" and "things take time" are about nothing in particular."""
     phrase = reading.clause.subject
-    if phrase is None or reading.subject.sort != "thing":
+    if phrase is None or phrase.is_pronoun or reading.subject.sort != "thing":
         return False
     bare = phrase.bare()
     framing = len(bare.words) == 1 and (
@@ -141,18 +179,25 @@ def _is_plan(clause: Clause, scene: Scene) -> bool:
 
 
 def _unnamed_subject(clause: Clause, previous: Clause | None, scene: Scene) -> list[Statement]:
-    """ "Friday was my last day." "Use 555-0142, that's my number." "There are 7 people on the team." """
+    """ "Friday was my last day." "They've moved my flight to Monday." "There are 7 people on the team." """
     assert clause.subject
-    if found := endings.last_day(Reading(clause, scene.speaker, scene)):
+    reading, subject = Reading(clause, scene.speaker, scene), clause.subject.norms
+    if subject == ["they"] and clause.object:
+        return changes.transition(reading) or []
+    if subject == ["you"]:
+        return []
+    if found := endings.last_day(reading) or updates.restated_amount(
+        replace(reading, subject=Referent(subject[0]))
+    ):
         return found
-    pointed = _pointed_at(previous, scene) if clause.subject.norms in (["that"], ["this"], ["it"]) else None
-    if pointed and clause.object and clause.object.possessed:
-        return copulas.role_holder(Reading(clause, pointed, scene)) or []
+    if clause.verb != "be" or clause.object is None:
+        return []
+    pointed = _pointed_at(previous, scene) if subject in (["that"], ["this"], ["it"]) else None
+    if pointed and clause.object.possessed:
+        return copulas.role_holder(replace(reading, subject=pointed)) or []
     place = clause.after("in", "on", "at")
-    if clause.subject.norms == ["there"] and clause.object and clause.object.is_quantity and place:
-        if owner := scene.entity(place):
-            return actions.counted(Reading(clause, owner, scene), clause.object)
-    return []
+    owner = scene.entity(place) if place and subject == ["there"] and clause.object.is_quantity else None
+    return actions.counted(replace(reading, subject=owner), clause.object) if owner else []
 
 
 def _pointed_at(previous: Clause | None, scene: Scene) -> Referent | None:
@@ -178,4 +223,4 @@ def _note_referents(clause: Clause, subjects: list[Referent], scene: Scene) -> N
         for phrase, each in others
         if each
     ]
-    scene.note(subjects + found)
+    scene.note([replace(each, subject=True) for each in subjects] + found)

@@ -24,18 +24,28 @@ class Reading:
         return [value for value in found if value and value.name != self.subject.name]
 
     def state(self, predicate: str, phrase: Phrase | None, scope: str | None = None) -> list[Statement]:
-        return [Statement(self.subject, predicate, value, scope) for value in self.values(phrase)]
+        values = self.values(phrase)
+        if phrase and len(values) > 1 and self.scene.vocabulary.rule(predicate).one:
+            values = self.one_value(phrase) or values
+        return [Statement(self.subject, predicate, value, scope) for value in values]
+
+    def one_value(self, phrase: Phrase) -> list[Referent]:
+        """Where only one value fits, "Trinidad and Tobago" and "black and white" are no lists."""
+        whole = self.scene.value(phrase.through(phrase.members[-1], self.clause.sentence))
+        return [whole] if whole else []
 
     def scope(self, *taken: Phrase | None) -> str | None:
-        """The first phrase not yet used that says where or what for: "at work", "to prevent migraines"."""
-        for phrase in (*self.clause.complements, *self.clause.fronted):
-            if phrase in taken or phrase.preposition not in words("grammar.scoping") or phrase.is_time:
-                continue
-            if phrase.preposition == "with" or (phrase.preposition == "to" and not phrase.infinitive):
-                continue
-            if (name := scope_name(phrase, self.clause)) and phrase.noun not in words("nouns.occasions"):
-                return name
-        return None
+        """The first phrase not yet used that says where, when or what for: "at work", "on weekdays"."""
+        phrases = [phrase for phrase in (*self.clause.phrases, *self.clause.fronted) if phrase not in taken]
+        for phrase in phrases:
+            purposeful = phrase.preposition != "to" or phrase.infinitive
+            if phrase.preposition in words("grammar.scoping") and purposeful and not phrase.is_time:
+                if phrase.noun not in words("nouns.occasions") and (name := scope_name(phrase, self.clause)):
+                    return name
+        habits = (
+            p for p in phrases if p.is_time and p.preposition == "on" and p.words[-1].norm.endswith("s")
+        )
+        return next((phrase.bare().text for phrase in habits), None)
 
 
 def scope_name(phrase: Phrase, clause: Clause) -> str | None:

@@ -1,18 +1,21 @@
 """Who and what a message's words refer to."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from graphmem_extraction.lexicon import groups, singular, words
 from graphmem_extraction.protocol import Message
-from graphmem_extraction.reading.known import Known
+from graphmem_extraction.reading.known import Fact, Known
 from graphmem_extraction.reading.statements import Referent, Sort, Statement
 from graphmem_extraction.reading.values import head, key, kinds, shape, terms, topic
 from graphmem_extraction.syntax.english import English
 from graphmem_extraction.syntax.phrases import Phrase
-from graphmem_extraction.vocabulary import Vocabulary
+from graphmem_extraction.syntax.tokens import Word
+from graphmem_extraction.vocabulary import ATTRIBUTE, Vocabulary
 
 _GENDERS = {"he": "male", "him": "male", "his": "male", "she": "female", "her": "female"}
+_OF_THINGS = ("lives_in", "works_at", "uses", "visited", "located_in", "studies_at", "owns", "drives")
 _LONGEST_VALUE = 8
 _LONGEST_NAME = 200
 
@@ -34,6 +37,9 @@ class Scene:
     asides: list[Statement] = field(default_factory=list)
     # The message has said that something changed, without saying to what.
     announces_change: bool = False
+    # The fact that it has said is changing: "I've changed dentists".
+    changing: Fact | None = None
+    sentences: deque[Sequence[Word]] = field(default_factory=lambda: deque(maxlen=2))
 
     @property
     def speaker(self) -> Referent:
@@ -42,6 +48,14 @@ class Scene:
     @property
     def we(self) -> Referent:
         return Referent("we", "speaker", plural=True) if self.several_speakers else self.speaker
+
+    def begin(self, sentence: Sequence[Word]) -> None:
+        self.sentences.append(sentence)
+
+    @property
+    def topic(self) -> frozenset[str]:
+        """The topic words of the sentence being read, and of the one before it."""
+        return topic(" ".join(word.text for each in self.sentences for word in each if word.role != "time"))
 
     def is_own(self, name: str) -> bool:
         return key(name) in (key(self.speaker.name), key(self.we.name))
@@ -56,7 +70,11 @@ class Scene:
         phrase = unwrapped(phrase)
         if phrase.is_pronoun or phrase.words[0].role == "implied":
             return self.entity(phrase)
-        if phrase.possessed and (relation(self.possession(phrase)[1]) or _apposed(phrase.bare())):
+        if (
+            phrase.possessed
+            and (relation(self.possession(phrase)[1]) or _apposed(phrase.bare()))
+            and phrase.head is phrase.words[-1]
+        ):
             return self.entity(phrase)
         bare = phrase.bare()
         vague = bare.head.among("nouns.vague") or bare.head.among("grammar.pronouns")
@@ -66,15 +84,22 @@ class Scene:
             return None
         if bare.words[0].among("grammar.pronouns") and not bare.is_quantity:
             return self.value(bare.part(1))
+        if bare.words[-1].among("grammar.determiners"):
+            return None
         return Referent(bare.text, "name" if self.is_named(bare) else "thing", span=phrase.span)
 
     def is_named(self, phrase: Phrase) -> bool:
-        """Capitals tell, or in lower case the dictionary does."""
+        """Capitals tell, or in lower case the tagger and the dictionary do."""
         if phrase.possessed or phrase.is_quantity or phrase.is_time:
             return False
         last = phrase.head
-        return last.role == "name" or (
-            last.nominal and last.norm.isalpha() and not self.english.is_common(last.norm)
+        if last.role == "name" or (last.capitalised and last.tag == "NNP" and not _is_listed(phrase)):
+            return True
+        return (
+            last.nominal
+            and last.norm.isalpha()
+            and not self.english.is_common(last.norm)
+            and not _is_listed(phrase)
         )
 
     def possession(self, phrase: Phrase) -> tuple[Referent | None, Phrase]:
@@ -100,7 +125,10 @@ class Scene:
             owner.name, predicate, ended=True
         )
         related = any(aside.predicate == predicate for aside in self.asides)
-        if (last in words("nouns.kin") or last in words("nouns.pets")) and not holders and not related:
+        ours = (
+            owner.sort == "speaker" or "'s " in owner.name or self.known.has_subject(f"{owner.name}'s {noun}")
+        )
+        if ours and last in words("nouns.kin") | words("nouns.pets") and not holders and not related:
             description = replace(other, name=f"{owner.name}'s {noun}")
             statements.append(Statement(other, None, description, kind="alias", aspect="description"))
         return statements
@@ -124,10 +152,10 @@ class Scene:
             return Referent("user", "speaker")
         if relation(rest) in words("nouns.kin") and not phrase.indefinite:
             return self._possessed(self.speaker, rest)
-        return self._name(rest) if self.is_named(rest) else self._thing(rest, definite=not phrase.indefinite)
+        return self._name(rest) if self.is_named(rest) else self._thing(rest, definite=first.norm == "the")
 
     def _pronoun(self, pronoun: str) -> Referent | None:
-        if pronoun in words("grammar.first_person"):
+        if pronoun in words("grammar.first_person") and pronoun != "mine":
             return self.we if pronoun in ("we", "us", "our", "ourselves") else self.speaker
         candidates = [*self.salient, *self.earlier]
         if gender := _GENDERS.get(pronoun):
@@ -137,18 +165,33 @@ class Scene:
             found = next(people, None)
             return found and replace(found, sort="person")
         if pronoun in ("they", "them", "their"):
-            return next((each for each in candidates if each.plural or each.sort == "name"), None)
+            subjects = (each for each in candidates if each.plural or (each.sort == "name" and each.subject))
+            return next(subjects, None)
         if pronoun in ("it", "its"):
-            return next((each for each in candidates if not each.animate and not each.plural), None)
+            things = (
+                each for each in candidates if not (each.animate or each.plural or self._is_person(each.name))
+            )
+            return next(things, None)
         return None
 
     def _may_be_person(self, referent: Referent) -> bool:
         if referent.sort != "name":
             return referent.sort == "person" and not referent.plural
-        introduced = self.known.about(referent.name, "lives_in") or self.known.about(
-            referent.name, "works_at"
+        if self._is_person(referent.name):
+            return True
+        known = self.known.with_value(topic(referent.name))
+        thing = any(key(fact.object) == key(referent.name) and fact.predicate in _OF_THINGS for fact in known)
+        return not (thing or kinds(referent.name) or self.english.is_place(referent.name))
+
+    def _is_person(self, name: str) -> bool:
+        """Whether a known fact says so."""
+        if any(self.known.about(name, predicate) for predicate in ("lives_in", "works_at", "works_as")):
+            return True
+        holding = (fact for fact in self.known.with_value(topic(name)) if key(fact.object) == key(name))
+        nouns = (fact.predicate.removesuffix(ATTRIBUTE).rpartition("_")[2] for fact in holding)
+        return any(
+            noun in words(f"nouns.{each}") for noun in nouns for each in ("kin", "roles", "acquaintances")
         )
-        return bool(introduced) or not (kinds(referent.name) or self.english.is_place(referent.name))
 
     def _introduce(self, owner: Referent | None, description: Phrase, name: Phrase) -> Referent:
         """ "My sister Ana", "our app Driftnote"."""
@@ -184,23 +227,23 @@ class Scene:
         if key(name) == key(self.speaker.name):
             return self.speaker
         if " " not in name and not self.known.has_subject(name):
-            fuller = {
-                key(fact.subject): fact
-                for fact in self.known.on_topic(topic(name))
-                if _first_name(fact.subject) == key(name)
-            }
-            if len(fuller) == 1 and any(self._is_personal(fact.subject) for fact in fuller.values()):
-                fact = next(iter(fuller.values()))
-                return Referent(fact.subject, "name", (fact.episode,))
+            facts = (
+                fact for fact in self.known.on_topic(topic(name)) if _first_name(fact.subject) == key(name)
+            )
+            fuller = list({key(fact.subject): fact for fact in facts}.values())
+            # Only somebody in the speaker's life goes by a first name.
+            if len(fuller) == 1 and self.known.about(fuller[0].subject, "works_as") + self._ties(
+                fuller[0].subject
+            ):
+                return Referent(fuller[0].subject, "name", (fuller[0].episode,))
         return Referent(name, "name")
 
-    def _is_personal(self, name: str) -> bool:
-        recent = any(
-            each.sort == "person" and key(each.name) == key(name) for each in [*self.salient, *self.earlier]
-        )
-        return recent or any(
-            self.known.about(name, predicate) for predicate in ("lives_in", "works_at", "works_as")
-        )
+    def _ties(self, name: str) -> list[Fact]:
+        return [
+            fact
+            for fact in self.known.with_value(topic(name))
+            if fact.object == name and self.is_own(fact.subject)
+        ]
 
     def _thing(self, phrase: Phrase, *, definite: bool) -> Referent:
         """ "My Oslo flight" is the known "flight to Oslo", and so is "the flight" if there is no other."""
@@ -251,15 +294,15 @@ def _described(phrase: Phrase) -> str:
 
 
 def _apposed(phrase: Phrase) -> tuple[Phrase, Phrase] | None:
-    """The two halves of "sister Ana" and "sister, Ana"."""
+    """The two halves of "sister Ana", "sister, Ana" and "app Driftnote", but not of "export API"."""
     inner = [word for word in phrase.words if word.norm != ","]
     if len(inner) < 2 or any(word.among("grammar.prepositions") for word in inner):
         return None
     description, name = Phrase(inner[:-1]), Phrase(inner[-1:])
-    proper = inner[-1].role == "name" or (
-        inner[-1].tag == "NNP" and relation(description) and not relation(name)
-    )
-    return (description, name) if proper and inner[-2].role == "word" and inner[-2].nominal else None
+    proper = name.head.role == "name" or (name.head.tag == "NNP" and not _is_listed(name))
+    if relation(description) or (description.noun in words("nouns.nameable") and name.head.role == "name"):
+        return (description, name) if proper and not name.text.isupper() else None
+    return None
 
 
 def _first_name(name: str) -> str | None:
@@ -271,3 +314,8 @@ def _first_name(name: str) -> str | None:
 
 def _gender(noun: str | None) -> str | None:
     return next((gender for gender in ("female", "male") if noun in words(f"nouns.{gender}")), None)
+
+
+def _is_listed(phrase: Phrase) -> bool:
+    lists = ("attributes", "frames", "occupations", "record_labels", "speaker")
+    return bool(relation(phrase)) or any(phrase.noun in words(f"nouns.{name}") for name in lists)

@@ -4,16 +4,28 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from enum import IntEnum
 
-from graphmem_extraction.lexicon import words
+from graphmem_extraction.lexicon import singular, words
 from graphmem_extraction.reading.known import Fact
 from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.reading.timing import times
-from graphmem_extraction.reading.values import head, key, kinds, same_thing, shape, terms, topic, unit
+from graphmem_extraction.reading.values import (
+    head,
+    key,
+    kinds,
+    product,
+    same_thing,
+    shape,
+    terms,
+    topic,
+    unit,
+)
 from graphmem_extraction.syntax.clauses import Clause
 
 # Word vectors this close name alternatives: tea and coffee, a van and a truck.
 _ALIKE = 0.6
+_COMPATIBLE = ({"version", "word"}, {"version", "quantity"}, {"street", "word"}, {"phone", "quantity"})
+_WRAPPERS = topic(" ".join(words("nouns.wrappers")))
 
 
 class Cue(IntEnum):
@@ -49,42 +61,56 @@ def best(facts: Iterable[Fact], score: Callable[[Fact], float]) -> Fact | None:
     return scored[0][1]
 
 
+def is_state(fact: Fact, scene: Scene) -> bool:
+    """Whether it can stop holding. "Visited Peru" cannot, and "does not eat meat" is not stopped this way."""
+    if fact.predicate in scene.vocabulary:
+        return True
+    if fact.predicate.startswith(("does_not", "is_not", "plans_to", "considering")):
+        return False
+    verb, _, rest = fact.predicate.partition("_")
+    lemma = scene.english.verb(verb)
+    return bool(rest) or lemma in (None, verb) or verb.endswith("s")
+
+
+def is_ours(fact: Fact, scene: Scene) -> bool:
+    """Whether it is about the speaker or a thing of theirs, rather than about somebody else."""
+    owner = fact.subject.rpartition("'s ")[0]
+    if owner:
+        return scene.is_own(owner) and singular(fact.subject.split()[-1]) not in words("nouns.kin")
+    words_of_name = fact.subject.split()
+    return scene.is_own(fact.subject) or words_of_name[-1].islower() or words_of_name[-1].isupper()
+
+
 def holding(scene: Scene, subject: Referent, value: str) -> list[Fact]:
     """The subject's current facts whose object is this thing, by its own name or else a near one."""
-    facts = scene.known.about(subject.name)
-    if subject.sort == "speaker":
-        facts += (
-            scene.known.about(scene.speaker.name if subject.plural else scene.we.name)
-            if scene.several_speakers
-            else []
-        )
+    subjects = {key(subject.name)}
+    if subject.sort == "speaker" and scene.is_own(subject.name):
+        subjects |= {key(scene.speaker.name), key(scene.we.name)}
+    facts = [fact for fact in scene.known.with_value(topic(value)) if key(fact.subject) in subjects]
     exact = [fact for fact in facts if key(fact.object) == key(value)]
     near = [fact for fact in facts if same_thing(fact.object, value) and _names_same(fact.object, value)]
     return exact or (near if len({key(fact.object) for fact in near}) == 1 else [])
 
 
 def _names_same(known: str, said: str) -> bool:
-    """ "The car" is not "car insurance". "My Netflix subscription" is "Netflix", and one cat is not "two cats"."""
+    """ "My Netflix subscription" is "Netflix", but "the car" is not "car insurance", nor one cat "two cats"."""
     if shape(known) == "quantity" and shape(said) != "quantity":
         return terms(said)[-1] == terms(known)[-1]
-    rest = topic(said) ^ topic(known)
-    wrapped = all(any(rest_stem in topic(noun) for noun in words("nouns.wrappers")) for rest_stem in rest)
-    return head(known) == head(said) or wrapped or (known[:1].isupper() and said[:1].isupper())
+    wrapped = topic(said) ^ topic(known) <= _WRAPPERS
+    distinctive = not said.islower() or any(character.isdigit() for character in said)
+    return head(known) == head(said) or wrapped or (distinctive and topic(said) <= topic(known))
 
 
 def holding_anywhere(scene: Scene, subject: Referent, value: str) -> list[Fact]:
     """ "We replaced Jenkins" reaches what our CI runs on, but not what my sister uses."""
-    if own := holding(scene, subject, value):
+    if (own := holding(scene, subject, value)) or subject.sort != "speaker":
         return own
-    if subject.sort != "speaker":
-        return []
     found = [fact for fact in scene.known.with_value(topic(value)) if key(fact.object) == key(value)]
-    ours = [
-        fact
-        for fact in found
-        if among(fact.predicate, "hosting") or fact.subject[:1].islower() or fact.predicate == "equals"
-    ]
-    return [fact for fact in ours if "'s " not in fact.subject] if len(found) == 1 else []
+    return (
+        found
+        if len(found) == 1 and (is_ours(found[0], scene) or among(found[0].predicate, "technical"))
+        else []
+    )
 
 
 def scopes_meet(one: str | None, other: str | None) -> bool:
@@ -94,15 +120,8 @@ def scopes_meet(one: str | None, other: str | None) -> bool:
 
 def fit(known: str, new: str) -> bool:
     """Whether two values could fill one slot: a date does not replace a name."""
-    first, second = shape(known), shape(new)
-    if first == second == "quantity":
-        return True
-    return first == second or {first, second} in (
-        {"version", "word"},
-        {"version", "quantity"},
-        {"street", "word"},
-        {"phone", "quantity"},
-    )
+    shapes = {shape(known), shape(new)}
+    return len(shapes) == 1 or shapes in _COMPATIBLE
 
 
 def likeness(scene: Scene, known: str, new: str) -> float:
@@ -110,10 +129,15 @@ def likeness(scene: Scene, known: str, new: str) -> float:
     if shape(known) == shape(new) == "quantity":
         return 2.0 * (unit(known) == unit(new) != "")
     if shape(known) == shape(new) != "word":
-        return 2.0 * (shape(new) != "version" or terms(known)[0] == terms(new)[0])
+        return 2.0 * (
+            shape(new) != "version" or product(known) == product(new) or bool(kinds(known) & kinds(new))
+        )
     if kinds(known) & kinds(new) or (head(known) == head(new) and " " in known and " " in new):
         return 2.0
     if kinds(known) and kinds(new):
+        return 0.0
+    if known[:1].isupper() and new[:1].isupper():
+        # The model gives rare names the vector of some common one, so their nearness means little.
         return 0.0
     return float((scene.english.similarity(terms(known), terms(new)) or 0) >= _ALIKE)
 
@@ -153,52 +177,50 @@ def _in_known_scope(statement: Statement, scene: Scene) -> Statement:
 
 
 def _rivalry(fact: Fact, statement: Statement, strength: Cue, scene: Scene) -> float:
-    same_predicate = fact.predicate == statement.predicate
+    """The evidence that the statement takes over from `fact`."""
     same_scope = scopes_meet(fact.scope, statement.scope)
     if (fact.scope and statement.scope and not same_scope) or not fit(fact.object, statement.object):
         return 0
     alike = likeness(scene, fact.object, statement.object)
+    if fact.predicate != statement.predicate:
+        return _rivalry_across(fact, statement, alike) if strength and is_state(fact, scene) else 0
     if strength == Cue.NONE:
-        # "I take 20 mg" after "I take 10 mg".
-        return (
-            alike
-            if same_predicate and fact.scope == statement.scope and not among(fact.predicate, "tastes")
-            else 0
-        )
-    if not same_predicate:
-        return _rivalry_across(fact, statement, same_scope, alike)
+        # "I run 8 km" after "I run 5 km".
+        same_measure = fact.scope == statement.scope and topic(fact.object) - _digits(fact.object) == topic(
+            statement.object
+        ) - _digits(statement.object)
+        return alike * (same_measure and statement.aspect == "state" and not among(fact.predicate, "tastes"))
     if same_scope:
-        return (
-            0 if among(fact.predicate, "tastes") and not alike and fact.predicate != "prefers" else 4 + alike
-        )
-    if statement.scope:
-        return 0
-    if among(fact.predicate, "accumulating") and strength == Cue.WEAK:
+        return 4 + alike
+    if statement.scope or (among(fact.predicate, "accumulating") and strength == Cue.WEAK):
         return 0
     single = among(fact.predicate, "usually_single") or scene.vocabulary.rule(fact.predicate).one
+    # A verb with its preposition is specific enough: "trains at", "processed by".
     specific = "_" in fact.predicate and fact.predicate not in scene.vocabulary
-    unlike = bool(kinds(fact.object) and kinds(statement.object)) and not alike
-    return 1 + alike if alike or ((single or specific or strength == Cue.STRONG) and not unlike) else 0
+    presumed = (single or specific or strength == Cue.STRONG) and not _unlike(fact.object, statement.object)
+    return 1 + alike if alike or presumed else 0
 
 
-def _rivalry_across(fact: Fact, statement: Statement, same_scope: bool, alike: float) -> float:
-    """ "I use Helix now" after "I write code in Emacs"."""
-    for predicate in (fact.predicate, statement.predicate):
-        gathers = among(predicate, "accumulating") and predicate not in ("has", "owns")
-        if (
-            gathers
-            or among(predicate, "personal")
-            or (predicate or "").startswith(("does_not", "is_not", "plans"))
-        ):
-            return 0
-    if statement.aspect != "state":
+def _digits(value: str) -> frozenset[str]:
+    return topic(terms(value)[0])
+
+
+def _unlike(one: str, other: str) -> bool:
+    return bool(kinds(one) and kinds(other)) and not kinds(one) & kinds(other)
+
+
+def _rivalry_across(fact: Fact, statement: Statement, alike: float) -> float:
+    """ "I use Helix now", after "I write code in Emacs"."""
+    predicates = {fact.predicate, statement.predicate}
+    gathers = any(among(each, "accumulating") for each in predicates - {"has", "owns"})
+    if gathers or statement.aspect != "state" or any(among(each, "personal") for each in predicates):
         return 0
-    hosts = (
-        among(fact.predicate, "hosting")
-        and among(statement.predicate, "hosting")
-        and statement.subject.sort == "thing"
-    )
-    located = "located_in" in (fact.predicate, statement.predicate)
-    unlike = bool(kinds(fact.object) and kinds(statement.object)) and not alike
-    weak = hosts and not (located or unlike) and "uses" not in (fact.predicate, statement.predicate)
-    return 0.9 if same_scope else 0.8 if alike == 2 and not statement.scope else 0.5 * weak
+    if statement.scope:
+        named = scopes_meet(fact.scope, statement.scope) or (
+            not fact.scope and topic(statement.scope) <= fact.aspect
+        )
+        return 0.9 * bool(named and not _unlike(fact.object, statement.object))
+    if alike == 2 and shape(statement.object) in ("word", "version"):
+        return 0.8
+    hosts = all(among(each, "hosting") for each in predicates) and not predicates & {"uses", "located_in"}
+    return 0.5 * (hosts and statement.subject.sort == "thing" and not _unlike(fact.object, statement.object))

@@ -7,6 +7,7 @@ from graphmem_extraction.reading.known import Fact
 from graphmem_extraction.syntax.phrases import Phrase
 
 Sort = Literal["speaker", "person", "name", "thing"]
+Aspect = Literal["state", "event", "description"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,8 @@ class Referent:
     gender: str | None = None
     plural: bool = False
     span: tuple[int, int] | None = None
+    # It was the subject of its clause.
+    subject: bool = False
 
     @property
     def animate(self) -> bool:
@@ -42,7 +45,7 @@ class Statement:
     replaces: str | None = None
     # A state in the past tense is over. What an event brought about still holds, and so does a name's
     # description, whatever its clause goes on to deny or to date.
-    aspect: Literal["state", "event", "description"] = "state"
+    aspect: Aspect = "state"
     # Its rule has dealt with negation and chosen the slot.
     settled: bool = False
     confidence: float = 0.9
@@ -51,6 +54,9 @@ class Statement:
     @property
     def object(self) -> str:
         return self.value.name if self.value else ""
+
+    def as_event(self) -> "Statement":
+        return replace(self, aspect="event")
 
     def into(self, fact: Fact) -> "Statement":
         """The same, in a known fact's slot."""

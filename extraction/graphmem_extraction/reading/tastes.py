@@ -6,7 +6,7 @@ from graphmem_extraction.lexicon import singular, words
 from graphmem_extraction.reading.rule import Reading
 from graphmem_extraction.reading.slots import among, holding
 from graphmem_extraction.reading.statements import Referent, Statement, ending
-from graphmem_extraction.reading.values import terms, topic
+from graphmem_extraction.reading.values import key, terms, topic
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
 
@@ -24,6 +24,14 @@ def liking_verb(reading: Reading) -> list[Statement] | None:
         and (clause.group.modal or clause.after("for"))
     ):
         return _taste(reading, clause.object or clause.after("for"), likes=True)
+    if (
+        clause.verb == "get"
+        and clause.negated
+        and clause.object
+        and clause.object.norms[:2] == ["enough", "of"]
+    ):
+        values = _liked(reading, clause.object.part(2))
+        return [Statement(reading.subject, "likes", value, settled=True) for value in values]
     if clause.group.passive or not (
         governor or clause.verb in words("verbs.liking") | words("verbs.disliking")
     ):
@@ -67,7 +75,8 @@ def going_off(reading: Reading) -> list[Statement] | None:
     target = clause.after("in", "for") if lost else clause.after("off") if clause.verb == "go" else None
     if target is None or not reading.subject.animate or clause.negated:
         return None
-    return [each for value in _liked(reading, target) for each in _stops(reading, "likes", value)]
+    stops = [each for value in _liked(reading, target) for each in _stops(reading, "likes", value)]
+    return stops if lost else stops + _taste(reading, target, likes=False)
 
 
 def preference(reading: Reading) -> list[Statement] | None:
@@ -106,24 +115,55 @@ def _fandom(phrase: Phrase) -> Phrase | None:
     return Phrase(named) if named else None
 
 
-def _taste(reading: Reading, phrase: Phrase | None, *, likes: bool) -> list[Statement]:
-    clause = reading.clause
-    assert clause.group
-    if reading.subject.sort == "thing" and not reading.subject.plural and reading.subject.name.islower():
+def opinion(reading: Reading) -> list[Statement] | None:
+    """ "Coriander is disgusting." "I find opera tedious." "Jazz has grown on me." "I've warmed to Go." """
+    clause, speaker = reading.clause, replace(reading, subject=reading.scene.speaker)
+    onto_me = any(phrase.norms == ["me"] for phrase in clause.complements)
+    if clause.verb_in("verbs.warming") and reading.subject.animate and clause.happened:
+        return _taste(reading, clause.after("to", "on", "for", "with"), likes=True) or None
+    if onto_me and (clause.verb_in("verbs.appealing") or clause.verb_in("verbs.repelling")):
+        return _taste(speaker, clause.subject, likes=clause.verb_in("verbs.appealing")) or None
+    found = clause.verb == "find" and len(clause.complements) == 2
+    verdict = clause.complements[-1].head if clause.complements and (found or clause.verb == "be") else None
+    if verdict is None or not (verdict.among("adjectives.praising") or verdict.among("adjectives.damning")):
+        return None
+    if clause.negated or (clause.group and clause.group.past):
         return []
-    predicate = "likes" if likes else "dislikes"
+    likes = verdict.among("adjectives.praising") != ("less" in clause.adverbs)
+    statements = (
+        _taste(reading, clause.object, likes=likes) if found else _taste(speaker, clause.subject, likes=likes)
+    )
+    # Praise is too freely given to be a liking, unless it takes back a dislike.
+    known = reading.scene.known.about(speaker.subject.name, "dislikes" if likes else "likes")
+    reversing = [each for each in statements if any(key(fact.object) == key(each.object) for fact in known)]
+    general = (
+        clause.subject is not None
+        and clause.subject.bare() is clause.subject
+        and not clause.subject.is_pronoun
+    )
+    return reversing or (
+        statements if not likes and (found or general) and not reading.subject.animate ^ found else []
+    )
+
+
+def _taste(reading: Reading, phrase: Phrase | None, *, likes: bool) -> list[Statement]:
+    clause, subject = reading.clause, reading.subject
+    if subject.sort == "thing" and not subject.plural and subject.name.islower():
+        return []
     values = _liked(reading, phrase)
-    formerly = "used to" in clause.group.governors or clause.group.under("verbs.stopping")
-    if formerly or clause.says("grammar.ceasing") or (clause.negated and not likes):
-        stops = [each for value in values for each in _stops(reading, predicate, value)]
-        return [] if formerly and clause.negated else stops
-    if clause.negated:
-        predicate = "dislikes"
+    stops = [each for value in values for each in _stops(reading, "likes" if likes else "dislikes", value)]
+    if clause.group and ("used to" in clause.group.governors or clause.group.under("verbs.stopping")):
+        return [] if clause.negated else stops
+    denied = clause.negated or clause.says("grammar.ceasing")
+    if denied and not likes:
+        return stops
+    predicate = "likes" if likes and not denied else "dislikes"
     # "I loved the film" is still a liking.
-    statements = [
-        Statement(reading.subject, predicate, value, aspect="event", settled=True) for value in values
+    found = [
+        _as_known(reading, Statement(subject, predicate, value, aspect="event", settled=True))
+        for value in values
     ]
-    return [_as_known(reading, statement) for statement in statements]
+    return [*stops, *found] if clause.says("grammar.ceasing") else found
 
 
 def _liked(reading: Reading, phrase: Phrase | None) -> list[Referent]:
@@ -132,13 +172,12 @@ def _liked(reading: Reading, phrase: Phrase | None) -> list[Referent]:
     if phrase.is_pronoun:
         # "I love it!" mostly answers something that another speaker said.
         found = reading.values(phrase)
-        liked = {
-            fact.object
-            for fact in reading.scene.known.about(reading.subject.name)
-            if among(fact.predicate, "tastes")
-        }
+        facts = (fact for value in found for fact in reading.scene.known.with_value(topic(value.name)))
+        judged = {fact.object for fact in facts if among(fact.predicate, "tastes")}
         return [
-            value for value in found if value.name in liked or (value.sort == "name" and not value.through)
+            value
+            for value in found
+            if value.name in judged or (not value.through and (value.sort == "name" or value.subject))
         ]
     return [
         value
@@ -158,6 +197,8 @@ def _thing_liked(reading: Reading, phrase: Phrase, *, last: bool) -> Referent | 
     following = later[0] if later and last else None
     if phrase.norms[0] in ("go", "going") and len(phrase.words) > 1:
         phrase = phrase.part(1)
+    elif phrase.norms == ["go"] and following and following.preposition:
+        return reading.scene.value(following)
     verbal = phrase.infinitive or phrase.words[-1].tag == "VBG"
     if following and not following.is_pronoun and following.words[0].index - phrase.words[-1].index <= 2:
         continues = verbal and following.preposition in (None, "to", "for")

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from graphmem_extraction.lexicon import groups, singular, stem, words
+from graphmem_extraction.lexicon import groups, singular, stem, table, words
 from graphmem_extraction.names import name_key
 from graphmem_extraction.syntax.dates import is_time
 from graphmem_extraction.syntax.prose import function_words
@@ -34,7 +34,9 @@ def terms(text: str) -> list[str]:
 def topic(text: str) -> frozenset[str]:
     """The words that tell one slot or thing from another, so that "due" meets "deadline"."""
     concepts = groups("nouns.concepts")
-    content = [term for term in terms(text) if term not in function_words()]
+    # "The US region" and "plan A" are told apart by what would otherwise be function words.
+    labels = {word.lower() for word in text.split() if word.isupper()}
+    content = [term for term in terms(text) if term not in function_words() or term in labels]
     telling = [term for term in content if term not in words("nouns.light")] or content
     return frozenset(stem(concepts.get(term) or concepts.get(singular(term), term)) for term in telling)
 
@@ -50,6 +52,8 @@ def head(text: str) -> str:
 @lru_cache(maxsize=50_000)
 def shape(value: str) -> Shape:
     folded = key(value)
+    if not folded:
+        return "word"
     if is_time(folded) and not folded.isdigit():
         return "time"
     for name, pattern in _PATTERNS:
@@ -82,6 +86,11 @@ def kinds(value: str) -> frozenset[str]:
     found = terms(value)
     forms = [key(value), *found, *map(singular, found)] if len(found) <= 3 else []
     return frozenset(listed[form] for form in forms if form in listed)
+
+
+def members(kind: str) -> frozenset[str]:
+    """The topic words of one listed set."""
+    return topic(table("kinds")["kinds"][kind])
 
 
 def same_thing(one: str, other: str) -> bool:

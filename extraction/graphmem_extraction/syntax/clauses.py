@@ -44,9 +44,25 @@ class Clause:
     def negated(self) -> bool:
         return self.says("grammar.negations")
 
-    def after(self, *prepositions: str) -> Phrase | None:
-        """The first phrase, other than a time, that one of these prepositions opens."""
-        return next((p for p in self.complements if p.preposition in prepositions and not p.infinitive), None)
+    @property
+    def passive(self) -> bool:
+        return self.group is not None and self.group.passive
+
+    @property
+    def happened(self) -> bool:
+        """It tells of an act, done or under way, rather than of a habit: "sold", but not "sells"."""
+        group = self.group
+        if group is None:
+            return True
+        unmarked = group.main.norm in words("verbs.unmarked_past")
+        marked = group.past or group.perfect or group.passive or group.progressive
+        return marked or unmarked or bool(group.governors) or group.modal == "will"
+
+    def after(self, *prepositions: str, times: bool = False) -> Phrase | None:
+        """The first phrase that one of these prepositions opens, passing over times unless asked."""
+        phrases = self.phrases if times else self.complements
+        opened = (phrase for phrase in phrases if phrase.preposition in prepositions)
+        return next((p for p in opened if not p.infinitive or len(p.words) == 1), None)
 
     def says(self, name: str) -> bool:
         return not self.adverbs.isdisjoint(words(name))
@@ -72,7 +88,9 @@ def clauses(sentence: Sequence[Word]) -> list[Clause]:
     for clause, following in zip(found, [*found[1:], None], strict=False):
         result += _read_front(clause, position)
         limit = len(sentence) if following is None else following.start
-        position = _read_tail(clause, max(limit, clause.end), last=following is None)
+        last = following is None or not following.links.isdisjoint({"who", "which", "that"})
+        position = _read_tail(clause, max(limit, clause.end), last=last)
+        _share_front(clause, result)
         result.append(clause)
     result += _fragments(sentence, position, len(sentence))
     return [part for clause in result for part in _parted(clause)]
@@ -237,15 +255,14 @@ def _read_front(clause: Clause, position: int) -> list[Clause]:
 
 
 def _is_adjunct(piece: Sequence[Word]) -> bool:
-    """ "In 2019", "these days", "starting today", "not tea": it cannot stand alone."""
+    """ "In 2019", "these days", "starting today", "not tea": it cannot stand alone, as "down to 84 kg" can."""
     first = next((word for word in piece if not word.adverb or word.norm == "not"), None)
     if first is None or first.role in ("time", "preposition"):
         return True
-    return (
-        first.among("grammar.prepositions")
-        or first.among("time.opening")
-        or (first.norm == "not" and len(piece) < 5)
-    )
+    if any(word.norm in ("down", "up", "back", "now") for word in piece[: first.index - piece[0].index]):
+        return piece[-1].role == "time" and len(piece) <= 3
+    opener = first.among("grammar.prepositions") or first.among("time.opening")
+    return opener or (first.norm == "not" and len(piece) < 5)
 
 
 def _read_tail(clause: Clause, limit: int, *, last: bool) -> int:
@@ -319,3 +336,9 @@ def _fragments(sentence: Sequence[Word], start: int, end: int) -> Iterator[Claus
 def _parted(clause: Clause) -> Iterator[Clause]:
     for phrases in frames(clause.phrases):
         yield replace(clause, phrases=phrases)
+
+
+def _share_front(clause: Clause, earlier: Sequence[Clause]) -> None:
+    """ "At Borel the buyer is Ana and the payer is Bo"."""
+    if earlier and clause.links == {"and"} and not clause.fronted and earlier[-1].verb == clause.verb:
+        clause.fronted = list(earlier[-1].fronted)

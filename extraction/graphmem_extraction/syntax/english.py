@@ -87,9 +87,11 @@ class English:
 
     def is_place(self, name: str) -> bool | None:
         """None for a name that the model has never seen, or cannot tell."""
+        if name.lower().rpartition(" ")[2].rstrip(".") in words("nouns.firms"):
+            return False
         vector = self.vector(name.title().split())
         lean = 0.0 if vector is None else float(vector @ self._place)
-        return None if -0.12 < lean < 0.08 else lean > 0
+        return None if -0.12 < lean < 0.12 else lean > 0
 
     def _direction(self, name: str) -> Vector:
         vector = self.vector(sorted(words(name)))

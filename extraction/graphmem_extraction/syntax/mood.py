@@ -13,7 +13,7 @@ def stated(clauses: Sequence[Clause]) -> Iterator[Clause]:
     """The clauses of one sentence that its speaker holds true."""
     if not clauses:
         return
-    limit = min(_question_start(clauses), _supposition_start(clauses[0].sentence))
+    limit = min(_question_start(clauses), _supposition_start(clauses[0].sentence), _dictation_start(clauses))
     previous, blocked = None, False
     for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
         if (clause.group.start if clause.group else clause.start) >= limit or _opens_condition(clause):
@@ -142,3 +142,20 @@ def _is_unreal(clause: Clause, previous: Clause | None) -> bool:
         previous and not clause.links and previous.adverbs & {"until", "before"}
     )
     return group.modal in words("grammar.unreal_modals") or bool(waits and not group.past)
+
+
+def _dictation_start(clauses: Sequence[Clause]) -> int:
+    """What follows "translate this:" or "write a bio that says" is material, not the speaker's word."""
+    for clause in clauses:
+        opener = next((word for word in clause.sentence[clause.start : clause.end] if not word.adverb), None)
+        if (
+            opener
+            and opener.among("verbs.dictating")
+            and (clause.subject is None or clause.subject.words[0] is opener)
+        ):
+            rest = clause.sentence[opener.index + 1 :]
+            marks = (word.index for word in rest if word.norm in (":", "that", "saying", "says", "where"))
+            pause = next((word.index for word in rest if word.norm in _PAUSES - {":"}), len(clause.sentence))
+            if (mark := next(marks, pause)) < pause:
+                return mark
+    return len(clauses[0].sentence)

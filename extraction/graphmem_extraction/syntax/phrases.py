@@ -129,6 +129,12 @@ def chunk(run: Sequence[Word]) -> tuple[list[Phrase], set[str]]:
             current.words.append(word)
         elif word.norm in (",", "and", "or", "&", "plus"):
             current = close(Phrase([], coordinated=True))
+        elif (
+            current.preposition in words("grammar.displacing")
+            and not current.words
+            and word.among("grammar.prepositions")
+        ):
+            continue
         elif _is_preposition(word, current, after):
             infinitive = (
                 word.norm == "to" and after is not None and _is_infinitive(after, run[position + 2 :])
@@ -147,6 +153,9 @@ def chunk(run: Sequence[Word]) -> tuple[list[Phrase], set[str]]:
 
 def _continues(current: Phrase, word: Word, after: Word | None) -> bool:
     """ "A cup of tea", "600 requests per minute", "900 euros a month", "a very old car"."""
+    if current.words and word.tag == "RB" and "of" in current.norms and current.words[0].norm == "the":
+        # "The rank of power forward" ends in no adverb.
+        return word.role == "word" and not word.norm.endswith("ly") and not _is_listed_adverb(word)
     if not current.words or after is None or current.words[-1].role == "time":
         return False
     if word.norm == "of":
@@ -193,7 +202,8 @@ def _opens_phrase(current: Phrase, word: Word) -> bool:
         word.tag in ("VBG", "VBN") and word.dep in ("acl", "advcl", "xcomp", "ccomp", "oprd") and last.nominal
     )
     determiner = word.among("grammar.determiners") or word.among("grammar.possessives")
-    return participle or determiner or last.tag == "PRP" or word.tag == "PRP"
+    amount = word.tag == "CD" and last.role == "name"
+    return participle or determiner or amount or "PRP" in (last.tag, word.tag)
 
 
 def frames(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
@@ -217,3 +227,9 @@ def frames(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
 def _repeats(frame: Sequence[Phrase], phrase: Phrase, after: Phrase) -> bool:
     parallel = len(frame) > 1 and frame[-1].preposition is not None and after.preposition is not None
     return parallel and phrase.preposition in (None, frame[0].preposition)
+
+
+def _is_listed_adverb(word: Word) -> bool:
+    return any(
+        word.among(f"grammar.{name}") for name in ("adverbs", "replacing", "adding", "fillers", "negations")
+    )

@@ -3,18 +3,23 @@
 import re
 from collections.abc import Sequence
 
-from graphmem_extraction.lexicon import words
+from graphmem_extraction.lexicon import groups, words
 from graphmem_extraction.syntax.english import English
 from graphmem_extraction.syntax.prose import function_words
 from graphmem_extraction.syntax.tokens import Word, joined
 
+_SUFFIX = re.compile(r"(?:[A-Z]\.){2}|(?:Jr|Sr|Inc|Ltd)\.?")
+
 
 def join_names(sentence: list[Word], text: str, english: English) -> list[Word]:
+    _mark_numerals(sentence)
     impersonal = not any(word.among("grammar.personal") and not word.text.istitle() for word in sentence)
     result: list[Word] = []
     index = 0
     while index < len(sentence):
-        end = _title_end(sentence, index, english) if impersonal else None
+        end = _work_end(sentence) if index == 0 else None
+        if end is None and impersonal:
+            end = _title_end(sentence, index, english)
         if end is None and _opens_name(sentence, index, english):
             end = _name_end(sentence, index)
         result.append(joined(sentence[index:end], text, "name", "Jordan") if end else sentence[index])
@@ -27,6 +32,11 @@ def _opens_name(sentence: Sequence[Word], index: int, english: English) -> bool:
     if not word.capitalised:
         return False
     following = sentence[index + 1] if index + 1 < len(sentence) else None
+    titled = (
+        word.among("nouns.roles") or word.among("nouns.occupations") or word.norm in groups("nouns.familiar")
+    )
+    if titled and not (following and (following.capitalised or (following.norm == "of" and index))):
+        return False
     if index and sentence[index - 1].norm not in (":", "-", "(", "\u2014"):
         return not (
             word.text.isupper() and (word.among("grammar.adverbs") or word.among("grammar.negations"))
@@ -67,21 +77,73 @@ def _is_label(sentence: Sequence[Word], index: int) -> bool:
 
 
 def _name_end(sentence: Sequence[Word], start: int) -> int:
-    """ "Ana Reis", "Bank of the West", "Node 22"."""
+    """ "Ana Reis", "Bank of the West", "Node 22", "Washington, D.C."."""
     end = start + 1
     while end < len(sentence):
         ahead = end
         while ahead < min(end + 2, len(sentence) - 1) and sentence[ahead].among("grammar.name_links"):
             ahead += 1
         if ahead > end and (
-            _is_office(sentence, start, end)
-            or (sentence[end].norm == "the" and ahead + 1 < len(sentence) and sentence[ahead + 1].nominal)
+            _is_office(sentence, start, end) or sentence[end].norm == "the" and not _closes(sentence, ahead)
         ):
             break
-        if not (sentence[ahead].capitalised or (ahead == end and _is_label(sentence, end))):
+        if (
+            sentence[end].norm == ","
+            and sentence[end + 1 : end + 2]
+            and _SUFFIX.fullmatch(sentence[end + 1].text)
+        ):
+            ahead += 1
+        elif not (sentence[ahead].capitalised or (ahead == end and _is_label(sentence, end))):
             break
         end = ahead + 1
     return end
+
+
+def _closes(sentence: Sequence[Word], index: int) -> bool:
+    """The "Great" of "Peter the Great", but not the "API" of "gave Ana the API key"."""
+    following = sentence[index + 1 : index + 2]
+    return (
+        not following
+        or following[0].punctuation
+        or following[0].norm in function_words()
+        or following[0].norm.endswith("ed")
+    )
+
+
+def _mark_numerals(sentence: Sequence[Word]) -> None:
+    """The "I" of "Elizabeth I was crowned" is no speaker."""
+    for before, word, after in zip(sentence, sentence[1:], [*sentence[2:], None], strict=False):
+        third = (
+            after is None
+            or after.norm in (".", "of", "is", "has", "'s")
+            or bool(after.verb and re.search("[^s]s$", after.norm) and after.norm != "was")
+        )
+        if word.text == "I" and before.capitalised and before.norm not in function_words() and third:
+            word.norm = "1st"
+
+
+def _work_end(sentence: Sequence[Word]) -> int | None:
+    """Before "was written by", title case is a title, whatever its words: "Let It Be", "My Fair Lady"."""
+    end = next((i for i, word in enumerate(sentence) if word.text in ("was", "is")), 0)
+    title, after = sentence[:end], sentence[end + 1 : end + 3]
+    if end < 2 or len(after) < 2 or not after[0].verb or after[1].norm not in ("by", "in"):
+        return None
+    passive = after[0].norm not in (after[0].verb, "located", "based", "hosted") and not after[
+        0
+    ].norm.endswith("ing")
+    cased = all(
+        word.text[:1].isupper() or _fits_title(word) or word.norm in ("as", "no", "not") for word in title
+    )
+    possessed = end == 2 and title[0].among("grammar.possessives")
+    return (
+        end
+        if passive
+        and cased
+        and not possessed
+        and title[-1].capitalised
+        and "," not in (word.norm for word in title)
+        else None
+    )
 
 
 def _is_office(sentence: Sequence[Word], start: int, end: int) -> bool:

@@ -18,6 +18,7 @@ _FIXED_TAGS = {
     "preposition": "IN",
     "quotation": "PRP",
 }
+_NUMBER = re.compile(r"[$\u20ac\u00a3\u00a5~]?\d[\d,.]*[%k]?")
 _BREAKS = (",", ":", ";", "-", "--", "\u2013", "\u2014")
 
 
@@ -38,14 +39,39 @@ def correct_tags(sentence: Sequence[Word]) -> None:
     for word in sentence:
         if word.role in _FIXED_TAGS:
             word.tag, word.verb = _FIXED_TAGS[word.role], None
-        elif word.among("grammar.adverbs") and not word.tag.startswith("JJ"):
-            word.tag = "RB"
         elif word.norm == "'s" and word.tag == "VBZ":
             word.norm, word.verb = "is", "be"
-        elif word.tag.startswith(("VB", "RB", "UH")) and _follows_article(word, sentence):
-            word.tag = "RB" if word.adverb and word.dep == "advmod" else "JJ" if word.dep == "amod" else "NN"
-        elif word.tag.startswith("VB") and not word.verb and not word.norm.endswith(("ed", "ing", "s")):
-            word.tag = "NN"
+        else:
+            word.tag = _certain_tag(word, sentence) or word.tag
+
+
+def _certain_tag(word: Word, sentence: Sequence[Word]) -> str | None:
+    before = sentence[word.index - 1].norm if word.index else ""
+    after = sentence[word.index + 1].norm if word.index + 1 < len(sentence) else ""
+    if word.among("grammar.interjections"):
+        return "UH"
+    if word.among("grammar.adverbs") and not word.tag.startswith("JJ"):
+        return "RB"
+    if word.norm in ("up", "down", "back", "over") and after == "to":
+        return "RB"
+    if _NUMBER.fullmatch(word.norm):
+        return "CD"
+    if word.norm == "like" and before in ("i", "we", "do", "does", "not", "really", "also", "quite"):
+        subjects = (each for each in sentence[: word.index] if each.verb == "be")
+        return (
+            None
+            if next(subjects, None) and before not in ("i", "we")
+            else "VBP"
+            if before in ("i", "we", "really", "also", "quite")
+            else "VB"
+        )
+    if word.tag.startswith(("VB", "RB", "UH")) and _follows_article(word, sentence):
+        return "RB" if word.adverb and word.dep == "advmod" else "JJ" if word.dep == "amod" else "NN"
+    if word.tag == "RB" and word.dep in ("amod", "nsubj", "compound") and not word.among("grammar.pronouns"):
+        return "JJ" if word.dep == "amod" else "NN"
+    if word.tag.startswith("VB") and not word.verb and not word.norm.endswith(("ed", "ing", "s")):
+        return "NN"
+    return "NN" if word.tag == "JJ" and word.among("nouns.acquaintances") else None
 
 
 def _follows_article(word: Word, sentence: Sequence[Word]) -> bool:
@@ -89,13 +115,14 @@ def _join_set_phrases(sentence: list[Word], text: str) -> list[Word]:
     result, index = [], 0
     while index < len(sentence):
         size, word = 1, sentence[index]
+        qualifies = index > 0 and norms[index - 1] in ("a", "an", "the", "my")
         for length in (4, 3, 2):
             phrase, following = (
                 " ".join(norms[index : index + length]),
                 norms[index + length : index + length + 1],
             )
             for name, role, stand_in in kinds:
-                if size == 1 and phrase in words(name) and following != ["of"]:
+                if size == 1 and phrase in words(name) and following != ["of"] and not qualifies:
                     size, word = length, joined(sentence[index : index + length], text, role, stand_in)
         if word.norm == "as well as":
             word.norm, word.role, word.stand_in = "and", "word", "and"
@@ -144,7 +171,7 @@ def _restore_subjects(sentence: list[Word], english: English) -> list[Word]:
     result: list[Word] = []
     opening = True
     for index, word in enumerate(sentence):
-        if opening and not _is_preamble(word, english):
+        if opening and (not _is_preamble(word, english) or _denies_a_taste(word, sentence[index + 1 :])):
             opening = False
             first = not any(before.norm in _BREAKS for before in result)
             if subject := _missing_subject(word, sentence[index + 1 :], english, first):
@@ -166,7 +193,7 @@ def _is_preamble(word: Word, english: English) -> bool:
         adverb
         or listed
         or word.role in ("adverb", "time")
-        or word.norm in ("now", "never")
+        or word.norm in ("now", "never", "not")
         or word.punctuation
     )
 
@@ -180,14 +207,20 @@ def _missing_subject(word: Word, rest: Sequence[Word], english: English, first: 
         return None
     if word.among("adjectives.opening_a_note") and rest[0].among("grammar.prepositions"):
         return "I am"
-    if word.norm == "not" and any(w.norm in words("nouns.fans") | {"into", "keen"} for w in rest[:4]):
+    if _denies_a_taste(word, rest):
         return "I am"
-    if not word.verb or word.norm in function_words():
+    if word.norm in ("big", "huge") and rest[0].among("nouns.fans"):
+        return "I am"
+    if not word.verb or word.norm in function_words() or word.among("verbs.seldom_opening"):
         return None
     habitual = any(word.verb in words(f"verbs.{name}") for name in ("states", "liking", "disliking"))
     if word.norm.endswith("ing") and word.norm != word.verb:
         tentative = word.verb in words("verbs.considering") | words("verbs.trying") | words("verbs.ongoing")
-        return "I am" if first and (habitual or tentative) else None
+        updates = any(
+            w.among("grammar.replacing") or w.among("grammar.ceasing") or w.norm in words("grammar.ceasing")
+            for w in rest
+        )
+        return "I am" if (first or updates) and (habitual or tentative) and word.norm != "starting" else None
     if _is_past(word):
         named = rest[0].capitalised and not (habitual or _is_active(word) or word.norm.endswith("ed"))
         return None if named else "I"
@@ -228,3 +261,8 @@ def _has_own_verb(rest: Sequence[Word]) -> bool:
 _CLAUSE_OPENERS = (
     words("grammar.subject_pronouns") | words("grammar.subordinators") | words("grammar.coordinators")
 )
+
+
+def _denies_a_taste(word: Word, rest: Sequence[Word]) -> bool:
+    """ "Not a fan of olives"."""
+    return word.norm == "not" and any(w.among("nouns.fans") or w.norm in ("into", "keen") for w in rest[:4])

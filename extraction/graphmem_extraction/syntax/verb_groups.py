@@ -88,6 +88,9 @@ def _recover_verbs(sentence: Sequence[Word]) -> None:
         start = end + 1
         if any(_is_finite(sentence, word.index) for word in piece):
             continue
+        if piece and _resumes_subject(sentence, piece):
+            piece[0].tag, piece[0].dep = "VBP" if piece[0].norm == piece[0].verb else "VBZ", "ROOT"
+            continue
         for word in piece[1:]:
             if tag := _finite_tag(word, _before(sentence, word.index), last=word is piece[-1]):
                 word.tag, word.dep = tag, "ROOT"
@@ -150,7 +153,7 @@ def _auxiliary_step(group: VerbGroup, sentence: Sequence[Word], position: int) -
     elif (
         current.verb == "be"
         and word.norm.endswith("ing")
-        and word.tag == "VBG"
+        and (word.tag == "VBG" or word.verb in words("verbs.states"))
         and not _names_activity(sentence, group)
     ):
         group.progressive = True
@@ -211,3 +214,15 @@ def _governing_step(group: VerbGroup, sentence: Sequence[Word], position: int) -
     group.governors.append(name)
     group.passive = group.progressive = False
     return word
+
+
+def _resumes_subject(sentence: Sequence[Word], piece: Sequence[Word]) -> bool:
+    """ "She quit and studies law now", "I trained as a vet but work in a shop", "...and love gardening"."""
+    word, link = piece[0], sentence[piece[0].index - 1].norm
+    if len(piece) < 2 or not word.index or link not in ("and", "but") or word.norm.endswith(("ing", "ed")):
+        return False
+    if not any(_is_finite(sentence, index) for index in range(word.index)):
+        return False
+    if word.verb in words("verbs.liking") | words("verbs.disliking") and piece[1].norm != "of":
+        return True
+    return word.verb in words("verbs.states") and (link == "but" or piece[-1].among("grammar.replacing"))

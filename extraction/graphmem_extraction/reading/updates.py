@@ -1,0 +1,160 @@
+"""Updates that no verb gives away. They are known by the facts that their words point at."""
+
+from dataclasses import replace
+
+from graphmem_extraction.lexicon import stem, words
+from graphmem_extraction.reading.attributes import attribute, named_facts
+from graphmem_extraction.reading.known import Fact
+from graphmem_extraction.reading.rule import Reading
+from graphmem_extraction.reading.scene import Scene
+from graphmem_extraction.reading.slots import among, best, cue, fit, is_ours, scopes_meet
+from graphmem_extraction.reading.statements import Referent, Statement, ending
+from graphmem_extraction.reading.values import key, same_thing, shape, topic, unit
+from graphmem_extraction.syntax.clauses import Clause
+from graphmem_extraction.syntax.phrases import Phrase
+
+
+def restated_amount(reading: Reading) -> list[Statement] | None:
+    """ "Customers now get 60 days to ask for a refund", after "our refund window is 14 days"."""
+    clause, scene = reading.clause, reading.scene
+    amount = next((p for p in reversed(clause.phrases) if _is_amount(p, clause)), None)
+    if amount is None or clause.negated or clause.says("grammar.adding") or "more" in amount.norms:
+        return None
+    value = Referent(amount.words[-1].text, span=amount.span) if amount.is_time else scene.value(amount)
+    if value is None or not (
+        cue(clause, scene)
+        or amount.preposition == "to"
+        or (amount.preposition == "at" and clause.verb == "be" and not amount.is_time)
+    ):
+        return None
+    near = topic(
+        " ".join(word.text for word in clause.sentence[clause.start : clause.end] if word.role != "time")
+    ) - topic(value.name)
+    said = near | (scene.topic - topic(value.name))
+    facts = dict.fromkeys([*scene.known.on_topic(near or said), *scene.known.with_value([unit(value.name)])])
+    fact = best(facts, lambda fact: _pointed_at(fact, value, near, said, reading))
+    return [Statement(reading.subject, None, value, aspect="event").replacing(fact)] if fact else None
+
+
+def _is_amount(phrase: Phrase, clause: Clause) -> bool:
+    if phrase.is_time:
+        return phrase.preposition == "to" and not clause.after("from", times=True)
+    return phrase.is_quantity and phrase.preposition in (None, "at", "to", "for")
+
+
+def _pointed_at(
+    fact: Fact, value: Referent, near: frozenset[str], said: frozenset[str], reading: Reading
+) -> float:
+    scene, subject = reading.scene, reading.subject
+    if shape(fact.object) != shape(value.name) or key(fact.object) == key(value.name):
+        return 0
+    units = {unit(fact.object), unit(value.name)} if shape(value.name) == "quantity" else {""}
+    if len(units - {""}) > 1:
+        return 0
+    own = key(fact.subject) == key(subject.name)
+    if not own and (
+        subject.sort in ("person", "name")
+        and scene.known.has_subject(subject.name)
+        or not (is_ours(fact, scene) or topic(fact.subject) <= said)
+    ):
+        return 0
+    telling = fact.slot_topic - units
+    # "The work laptop" is not meant by a sentence about "the home laptop".
+    if not own and subject.sort == "thing" and scene.known.has_subject(subject.name):
+        return 0
+    scope = reading.scope()
+    if scope and fact.scope and not scopes_meet(scope, fact.scope):
+        return 0
+    same_unit = len(units) == 1 and units != {""}
+    overlap = 2 * len(telling & near) + len(telling & said)
+    unspecific = reading.clause.verb in ("be", "") or reading.clause.verb in words("verbs.changing")
+    return (
+        overlap + same_unit
+        if overlap and (same_unit or telling & near)
+        else float(same_unit and own and unspecific)
+    )
+
+
+def announced(clause: Clause, scene: Scene) -> None:
+    """Note a change that has yet to name its value: "I've changed dentists", "I have a new number"."""
+    thing = clause.object
+    if thing is None or clause.negated:
+        return
+    changed = clause.verb in ("change", "switch", "move") and clause.happened and not clause.after("to")
+    fresh = "new" in thing.norms[:2] and clause.verb in ("", "have", "get", "find", "start", "be")
+    if changed or fresh:
+        scene.announces_change = True
+        slot = attribute(thing, scene)
+        owner = scene.entity(clause.subject) if clause.subject else None
+        facts = named_facts(replace(slot, owner=slot.owner or owner), scene) if slot else []
+        scene.changing = facts[0] if len(facts) == 1 else None
+
+
+def announced_value(clause: Clause, scene: Scene) -> list[Statement]:
+    """The "Dr. Marsh" of "I've changed dentists, I see Dr. Marsh now"."""
+    fact = scene.changing
+    personal = clause.subject is not None and (
+        clause.subject.is_pronoun or clause.subject.words[0].role == "implied"
+    )
+    if (
+        fact is None
+        or clause.negated
+        or (clause.group and not (personal and (clause.verb == "be" or clause.says("grammar.replacing"))))
+    ):
+        return []
+    for phrase in clause.complements[:2] if clause.group else clause.complements[:1]:
+        value = scene.value(phrase)
+        specific = value and (value.sort == "name" or shape(value.name) != "word")
+        if (
+            value
+            and specific
+            and fit(fact.object, value.name)
+            and (clause.group or phrase.preposition is None)
+        ):
+            scene.changing = None
+            return [Statement(scene.speaker, None, value, aspect="event").replacing(fact)]
+    return []
+
+
+def handover(reading: Reading) -> list[Statement] | None:
+    """ "Farah handles the US region now", after "the US region is handled by Bo" or "Bo handles it"."""
+    clause, scene, subject = reading.clause, reading.scene, reading.subject
+    took = clause.verb == "take" and "over" in clause.particles
+    duty = next(iter(clause.complements), None)
+    responsible = clause.verb in words("verbs.responsible") or (
+        duty is not None and duty.preposition == "in charge of"
+    )
+    if (
+        duty is None
+        or clause.negated
+        or subject.sort == "thing"
+        or not (took or (responsible and cue(clause, scene)))
+    ):
+        return None
+    name = duty.bare().text
+    for fact in scene.known.on_topic(topic(name)):
+        rest = fact.slot_topic - topic(name)
+        role = all(stem(each.removesuffix("er")) in _DUTIES or each in _DUTIES for each in rest)
+        if topic(name) <= fact.slot_topic and rest and role and shape(fact.object) == "word":
+            return [Statement(subject, None, subject, aspect="event").replacing(fact)]
+    holders = [
+        fact
+        for fact in scene.known.with_value(topic(name))
+        if same_thing(fact.object, name)
+        and topic(fact.predicate) & _DUTIES
+        and key(fact.subject) != key(subject.name)
+    ]
+    if (
+        len(holders) != 1
+        or among(holders[0].predicate, "outlasting")
+        or (clause.verb == "own" and duty.indefinite)
+    ):
+        return None
+    value = Referent(holders[0].object, span=duty.span)
+    taken = Statement(
+        subject, holders[0].predicate, value, aspect="event", settled=True, through=(holders[0].episode,)
+    )
+    return [ending(holders[0], value), taken]
+
+
+_DUTIES = topic(" ".join(words("verbs.responsible")))
