@@ -8,15 +8,16 @@ from graphmem_extraction.reading.attributes import (
     Attribute,
     assign,
     attribute,
-    attribute_predicate,
     in_named_slot,
+    named_facts,
     versioned,
 )
+from graphmem_extraction.reading.endings import stops
 from graphmem_extraction.reading.rule import Reading, scope_name
 from graphmem_extraction.reading.scene import relation, unwrapped
 from graphmem_extraction.reading.slots import among
 from graphmem_extraction.reading.statements import Aspect, Referent, Statement
-from graphmem_extraction.reading.values import kinds, shape
+from graphmem_extraction.reading.values import kinds, shape, terms
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
 from graphmem_extraction.vocabulary import ATTRIBUTE, predicate_name
@@ -65,57 +66,56 @@ def _tentative(reading: Reading, predicate: str) -> list[Statement]:
 
 def appointment(reading: Reading) -> list[Statement] | None:
     """ "Joined Borel." "Started a job at Borel." "Promoted to director." "Ana took over as tech lead." """
-    clause, scene = reading.clause, reading.scene
-    assert clause.group
-    promoted = clause.verb in words("verbs.appointing") and clause.group.passive
+    clause = reading.clause
+    promoted = clause.verb in words("verbs.appointing") and clause.passive
     took_over = clause.verb in ("take", "step") and bool(clause.particles & {"over", "in"})
     joined = clause.verb in words("verbs.joining") or clause.verb in ("get", "take", "do")
     if not (promoted or took_over or joined) or reading.subject.sort == "thing":
         return None
-    target = clause.object
-    role = clause.after("as") or ((clause.after("to") or target) if promoted else None)
-    place = clause.after("at", "with", "by", "for", "on")
-    found: list[Statement] = []
-    if (
-        role
-        and (took_over or role.possessed or role.split("of") and role.has_name)
-        and (slot := attribute(role, scene, place))
-        and (slot.owner or took_over)
-    ):
-        found = assign(slot, [reading.subject], scene, changed=True)
-    elif took_over:
+    if not (clause.happened or clause.verb == "start"):
         return None
-    elif clause.verb in ("join", "rejoin") and target and (value := scene.value(target)):
-        if named := in_named_slot(reading.subject, target, value, scene):
-            found = [named]
-        else:
-            firm = value.sort == "name" and (
-                role
-                or not (set(value.name.lower().split()) & words("nouns.associations") or kinds(value.name))
-            )
-            found = reading.state("works_at" if firm else "member_of", target) + reading.state(
-                "works_as", role
-            )
-    elif (
-        promoted
-        or (target and target.noun in words("nouns.employment"))
-        or (clause.verb == "start" and not target)
-    ):
-        employer = place if place and place.preposition != "on" and scene.is_named(place.bare()) else None
-        found = reading.state(_place_of_work(reading, employer, promoted=promoted), employer) + reading.state(
-            "works_as", role
-        )
-    if not found or not (
-        clause.group.past
-        or clause.group.perfect
-        or clause.group.passive
-        or clause.group.progressive
-        or clause.group.modal
-        or clause.verb == "start"
-    ):
-        return None
+    role = clause.after("as") or ((clause.after("to") or clause.object) if promoted else None)
+    found = _office(reading, role, took_over=took_over)
+    if not found and clause.verb in ("join", "rejoin"):
+        found = _membership(reading, role)
+    elif not found and not took_over:
+        found = _hiring(reading, role, promoted=promoted)
     # "Did a stint at Borel" is over.
-    return found if clause.verb == "do" else [each.as_event() for each in found]
+    return (found if clause.verb == "do" else [each.as_event() for each in found]) or None
+
+
+def _office(reading: Reading, role: Phrase | None, *, took_over: bool) -> list[Statement]:
+    """A role that has one holder at a time."""
+    slot = attribute(role, reading.scene, reading.clause.after("at", "for", "on")) if role else None
+    if slot is None or role is None or role.indefinite:
+        return []
+    held = relation(slot.noun) in words("nouns.roles") and named_facts(slot, reading.scene)
+    definite = role.possessed or (role.split("of") and role.has_name)
+    return (
+        assign(slot, [reading.subject], reading.scene, changed=True) if took_over or held or definite else []
+    )
+
+
+def _membership(reading: Reading, role: Phrase | None) -> list[Statement]:
+    group = reading.clause.object
+    value = reading.scene.value(group) if group else None
+    if group is None or value is None or value.animate:
+        return []
+    if named := in_named_slot(reading.subject, group, value, reading.scene):
+        return [named]
+    club = set(terms(value.name)) & words("nouns.associations") or kinds(value.name)
+    firm = value.sort == "name" and (role or not club)
+    return reading.state("works_at" if firm else "member_of", group) + reading.state("works_as", role)
+
+
+def _hiring(reading: Reading, role: Phrase | None, *, promoted: bool) -> list[Statement]:
+    clause, job = reading.clause, reading.clause.object
+    if not (promoted or (job.noun in words("nouns.employment") if job else clause.verb == "start")):
+        return []
+    place = clause.after("at", "with", "by", "for")
+    employer = place if place and reading.scene.is_named(place.bare()) else None
+    predicate = _place_of_work(reading, employer, promoted=promoted)
+    return reading.state(predicate, employer) + reading.state("works_as", role)
 
 
 def _place_of_work(reading: Reading, place: Phrase | None, *, promoted: bool) -> str:
@@ -189,47 +189,30 @@ def possession(reading: Reading) -> list[Statement] | None:
                 replace(each, predicate="does_not_have") for each in reading.state("has", member.part(1))
             ]
         else:
-            found += _possessed(reading, member.part(0), last=member is target.members[-1])
+            found += _possessed(reading, member)
     return found + _names_given(reading)
 
 
-def _possessed(reading: Reading, phrase: Phrase, *, last: bool) -> list[Statement]:
+def _possessed(reading: Reading, phrase: Phrase) -> list[Statement]:
     clause, scene, subject = reading.clause, reading.scene, reading.subject
     bare = unwrapped(phrase).bare()
     if (parts := bare.split("of")) and parts[1].is_quantity:
         return assign(Attribute(subject, parts[0]), reading.values(parts[1]), scene)
-    if (
-        bare.is_quantity
-        and len(bare.words) > 1
-        and bare.head.nominal
-        and not {"more", "old", "other", "extra"} & set(bare.norms)
-        and not any("-old" in norm for norm in bare.norms)
-    ):
+    uncounted = any(norm in ("more", "old", "other", "extra") or norm.endswith("-old") for norm in bare.norms)
+    if bare.is_quantity and len(bare.words) > 1 and bare.head.nominal and not uncounted:
         return counted(reading, bare, _occasion(reading, phrase))
-    if (
-        len(bare.words) > 1
-        and bare.head.among("nouns.properties")
-        and bare.words[-2].tag == "JJ"
-        and bare.head.norm in scene.vocabulary
-    ):
-        return [
-            Statement(subject, attribute_predicate(bare.head.norm, subject, value, scene), value)
-            for value in reading.values(bare.part(0, -1))
-        ]
+    if len(bare.words) > 1 and bare.head.among("nouns.properties") and bare.words[-2].tag == "JJ":
+        return assign(Attribute(subject, bare.part(-1)), reading.values(bare.part(0, -1)), scene)
     if bare.noun == "allergy":
         return reading.state(
-            "allergic_to", clause.after("to") or (bare.part(0, -1) if len(bare.words) > 1 else None)
+            "allergic_to", clause.after("to") or (bare.part(0, -1) if bare.words[1:] else None)
         )
     if bare.noun in words("nouns.employment") and (employer := clause.after("at", "with")):
         return reading.state("works_at", employer)
-    if (
-        last
-        and (place := clause.after("in", "at"))
-        and scene.is_named(place.bare())
-        and clause.complements.index(place) == 1
-    ):
-        phrase = phrase.through(place, clause.sentence)
-    return reading.state("owns" if clause.verb == "own" else "has", phrase)
+    purpose = clause.after("for")
+    scope = reading.scope() if purpose and clause.verb != "own" else None
+    whole = reading.widened(phrase)
+    return reading.state("owns" if clause.verb == "own" else "has", whole.part(0), scope)
 
 
 def counted(reading: Reading, amount: Phrase, scope: str | None = None) -> list[Statement]:
@@ -259,6 +242,45 @@ def _names_given(reading: Reading) -> list[Statement]:
     reading.scene.note(named)
     related = [each for value in named for each in reading.scene.relate(reading.subject, noun, value)]
     return [each for each in related if len(named) == 1 or each.kind != "alias"]
+
+
+def retention(reading: Reading) -> list[Statement] | None:
+    """ "We keep logs for 30 days." """
+    clause = reading.clause
+    length = clause.after("for", times=True)
+    if length is None or not length.is_time or clause.happened or clause.object is None:
+        return None
+    value, scope = Referent(length.text, span=length.span), scope_name(clause.object, clause)
+    return (
+        [Statement(reading.subject, f"{third_person(clause.verb)}_for", value, scope)]
+        if clause.verb in ("keep", "retain", "store", "cache")
+        else None
+    )
+
+
+def prescription(reading: Reading) -> list[Statement] | None:
+    """ "The doctor took me off ibuprofen." "She put me back on lisinopril." """
+    clause = reading.clause
+    patient = (
+        reading.scene.entity(clause.object) if clause.object else reading.subject if clause.passive else None
+    )
+    if (
+        clause.verb not in words("verbs.prescribing")
+        or not clause.happened
+        or not (patient and patient.sort != "thing")
+    ):
+        return None
+    theirs = replace(reading, subject=patient)
+    if old := clause.after("off"):
+        return stops(theirs, old, weak=True)
+    new = clause.after("on", "onto") or (
+        clause.complements[1] if clause.verb == "prescribe" and clause.complements[1:] else None
+    )
+    if new is None:
+        return None
+    values = theirs.values(new)
+    slotted = [each for value in values if (each := in_named_slot(patient, new, value, reading.scene))]
+    return [each.as_event() for each in slotted or theirs.state("takes", new, reading.scope(new))]
 
 
 def commute(reading: Reading) -> list[Statement] | None:
@@ -382,7 +404,12 @@ def any_verb(reading: Reading) -> list[Statement] | None:
 def _is_idle(reading: Reading, target: Phrase, predicate: str, *, event: bool) -> bool:
     """ "Had lunch", "made the leap" and "the docs need fixing" are not worth a fact."""
     clause, subject = reading.clause, reading.subject
-    if predicate in reading.scene.vocabulary or target.has_name or target.is_quantity:
+    if (
+        predicate in reading.scene.vocabulary
+        or target.has_name
+        or target.is_quantity
+        or target.head.role == "literal"
+    ):
         return False
     if event and clause.verb in words("verbs.light") and not target.preposition:
         return True
@@ -449,27 +476,31 @@ def _arguments(reading: Reading) -> tuple[Phrase | None, str, str | None]:
     means = next((p for p in linked if p is not target and _is_means(reading, target, p)), None)
     if means:
         return means, means.preposition or "", scope_name(target, clause)
-    return target, target.preposition or "", reading.scope(target)
+    whole = reading.widened(target)
+    absorbed = [phrase for phrase in clause.complements if phrase.words[-1] is whole.words[-1]]
+    return whole, target.preposition or "", reading.scope(target, *absorbed)
 
 
 def _is_means(reading: Reading, thing: Phrase, phrase: Phrase) -> bool:
     """In "I keep notes in Obsidian" the value is Obsidian, and the notes are its scope."""
     clause, scene = reading.clause, reading.scene
+    specific = thing.has_name or thing.is_quantity or kinds(thing.head.text)
     if (
         phrase.preposition not in words("grammar.instrumental")
-        or thing.has_name
-        or thing.is_quantity
-        or kinds(thing.text)
+        or specific
+        or clause.verb in words("verbs.object_first")
     ):
         return False
     if clause.group and clause.group.past and not clause.group.governors:
         return False
-    if phrase.preposition in ("by", "via") or kinds(phrase.text):
-        return clause.verb not in ("use", "study", "speak", "play")
-    named = scene.is_named(phrase.bare()) and not (
-        phrase.preposition == "in" and scene.english.is_place(phrase.text) is not False and thing.indefinite
+    if phrase.preposition in ("by", "via", "using") or kinds(phrase.head.text):
+        return True
+    if scene.is_named(phrase.bare()):
+        return not (thing.indefinite and phrase.preposition in ("in", "at"))
+    material = phrase.preposition == "with" and not (
+        phrase.possessed or relation(phrase) or phrase.is_pronoun
     )
-    return named and clause.verb not in words("verbs.object_first")
+    return material and not thing.preposition and thing.bare() is not thing and not thing.indefinite
 
 
 def _predicate(reading: Reading, link: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from graphmem_extraction.lexicon import groups, singular, words
 from graphmem_extraction.reading.known import Fact
-from graphmem_extraction.reading.scene import Scene, relation
+from graphmem_extraction.reading.scene import Scene, common_name, relation
 from graphmem_extraction.reading.slots import among, best, fit, is_ours
 from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.reading.values import key, product, shape, topic
@@ -166,8 +166,8 @@ def _fresh(slot: Attribute, value: Referent, scene: Scene) -> Statement:
         return Statement(
             thing, attribute_predicate(noun.words[-1].norm, thing, value, scene), value, slot.scope
         )
-    if owner is None and not listed and not relation(noun):
-        return Statement(Referent(noun.text), "equals", value)
+    if owner is None and (not listed or slot.name in words("nouns.properties")) and not relation(noun):
+        return Statement(Referent(common_name(noun)), "equals", value)
     owner = owner or scene.speaker
     return Statement(owner, attribute_predicate(slot.name, owner, value, scene), value, slot.scope)
 

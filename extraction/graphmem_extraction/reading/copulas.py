@@ -105,7 +105,9 @@ def _filler(clause: Clause) -> Phrase | None:
     first = next(iter(clause.phrases), None)
     if first is None or (first.is_time and clause.object):
         return clause.object
-    if first.preposition in ("at", "to") and first.is_quantity and not first.is_time:
+    if first.norms[0] == "worth" and len(first.words) > 1:
+        return first.part(1)
+    if first.preposition in ("at", "to", "for") and first.is_quantity and not first.is_time:
         return first
     return first if first.preposition is None and first.norms[0] != "due" else None
 
@@ -238,8 +240,8 @@ def _classed(reading: Reading, phrase: Phrase) -> list[Statement]:
             len(parts[0].bare().words) == 1 and scene.is_named(parts[1].bare())
         ):
             return reading.state(predicate, replace(parts[1], others=phrase.others))
-    if place and (predicate := f"{phrase.noun}_{place.preposition}") in scene.vocabulary:
-        return reading.state(predicate, place) + reading.state("is_a", phrase)
+    if place and (predicate := predicate_name(f"{phrase.head.norm} {place.preposition}")) in scene.vocabulary:
+        return reading.state(predicate, place) + (reading.state("is_a", phrase) if phrase.indefinite else [])
     determined = clause.subject is not None and (clause.subject.possessed or clause.subject.norms[0] == "the")
     if phrase.norms[0] == "the" or (subject.sort == "thing" and not determined):
         return []

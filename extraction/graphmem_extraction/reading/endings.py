@@ -8,6 +8,7 @@ from graphmem_extraction.reading.rule import Reading
 from graphmem_extraction.reading.slots import among, holding, holding_anywhere, is_state, scopes_meet
 from graphmem_extraction.reading.statements import Referent, Statement, ending
 from graphmem_extraction.reading.values import topic
+from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
 
 
@@ -15,7 +16,12 @@ def giving_up(reading: Reading) -> list[Statement] | None:
     """ "Sold the kayak." "I quit smoking." "We removed XML from the export API." """
     clause = reading.clause
     farewell = clause.object is not None and clause.object.noun in words("nouns.farewells")
-    if not (clause.verb_in("verbs.ending") or farewell) or not clause.happened:
+    definite = clause.object is not None and (clause.object.possessed or clause.object.norms[0] == "the")
+    parted = definite and (
+        (clause.verb in ("give", "hand") and clause.after("to"))
+        or (clause.verb in ("get", "have") and _is_taken_away(clause))
+    )
+    if not (clause.verb_in("verbs.ending") or farewell or parted) or not clause.happened:
         return None
     if clause.negated:
         return []
@@ -26,7 +32,7 @@ def giving_up(reading: Reading) -> list[Statement] | None:
     if direct and source and (owner := reading.scene.entity(source)):
         if found := stops(replace(reading, subject=owner), direct, weak=True):
             return found
-    weak = farewell or clause.verb_in("verbs.weakly_ending")
+    weak = farewell or bool(parted) or clause.verb_in("verbs.weakly_ending")
     if direct and _is_only_left_behind(reading, direct):
         return None
     for target in (direct, source, clause.after("as")):
@@ -160,7 +166,18 @@ def abstinence(reading: Reading) -> list[Statement] | None:
         thing = clause.after("with" if done else "without")
     else:
         thing = clause.after("off") if clause.verb == "be" and not first else None
-    return (stops(reading, thing, weak=True) or None) if thing and not clause.negated else None
+    found = stops(reading, thing, weak=True) if thing and not clause.negated else []
+    # "Off ECS and on Kubernetes".
+    successors = (
+        reading.values(clause.after("on", "onto"))
+        if len(found) == 1 and thing and thing.preposition == "off"
+        else []
+    )
+    return (
+        [replace(found[0], kind="assert", value=value, replaces=found[0].object) for value in successors]
+        or found
+        or None
+    )
 
 
 def stops(reading: Reading, phrase: Phrase, *, weak: bool) -> list[Statement]:
@@ -190,6 +207,8 @@ def _ended_by(reading: Reading, phrase: Phrase, value: Referent) -> list[Fact]:
     scoped = [fact for fact in facts if scopes_meet(fact.scope, scope)]
     if scope and reading.clause.after("for") and not scoped:
         facts = [fact for fact in facts if not fact.scope]
+    if any(fact.predicate == "does" for fact in facts):
+        facts += _by_description(reading, phrase)
     return [fact for fact in scoped or facts if _can_end(fact, reading)]
 
 
@@ -205,6 +224,23 @@ def _by_description(reading: Reading, phrase: Phrase) -> list[Fact]:
         return holding(scene, subject, bare.part(1).bare().text)
     if bare.norms[0].endswith("ing"):
         doing = [fact for fact in facts if stem(fact.predicate.split("_")[0]) == stem(bare.norms[0])]
-        return doing if len(doing) == 1 else []
+        return (
+            doing
+            if len({fact.object for fact in doing}) == 1
+            else [
+                fact
+                for fact in doing
+                if bare.norms[0] not in ("drinking", "eating", "using", "taking", "playing")
+            ]
+        )
     named = [fact for fact in facts if topic(bare.text) in (topic(fact.predicate), topic(fact.scope or ""))]
     return named if len(named) == 1 and topic(bare.text) else []
+
+
+def _is_taken_away(clause: Clause) -> bool:
+    """ "Got my braces off", "had the cast removed"."""
+    last = clause.phrases[-1].words[-1] if clause.phrases else None
+    removed = any(
+        word.norm in ("removed", "out", "off") for word in clause.sentence[clause.start : clause.end]
+    )
+    return removed and last is not None and not clause.after("off", "out of")

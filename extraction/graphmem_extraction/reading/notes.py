@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from graphmem_extraction.lexicon import words
+from graphmem_extraction.reading.actions import any_verb
 from graphmem_extraction.reading.attributes import assign, attribute
-from graphmem_extraction.reading.changes import comeback
+from graphmem_extraction.reading.changes import comeback, displacement
 from graphmem_extraction.reading.copulas import position
 from graphmem_extraction.reading.endings import abstinence, last_day
 from graphmem_extraction.reading.rule import Reading
@@ -101,10 +102,28 @@ def fragment(clause: Clause, subject: Referent, scene: Scene) -> list[Statement]
 
 
 def request(clause: Clause, scene: Scene) -> list[Statement]:
-    """ "Call me Bo." Other orders state nothing."""
-    phrases = clause.phrases
-    if clause.verb != "call" or len(phrases) != 2 or phrases[0].norms != ["me"] or not phrases[1].is_name:
+    """ "Call me Bo." "Put Ana down as my contact." "Update my address to 4 Elm Road." Other orders state nothing."""
+    reading, thing, role = Reading(clause, scene.speaker, scene), clause.object, clause.after("as")
+    if thing is None or clause.negated:
         return []
-    return (
-        [] if phrases[1].preposition else Reading(clause, scene.speaker, scene).state("goes_by", phrases[1])
-    )
+    if clause.verb == "call" and thing.norms == ["me"] and len(clause.complements) == 2:
+        name = clause.complements[1]
+        return reading.state("goes_by", name) if name.is_name and not name.preposition else []
+    if (
+        role
+        and role.norms[0] in ("my", "our")
+        and clause.verb in ("put", "set", "use", "list", "save", "record")
+    ):
+        slot = attribute(role, scene)
+        return assign(slot, reading.values(thing), scene, changed=True) if slot else []
+    new = clause.after("to", times=True)
+    if (
+        clause.verb in words("verbs.setting")
+        and new
+        and thing.norms[0] in ("my", "our")
+        and (slot := attribute(thing, scene))
+    ):
+        return assign(slot, reading.values(new), scene, changed=True)
+    if clause.says("grammar.henceforth"):
+        return displacement(reading) or any_verb(reading) or []
+    return []

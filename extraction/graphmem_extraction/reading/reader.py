@@ -47,6 +47,8 @@ _VERBAL: tuple[Rule, ...] = (
     changes.transition,
     changes.displacement,
     changes.becoming,
+    updates.successor,
+    actions.prescription,
     actions.appointment,
     updates.handover,
     endings.parting,
@@ -56,6 +58,7 @@ _VERBAL: tuple[Rule, ...] = (
     updates.restated_amount,
     actions.possession,
     actions.acquisition,
+    actions.retention,
     actions.commute,
     actions.residence_or_job,
     actions.any_verb,
@@ -77,7 +80,7 @@ def read(sentence: Sequence[Word], scene: Scene) -> Iterator[Claim]:
             statements = updates.announced_value(clause, scene) or _statements(
                 clause, previous, subjects, scene
             )
-            updates.announced(clause, scene)
+            updates.announced(clause, statements, scene)
         _note_referents(clause, subjects, scene)
         # "Does my sister Ana like figs?" still says who Ana is.
         asides, scene.asides = scene.asides if clause in held_true or not supposed else [], []
@@ -110,7 +113,9 @@ def _statements(
         return keyed or notes.fragment(clause, inherited[0] if inherited else scene.speaker, scene)
     if group.imperative:
         return notes.request(clause, scene)
-    if group.under("verbs.wishing") or ("have" in group.governors and not (group.past or group.perfect)):
+    if group.under("verbs.wishing") or (
+        "have" in group.governors and not (group.past or group.perfect or clause.verb == "be")
+    ):
         return []
     if previous and "restrictive" in previous.links and clause.verb == "be":
         return copulas.specified(clause, previous, scene)
@@ -120,7 +125,8 @@ def _statements(
         rules: Sequence[Rule] = (actions.intention,)
     else:
         rules = _COPULAR if clause.verb in ("be", "become") else _VERBAL
-    return [each for subject in subjects for each in _apply(rules, Reading(clause, subject, scene))]
+    found = [each for subject in subjects for each in _apply(rules, Reading(clause, subject, scene))]
+    return [each.as_event() for each in found] if clause.verb == "become" else found
 
 
 def _apply(rules: Sequence[Rule], reading: Reading) -> list[Statement]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from graphmem_extraction.lexicon import words
-from graphmem_extraction.reading.scene import Scene
+from graphmem_extraction.reading.scene import Scene, relation
 from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
@@ -28,6 +28,25 @@ class Reading:
         if phrase and len(values) > 1 and self.scene.vocabulary.rule(predicate).one:
             values = self.one_value(phrase) or values
         return [Statement(self.subject, predicate, value, scope) for value in values]
+
+    def widened(self, phrase: Phrase) -> Phrase:
+        """With what tells it from others of its kind: "a flat in Leeds", "a band called Low"."""
+        phrases = self.clause.complements
+        following = (
+            phrases[phrases.index(phrase) + 1 :][:1] if phrase in phrases and not phrase.others else []
+        )
+        if not following or following[0].is_pronoun or following[0].others:
+            return phrase
+        link, rest = following[0].preposition, following[0]
+        placed = (
+            link in ("in", "at")
+            and phrase.indefinite
+            and (self.scene.is_named(rest.bare()) or phrase.noun in words("nouns.qualifications"))
+        )
+        if not (placed or link == "about" or (link in ("called", "named") and not relation(phrase))):
+            return phrase
+        whole = phrase.through(rest, self.clause.sentence)
+        return whole if len(whole.bare().words) <= 6 else phrase
 
     def one_value(self, phrase: Phrase) -> list[Referent]:
         """Where only one value fits, "Trinidad and Tobago" and "black and white" are no lists."""

@@ -39,6 +39,8 @@ class Scene:
     announces_change: bool = False
     # The fact that it has said is changing: "I've changed dentists".
     changing: Fact | None = None
+    # The fact that it has just ended, whose slot the next clause may fill.
+    vacated: Fact | None = None
     sentences: deque[Sequence[Word]] = field(default_factory=lambda: deque(maxlen=2))
 
     @property
@@ -247,7 +249,7 @@ class Scene:
 
     def _thing(self, phrase: Phrase, *, definite: bool) -> Referent:
         """ "My Oslo flight" is the known "flight to Oslo", and so is "the flight" if there is no other."""
-        name, plural = phrase.text, phrase.head.tag == "NNS"
+        name, plural = common_name(phrase), phrase.head.tag == "NNS"
         if not self.known.has_subject(name):
             stems, noun = topic(name), head(name)
             facts = {
@@ -319,3 +321,10 @@ def _gender(noun: str | None) -> str | None:
 def _is_listed(phrase: Phrase) -> bool:
     lists = ("attributes", "frames", "occupations", "record_labels", "speaker")
     return bool(relation(phrase)) or any(phrase.noun in words(f"nouns.{name}") for name in lists)
+
+
+def common_name(phrase: Phrase) -> str:
+    """Without the capital that only opens the sentence."""
+    first = phrase.words[0]
+    opens = first.role == "word" and first.index == 0 and first.text.istitle()
+    return phrase.text[0].lower() + phrase.text[1:] if opens else phrase.text

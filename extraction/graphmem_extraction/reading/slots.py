@@ -160,7 +160,9 @@ def placed(statement: Statement, strength: Cue, scene: Scene) -> Statement:
         for fact in scene.known.about(statement.subject.name)
         if key(fact.object) != key(statement.object)
     ]
-    rival = best(others, lambda fact: _rivalry(fact, statement, strength, scene))
+    rival = best(others, lambda fact: _rivalry(fact, statement, strength, scene)) or _resumed(
+        statement, others, strength, scene
+    )
     return statement.replacing(rival) if rival else statement
 
 
@@ -213,7 +215,11 @@ def _rivalry_across(fact: Fact, statement: Statement, alike: float) -> float:
     """ "I use Helix now", after "I write code in Emacs"."""
     predicates = {fact.predicate, statement.predicate}
     gathers = any(among(each, "accumulating") for each in predicates - {"has", "owns"})
-    if gathers or statement.aspect != "state" or any(among(each, "personal") for each in predicates):
+    if (
+        gathers
+        or (statement.aspect != "state" and statement.predicate not in ("uses", "takes"))
+        or any(among(each, "personal") for each in predicates)
+    ):
         return 0
     if statement.scope:
         named = scopes_meet(fact.scope, statement.scope) or (
@@ -222,5 +228,33 @@ def _rivalry_across(fact: Fact, statement: Statement, alike: float) -> float:
         return 0.9 * bool(named and not _unlike(fact.object, statement.object))
     if alike == 2 and shape(statement.object) in ("word", "version"):
         return 0.8
+    if topic((statement.predicate or "").partition("_")[0]) & topic(fact.scope or ""):
+        # "Shopping at Aldi now", after "I do my shopping at Tesco".
+        return 0.7
     hosts = all(among(each, "hosting") for each in predicates) and not predicates & {"uses", "located_in"}
     return 0.5 * (hosts and statement.subject.sort == "thing" and not _unlike(fact.object, statement.object))
+
+
+def _resumed(statement: Statement, others: list[Fact], strength: Cue, scene: Scene) -> Fact | None:
+    """ "I'm taking the bus again" goes back into the slot that the bus once held."""
+    ended = scene.known.about(statement.subject.name, ended=True) if strength else []
+    slots = {(fact.predicate, fact.scope) for fact in ended if key(fact.object) == key(statement.object)}
+    holders = [
+        fact
+        for fact in others
+        if (fact.predicate, fact.scope) in slots and not among(fact.predicate, "accumulating")
+    ]
+    exclusive = len(holders) == 1 and (
+        holders[0].scope
+        or holders[0].predicate != statement.predicate
+        or not among(statement.predicate, "vague")
+    )
+    return (
+        holders[0]
+        if exclusive
+        and not among(statement.predicate, "outlasting")
+        and not statement.scope
+        and statement.aspect == "state"
+        and statement.predicate not in ("is_in", "is_at")
+        else None
+    )

@@ -138,8 +138,19 @@ def _by_new_value(change: Change) -> Fact | None:
             if shape(change.new.name) == "word"
             else None
         )
-    if change.old or change.named_slot and shape(change.new.name) != "version" or _concerns_another(change):
+    if change.old or (change.named_slot and shape(change.new.name) != "version"):
         return None
+    if _concerns_another(change):
+        thing = change.thing
+        unheard_of = (
+            thing
+            and thing.sort == "thing"
+            and "'s " not in thing.name
+            and not scene.known.has_subject(thing.name)
+        )
+        return (
+            _by_kind(change) if unheard_of and change.theme and len(change.theme.bare().words) == 1 else None
+        )
     actor = scene.speaker if change.theme is not None and not change.actor.animate else change.actor
     facts = [
         fact
@@ -148,9 +159,12 @@ def _by_new_value(change: Change) -> Fact | None:
     ]
     sole = len(facts) == 1 and change.verb not in ("", "be")
     found = best(facts, lambda fact: _affinity(change, fact, presumed=sole and _plausible(change, fact)))
-    if found or actor.sort != "speaker" or change.scope:
-        return found
-    # "We switched to Postgres" reaches the one system of ours that has a database.
+    return found or (_by_kind(change) if actor.sort == "speaker" and not change.scope else None)
+
+
+def _by_kind(change: Change) -> Fact | None:
+    """ "We switched to Postgres" reaches the one system of ours that has a database."""
+    scene = change.scene
     alternatives = [stem for kind in kinds(change.new.name) for stem in members(kind)]
     ours = [
         fact
@@ -190,7 +204,11 @@ def _plausible(change: Change, fact: Fact) -> bool:
     if fact.predicate in ("has", "owns", "speaks") or (kinds(fact.object) and kinds(new)):
         return False
     if fact.object[:1].isupper() and new[:1].isupper():
-        return not english.is_place(new) or english.is_place(fact.object) is not False
+        return (
+            change.verb not in words("verbs.relocating")
+            or not english.is_place(new)
+            or english.is_place(fact.object) is not False
+        )
     similarity = english.similarity(terms(fact.object), terms(new))
     return similarity is None or similarity > _UNRELATED
 

@@ -72,7 +72,15 @@ def going_off(reading: Reading) -> list[Statement] | None:
     """ "I've gone off spicy food." "I lost interest in chess." """
     clause = reading.clause
     lost = clause.verb == "lose" and clause.object is not None and clause.object.noun in ("interest", "taste")
-    target = clause.after("in", "for") if lost else clause.after("off") if clause.verb == "go" else None
+    target = (
+        clause.after("in", "for")
+        if lost
+        else clause.after("off")
+        if clause.verb == "go"
+        else clause.after("on")
+        if clause.verb in ("sour", "cool")
+        else None
+    )
     if target is None or not reading.subject.animate or clause.negated:
         return None
     stops = [each for value in _liked(reading, target) for each in _stops(reading, "likes", value)]

@@ -7,7 +7,7 @@ from graphmem_extraction.reading.attributes import attribute, named_facts
 from graphmem_extraction.reading.known import Fact
 from graphmem_extraction.reading.rule import Reading
 from graphmem_extraction.reading.scene import Scene
-from graphmem_extraction.reading.slots import among, best, cue, fit, is_ours, scopes_meet
+from graphmem_extraction.reading.slots import among, best, cue, fit, is_ours, is_state, likeness, scopes_meet
 from graphmem_extraction.reading.statements import Referent, Statement, ending
 from graphmem_extraction.reading.values import key, same_thing, shape, topic, unit
 from graphmem_extraction.syntax.clauses import Clause
@@ -20,18 +20,18 @@ def restated_amount(reading: Reading) -> list[Statement] | None:
     amount = next((p for p in reversed(clause.phrases) if _is_amount(p, clause)), None)
     if amount is None or clause.negated or clause.says("grammar.adding") or "more" in amount.norms:
         return None
+    reached = clause.verb in words("verbs.reaching") or (
+        clause.verb == "be" and amount.preposition == "at" and not amount.is_time
+    )
     value = Referent(amount.words[-1].text, span=amount.span) if amount.is_time else scene.value(amount)
     if value is None or not (
-        cue(clause, scene)
-        or amount.preposition == "to"
-        or (amount.preposition == "at" and clause.verb == "be" and not amount.is_time)
+        cue(clause, scene) or reached or amount.preposition == "to" or clause.says("grammar.correcting")
     ):
         return None
-    near = topic(
-        " ".join(word.text for word in clause.sentence[clause.start : clause.end] if word.role != "time")
-    ) - topic(value.name)
+    spoken = (word.text for word in clause.sentence[clause.start : clause.end] if word.role != "time")
+    near = topic(" ".join(spoken)) - {unit(value.name)}
     said = near | (scene.topic - topic(value.name))
-    facts = dict.fromkeys([*scene.known.on_topic(near or said), *scene.known.with_value([unit(value.name)])])
+    facts = dict.fromkeys([*scene.known.on_topic(said), *scene.known.with_value([unit(value.name)])])
     fact = best(facts, lambda fact: _pointed_at(fact, value, near, said, reading))
     return [Statement(reading.subject, None, value, aspect="event").replacing(fact)] if fact else None
 
@@ -63,11 +63,13 @@ def _pointed_at(
     if not own and subject.sort == "thing" and scene.known.has_subject(subject.name):
         return 0
     scope = reading.scope()
+    if not is_state(fact, scene) and reading.clause.verb not in words("verbs.reaching"):
+        return 0
     if scope and fact.scope and not scopes_meet(scope, fact.scope):
         return 0
     same_unit = len(units) == 1 and units != {""}
     overlap = 2 * len(telling & near) + len(telling & said)
-    unspecific = reading.clause.verb in ("be", "") or reading.clause.verb in words("verbs.changing")
+    unspecific = reading.clause.verb in words("verbs.changing") | words("verbs.reaching") | {"be", ""}
     return (
         overlap + same_unit
         if overlap and (same_unit or telling & near)
@@ -75,19 +77,48 @@ def _pointed_at(
     )
 
 
-def announced(clause: Clause, scene: Scene) -> None:
-    """Note a change that has yet to name its value: "I've changed dentists", "I have a new number"."""
+def announced(clause: Clause, statements: list[Statement], scene: Scene) -> None:
+    """Note a change that has yet to name its value: "I've changed dentists", "we ripped out Redux"."""
     thing = clause.object
-    if thing is None or clause.negated:
+    if len(statements) == 1 and statements[0].kind == "stop" and statements[0].predicate:
+        stop = statements[0]
+        ended = scene.known.about(stop.subject.name, stop.predicate)
+        scene.vacated = next((fact for fact in ended if key(fact.object) == key(stop.object)), None)
+    if thing is None or clause.negated or any(statement.replaces for statement in statements):
         return
     changed = clause.verb in ("change", "switch", "move") and clause.happened and not clause.after("to")
-    fresh = "new" in thing.norms[:2] and clause.verb in ("", "have", "get", "find", "start", "be")
-    if changed or fresh:
+    obtained = thing.possessed or clause.verb in ("", "have", "get", "find", "start", "be")
+    if changed or ("new" in thing.norms[:2] and obtained):
         scene.announces_change = True
         slot = attribute(thing, scene)
         owner = scene.entity(clause.subject) if clause.subject else None
         facts = named_facts(replace(slot, owner=slot.owner or owner), scene) if slot else []
         scene.changing = facts[0] if len(facts) == 1 else None
+
+
+def successor(reading: Reading) -> list[Statement] | None:
+    """The second half of "ripped out Redux and put in Zustand" takes the slot that the first emptied."""
+    clause, fact = reading.clause, reading.scene.vacated
+    if (
+        fact is None
+        or clause.negated
+        or not clause.verb_in("verbs.taking_up")
+        or among(fact.predicate, "personal")
+    ):
+        return None
+    phrase = next((each for each in clause.complements if not each.is_pronoun), None)
+    value = reading.scene.value(phrase) if phrase else None
+    if (
+        value is None
+        or not fit(fact.object, value.name)
+        or (reading.subject.sort == "person") == is_ours(fact, reading.scene)
+    ):
+        return None
+    both_named = value.sort == "name" and not fact.object.islower()
+    if not (both_named or likeness(reading.scene, fact.object, value.name)) or reading.scope(phrase):
+        return None
+    reading.scene.vacated = None
+    return [Statement(reading.subject, None, value, aspect="event").replacing(fact)]
 
 
 def announced_value(clause: Clause, scene: Scene) -> list[Statement]:

@@ -45,7 +45,14 @@ def topic(text: str) -> frozenset[str]:
 def head(text: str) -> str:
     """The stem of the noun that a name is built round: the "flight" of "flight to Oslo"."""
     found = terms(text)
-    end = next((i for i, term in enumerate(found) if i and term in words("grammar.prepositions")), len(found))
+    end = next(
+        (
+            i
+            for i, term in enumerate(found)
+            if i and (term in words("grammar.prepositions") or term in ("called", "named"))
+        ),
+        len(found),
+    )
     return next(iter(topic(found[end - 1])), "") if found else ""
 
 
@@ -85,12 +92,12 @@ def kinds(value: str) -> frozenset[str]:
     listed = groups("kinds.kinds")
     found = terms(value)
     forms = [key(value), *found, *map(singular, found)] if len(found) <= 3 else []
-    return frozenset(listed[form] for form in forms if form in listed)
+    return frozenset(listed[form].replace("_", " ") for form in forms if form in listed)
 
 
 def members(kind: str) -> frozenset[str]:
     """The topic words of one listed set."""
-    return topic(table("kinds")["kinds"][kind])
+    return topic(table("kinds")["kinds"][kind.replace(" ", "_")])
 
 
 def same_thing(one: str, other: str) -> bool:

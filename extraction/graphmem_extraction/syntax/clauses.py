@@ -334,8 +334,37 @@ def _fragments(sentence: Sequence[Word], start: int, end: int) -> Iterator[Claus
 
 
 def _parted(clause: Clause) -> Iterator[Clause]:
+    _fold_light_verb(clause)
+    if gapped := _gapped(clause):
+        yield replace(clause, phrases=clause.phrases[:1])
+        yield gapped
+        return
     for phrases in frames(clause.phrases):
         yield replace(clause, phrases=phrases)
+
+
+def _gapped(clause: Clause) -> Clause | None:
+    """The second half of "the site is written in Go and the app in Swift"."""
+    if len(clause.phrases) != 3 or clause.subject is None or clause.subject.is_pronoun:
+        return None
+    first, subject, second = clause.phrases
+    parallel = first.preposition is not None and first.preposition == second.preposition
+    if parallel and subject.coordinated and not subject.preposition and subject.bare() is not subject:
+        return replace(clause, subject=subject, phrases=[second])
+    return None
+
+
+def _fold_light_verb(clause: Clause) -> None:
+    """ "Made the switch to tea" is "switched to tea"."""
+    thing = clause.object
+    if (
+        clause.group
+        and clause.verb == "make"
+        and thing
+        and thing.noun in ("switch", "move", "jump", "change")
+    ):
+        clause.group.main.verb = "move" if thing.noun == "move" else "switch"
+        clause.phrases.remove(thing)
 
 
 def _share_front(clause: Clause, earlier: Sequence[Clause]) -> None:

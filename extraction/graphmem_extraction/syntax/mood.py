@@ -141,7 +141,8 @@ def _is_unreal(clause: Clause, previous: Clause | None) -> bool:
     waits = clause.links & {"when", "whenever", "once"} or (
         previous and not clause.links and previous.adverbs & {"until", "before"}
     )
-    return group.modal in words("grammar.unreal_modals") or bool(waits and not group.past)
+    ruling = group.modal in ("should", "must") and clause.says("grammar.henceforth")
+    return (group.modal in words("grammar.unreal_modals") and not ruling) or bool(waits and not group.past)
 
 
 def _dictation_start(clauses: Sequence[Clause]) -> int:

@@ -48,6 +48,8 @@ def _opens_name(sentence: Sequence[Word], index: int, english: English) -> bool:
         or word.among("adjectives.incidental")
     ):
         return False
+    if word.among("nouns.attributes") and not (following and following.capitalised):
+        return False
     if following and (following.capitalised or _is_label(sentence, index + 1)):
         return word.verb not in words("verbs.commands")
     return not english.is_common(word.norm.split("-")[-1]) or not word.text[1:].islower()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from graphmem_extraction.lexicon import words
 from graphmem_extraction.syntax.dates import time_spans
@@ -43,6 +44,22 @@ def correct_tags(sentence: Sequence[Word]) -> None:
             word.norm, word.verb = "is", "be"
         else:
             word.tag = _certain_tag(word, sentence) or word.tag
+            word.verb = word.verb or (word.norm if word.tag in ("VB", "VBP") else None)
+    _lift_causatives(sentence)
+
+
+def _lift_causatives(sentence: Sequence[Word]) -> None:
+    """ "They made us switch" and "she got me to switch" say that we switched."""
+    for cause, patient in pairwise(sentence):
+        if not (cause.among("verbs.caused") and patient.norm in ("me", "us")):
+            continue
+        rest = sentence[patient.index + 1 : patient.index + 3]
+        verb = next((word for word in rest if word.norm != "to"), None)
+        if verb and verb.norm == verb.verb and _is_active(verb):
+            patient.norm, verb.tag, verb.dep = "i" if patient.norm == "me" else "we", "VBD", "ROOT"
+            cause.norm, cause.tag, cause.verb = "so", "CC", None
+            if rest[0] is not verb:
+                rest[0].norm, rest[0].tag = "then", "RB"
 
 
 def _certain_tag(word: Word, sentence: Sequence[Word]) -> str | None:
@@ -54,6 +71,15 @@ def _certain_tag(word: Word, sentence: Sequence[Word]) -> str | None:
         return "RB"
     if word.norm in ("up", "down", "back", "over") and after == "to":
         return "RB"
+    if before == ":" and after in ("", ".") and word.tag.startswith("VB"):
+        return "JJ"
+    if (
+        word.tag in ("VB", "VBP")
+        and _is_past(word)
+        and not word.among("verbs.unmarked_past")
+        and not word.among("grammar.auxiliaries")
+    ):
+        return "VBD"
     if _NUMBER.fullmatch(word.norm):
         return "CD"
     if word.norm == "like" and before in ("i", "we", "do", "does", "not", "really", "also", "quite"):
@@ -70,7 +96,7 @@ def _certain_tag(word: Word, sentence: Sequence[Word]) -> str | None:
     if word.tag == "RB" and word.dep in ("amod", "nsubj", "compound") and not word.among("grammar.pronouns"):
         return "JJ" if word.dep == "amod" else "NN"
     if word.tag.startswith("VB") and not word.verb and not word.norm.endswith(("ed", "ing", "s")):
-        return "NN"
+        return None if before in ("i", "we", "can") else "NN"
     return "NN" if word.tag == "JJ" and word.among("nouns.acquaintances") else None
 
 
@@ -137,7 +163,7 @@ def _spell_out_apostrophe_s(sentence: Sequence[Word]) -> None:
         if word.norm != "'s":
             continue
         following = sentence[index + 1]
-        verb = next((w for w in sentence[index + 1 :] if not w.among("grammar.adverbs")), following)
+        verb = next((w for w in sentence[index + 1 :] if not _is_adverb(w)), following)
         pronoun = sentence[index - 1].among("grammar.pronouns")
         perfect = verb.norm in ("been", "got", "gone", "had") or (_is_past(verb) and _is_active(verb))
         opener = following.norm in function_words() or following.norm in (
@@ -156,7 +182,7 @@ def _spell_out_apostrophe_s(sentence: Sequence[Word]) -> None:
 
 
 def _is_past(word: Word) -> bool:
-    if word.norm in ("quit", "cut", "set", "put"):
+    if word.among("verbs.unmarked_past"):
         return True
     return bool(word.verb) and word.verb != word.norm and not word.norm.endswith(("s", "ing"))
 
@@ -220,7 +246,9 @@ def _missing_subject(word: Word, rest: Sequence[Word], english: English, first: 
             w.among("grammar.replacing") or w.among("grammar.ceasing") or w.norm in words("grammar.ceasing")
             for w in rest
         )
-        return "I am" if (first or updates) and (habitual or tentative) and word.norm != "starting" else None
+        return (
+            "I am" if (updates or (first and (habitual or tentative))) and word.norm != "starting" else None
+        )
     if _is_past(word):
         named = rest[0].capitalised and not (habitual or _is_active(word) or word.norm.endswith("ed"))
         return None if named else "I"
@@ -266,3 +294,11 @@ _CLAUSE_OPENERS = (
 def _denies_a_taste(word: Word, rest: Sequence[Word]) -> bool:
     """ "Not a fan of olives"."""
     return word.norm == "not" and any(w.among("nouns.fans") or w.norm in ("into", "keen") for w in rest[:4])
+
+
+def _is_adverb(word: Word) -> bool:
+    return (
+        word.norm in ("now", "fully")
+        or word.role == "adverb"
+        or (word.among("grammar.adverbs") and not word.among("nouns.frequencies"))
+    )
