@@ -3,10 +3,14 @@ package graphmem;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
 import java.time.ZonedDateTime;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.neo4j.graphdb.GraphDatabaseService;
 import org.neo4j.graphdb.Relationship;
@@ -94,7 +98,25 @@ public class Procedures {
                 (ZonedDateTime) row.get("valid_from"),
                 (ZonedDateTime) row.get("valid_to"),
                 row.get("strength") instanceof Number strength ? strength.doubleValue() : null,
-                (Relationship) row.get("fact"));
+                withoutVector((Relationship) row.get("fact")));
+    }
+
+    /** The same edge, sent without its embedding, whose hundreds of numbers would fill Browser's table. */
+    private static Relationship withoutVector(Relationship edge) {
+        InvocationHandler handler = (proxy, method, arguments) -> {
+            if (method.getName().equals("getAllProperties")) {
+                var properties = new TreeMap<>(edge.getAllProperties());
+                properties.remove("embedding");
+                return properties;
+            }
+            try {
+                return method.invoke(edge, arguments);
+            } catch (InvocationTargetException error) {
+                throw error.getCause();
+            }
+        };
+        var type = Relationship.class;
+        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
     }
 
     /** With a null $now, each file takes the server's time. */
