@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args
 
 from graphmem import inputs, limits
 from graphmem.client import open_runtime, require_type
@@ -33,7 +33,10 @@ from graphmem.models import (
 )
 from graphmem.reading import lists, totals
 from graphmem.reading.selection import Selection
-from graphmem.retrieval.search import Request, search
+from graphmem.retrieval.context import context
+from graphmem.retrieval.request import Kind, Request
+from graphmem.retrieval.search import search
+from graphmem.retrieval.subscription import MIN_SCORE, Subscription
 from graphmem.settings import Policy, Schema, Settings
 from graphmem.store import memories
 from graphmem.store.keys import where_tags
@@ -253,7 +256,7 @@ class Memory:
         query: str,
         top_k: int = 10,
         *,
-        kind: Literal["fact", "episode"] | None = None,
+        kind: Kind | None = None,
         as_of: Time | None = None,
         known_at: Time | None = None,
         where: Where | None = None,
@@ -263,17 +266,44 @@ class Memory:
         reinforce: bool = True,
     ) -> list[Hit]:
         """The facts and episodes that best answer the query, best first."""
-        request = Request(
-            inputs.text(query, "query", limits.QUERY_CHARACTERS),
-            inputs.count(top_k, "top_k", limits.TOP_K),
-            inputs.choice(kind, "kind", ("fact", "episode", None)),
-            Selection.of(as_of, known_at, where, include_history, include_archived),
-            inputs.share(min_confidence, "min_confidence"),
-        )
-        view, hits = search(self._space, request)
-        if reinforce and hits and view.rules.policy.reinforce:
-            self._recalls.note(self._space, Recall([hit.id for hit in hits], view.now))
+        selection = Selection.of(as_of, known_at, where, include_history, include_archived)
+        view, hits = search(self._space, Request.of(query, top_k, kind, selection, min_confidence))
+        self._recall(view, [hit.id for hit in hits] if reinforce else [])
         return hits
+
+    def context(
+        self,
+        query: str | None = None,
+        *,
+        max_tokens: int = 1000,
+        top_k: int | None = None,
+        kind: Kind | None = None,
+        as_of: Time | None = None,
+        known_at: Time | None = None,
+        where: Where | None = None,
+        include_history: bool = False,
+        include_archived: bool = False,
+        min_confidence: float | None = None,
+        reinforce: bool = True,
+    ) -> str:
+        """Dated, quoted text for a prompt: the pinned and most important facts, then the query's hits."""
+        selection = Selection.of(as_of, known_at, where, include_history, include_archived)
+        view, text, answering = context(
+            self._space, query, max_tokens, top_k, kind, selection, min_confidence
+        )
+        self._recall(view, answering if reinforce else [])
+        return text
+
+    def subscribe(
+        self,
+        query: str,
+        *,
+        kind: Kind | None = None,
+        where: Where | None = None,
+        min_score: float = MIN_SCORE,
+    ) -> Subscription:
+        """The memories that any process adds from now on and that match the query."""
+        return Subscription(self._space, Request.of(query, 1, kind, Selection.of(where=where)), min_score)
 
     def facts(
         self,
@@ -288,7 +318,7 @@ class Memory:
         limit: int | None = None,
         after: str | None = None,
     ) -> list[Fact]:
-        """The facts that hold now or at `as_of`, in a stable order. `after` is the previous page's last id."""
+        """The facts that hold now or at `as_of`, in a stable order. `after` is the last id already seen."""
         names = inputs.optional_text(subject, "subject"), inputs.optional_text(predicate, "predicate")
         selection = Selection.of(as_of, known_at, where, include_history, include_archived)
         view = self._view()
@@ -421,11 +451,22 @@ class Memory:
         self._recalls.flush(self._space)
         return export_file(self._space, path)
 
-    def import_file(self, path: str | PathLike[str], *, format: str | None = None) -> "ImportReport":
+    def import_file(
+        self,
+        path: str | PathLike[str],
+        *,
+        format: str | None = None,
+        day_first: bool | None = None,
+        skip_bad: bool = False,
+    ) -> "ImportReport":
         """Add an export, a chat history, facts or notes. Importing a file again adds nothing."""
         from graphmem.transfer.importing import import_file
 
-        return import_file(self._space, path, format)
+        return import_file(self._space, path, format, day_first=day_first, skip_bad=skip_bad)
+
+    def _recall(self, view: View, ids: Sequence[str]) -> None:
+        if ids and view.rules.policy.reinforce:
+            self._recalls.note(self._space, Recall(ids, view.now))
 
     def _view(self) -> View:
         self._recalls.flush(self._space)

@@ -68,6 +68,13 @@ class Hit(Result):
     outdated: bool
     explanation: Explanation
 
+    @property
+    def memory(self) -> Fact | Episode:
+        """Its fact or its episode, whichever it has."""
+        memory = self.fact or self.episode
+        assert memory is not None
+        return memory
+
 
 class AddResult(Result):
     """What a write did. `added` includes facts that were born ended."""
@@ -89,7 +96,7 @@ class ChangeReport(Result):
 
 
 class ErasureReport(Result):
-    """Ids of what was erased, blanked, or spared by a hold, and of episodes that still name what was erased."""
+    """Ids of what was erased, blanked, or spared by a hold, and of episodes that still name it."""
 
     episodes: list[str] = []
     facts: list[str] = []

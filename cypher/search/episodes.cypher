@@ -1,0 +1,85 @@
+// The episodes of $space that may answer a query, in one row.
+// They are the $nearest to $vector, the $dated nearest among those said from $since to $until, the $worded best
+// for the Lucene query `words`, those with the `ids`, a few that mention one of the `entities`, and the turns
+// around the $leading ones of each kind. Each was said by $said_by and recorded by $known_at, is active
+// unless $archived, has all the `tags`, and could have the $confidence.
+// A text of more than $characters is given as those of the `stems` that it holds. A fact has ended by $moment.
+// What is in backticks is a key of $asked: Neo4j would plan again for each size of a list or text parameter.
+CYPHER 25
+LET nearest = COLLECT {
+  MATCH (p:Passage)
+  SEARCH p IN (
+    VECTOR INDEX graphmem_passage_vector FOR $vector
+    WHERE p.space = $space AND p.at <= $said_by AND p.archived <= $archived LIMIT $nearest
+  ) SCORE AS score
+  RETURN p ORDER BY score DESC
+}
+LET dated = COLLECT {
+  FILTER $since < $until
+  MATCH (p:Passage)
+  SEARCH p IN (
+    VECTOR INDEX graphmem_passage_vector FOR $vector
+    WHERE p.space = $space AND p.at >= $since AND p.at < $until AND p.archived <= $archived LIMIT $dated
+  ) SCORE AS score
+  RETURN p ORDER BY score DESC
+}
+LET worded = COLLECT {
+  FILTER $asked.words <> ''
+  CALL db.index.fulltext.queryNodes('graphmem_episode_text', $asked.words, {limit: 4 * $worded}) YIELD node AS e
+  FILTER e.space = $space AND e.archived <= $archived AND e.at <= $said_by
+  RETURN e LIMIT $worded
+}
+LET given = COLLECT {
+  UNWIND $asked.ids AS id
+  MATCH (e:Episode {space: $space, id: id}) USING INDEX e:Episode(space, id)
+  RETURN e
+}
+LET mentioning = COLLECT {
+  UNWIND $asked.entities AS id
+  MATCH (entity:Entity {space: $space, id: id}) USING INDEX entity:Entity(space, id)
+  FILTER COUNT { (entity)<-[:MENTIONS]-() } <= $dated
+  MATCH (entity)<-[:MENTIONS]-(e)
+  RETURN e LIMIT $worded
+}
+LET around = COLLECT {
+  UNWIND nearest[..$leading] + worded[..$leading] + dated[..$leading] AS e
+  MATCH (e)-[:NEXT]-{1,2}(other)
+  RETURN other
+}
+RETURN size(nearest) AS reached, COLLECT {
+  UNWIND nearest + dated + worded + given + mentioning + around AS p
+  WITH DISTINCT p
+  LET e = CASE WHEN p:Episode THEN p ELSE head([(p)-[:PART_OF]->(whole) | whole]) END
+  FILTER e.at <= $said_by AND e.recorded_at <= $known_at AND e.archived <= $archived
+    AND all(tag IN $asked.tags WHERE tag IN e.tags) AND e.feedback >= $confidence
+  WITH e, max(vector.similarity.cosine(p.embedding, $vector)) AS similarity
+  LET text = e.text
+  RETURN [
+    e.id,
+    CASE WHEN size(text) <= $characters THEN text
+    ELSE head([lower IN [toLower(text)] | reduce(held = '', stem IN $asked.stems |
+      CASE WHEN lower CONTAINS stem THEN held + ' ' + stem ELSE held END)]) END,
+    similarity, e.at.epochSeconds,
+    e.strength_base, CASE WHEN NOT e.pinned THEN e.strength_since.epochSeconds END, e.half_life,
+    size(text), e.speaker, e.role, e.thread, e.importance, head([(before)-[:NEXT]->(e) | before.id]), e.sources,
+    $asked.entities <> [] AND e IN mentioning,
+    COLLECT {
+      MATCH (e)-[:STATES]->(c)
+      WITH c LIMIT 100
+      FILTER c.kind = 'assert'
+      MATCH ()-[f:FACT {space: $space, id: c.fact}]->() USING INDEX f:FACT(space, id)
+      LET ended = f.retracted OR (f.valid_to <= $moment AND NOT c.aside)
+      RETURN [
+        f.id, vector.similarity.cosine(f.embedding, $vector), ended,
+        CASE WHEN ended THEN head(COLLECT {
+          MATCH (next:Claim {space: $space, id: f.successor}) USING INDEX next:Claim(space, id)
+          RETURN next.episode AS episode
+          UNION ALL
+          MATCH (stop:Stop {space: $space, pair: c.pair}) USING INDEX stop:Stop(space, pair)
+          WHERE f.valid_to IN [stop.valid_from, stop.period_end]
+          RETURN stop.episode AS episode
+        }) END
+      ]
+    }
+  ]
+} AS episodes

@@ -1,0 +1,83 @@
+// The namespace $space's settings, and the facts that may answer a query, in one row.
+// They are the $nearest to $vector, the $worded best for the Lucene query `words`, those with the `ids`, and
+// those within $hops of the entities named (by one of the `keys`, or an alias in `text`) or of the best matches.
+// Each began by $begun_by, ends after $ends_after, is active unless $archived, has a source with all the
+// `tags`, and could have the $confidence. A hop takes $per_hop facts, and none that fan out from a $hub.
+// What is in backticks is a key of $asked: Neo4j would plan again for each size of a list or text parameter.
+CYPHER 25
+MATCH (g:GraphMem {id: 'graphmem'})
+OPTIONAL MATCH (n:Namespace {space: $space})
+LET named = COLLECT {
+  UNWIND $asked.keys AS key
+  MATCH (e:Entity {space: $space, key: key}) USING INDEX e:Entity(space, key)
+  RETURN e
+  UNION
+  MATCH (alias:Alias {space: $space}) USING INDEX alias:Alias(space)
+  WHERE $asked.text CONTAINS toLower(alias.object)
+  MATCH (e:Entity {space: $space, id: alias.subject_id}) USING INDEX e:Entity(space, id)
+  RETURN e
+}
+LET nearest = COLLECT {
+  MATCH ()-[f:FACT]->()
+  SEARCH f IN (
+    VECTOR INDEX graphmem_fact_vector FOR $vector
+    WHERE f.space = $space AND f.position <= $begun_by AND f.valid_to > $ends_after AND f.archived <= $archived
+    LIMIT $nearest
+  ) SCORE AS score
+  RETURN f ORDER BY score DESC
+}
+LET worded = COLLECT {
+  FILTER $asked.words <> ''
+  CALL db.index.fulltext.queryRelationships('graphmem_fact_text', $asked.words, {limit: 4 * $worded})
+  YIELD relationship AS f
+  FILTER f.space = $space AND f.valid_to > $ends_after
+  RETURN f LIMIT $worded
+}
+LET given = COLLECT {
+  UNWIND $asked.ids AS id
+  MATCH ()-[f:FACT {space: $space, id: id}]->() USING INDEX f:FACT(space, id)
+  RETURN f
+}
+LET seeds = named + COLLECT {
+  UNWIND worded[..2] + nearest[..2] + given[..2] AS f
+  UNWIND [endNode(f), startNode(f)] AS e
+  RETURN DISTINCT e
+}
+LET walk = reduce(walk = {frontier: seeds, seen: [], facts: []}, hop IN range(1, $hops) | COLLECT {
+  LET steps = COLLECT {
+    UNWIND walk.frontier AS e
+    WITH DISTINCT e, hop
+    FILTER NOT e IN walk.seen
+    CALL (e, hop) {
+      FILTER COUNT { (e)-[:FACT]->() } <= $hub
+      MATCH (e)-[f:FACT]->(next)
+      RETURN f, next
+      UNION ALL
+      FILTER COUNT { (e)<-[:FACT]-() } * hop * 4 <= $hub
+      MATCH (e)<-[f:FACT]-(next)
+      RETURN f, next
+    }
+    FILTER f.valid_to > $ends_after
+    RETURN [f, next] LIMIT $per_hop
+  }
+  RETURN {
+    frontier: [step IN steps | step[1]], seen: walk.seen + walk.frontier,
+    facts: walk.facts + [step IN steps | step[0]]
+  }
+}[0])
+RETURN n.schema AS schema, n.policy AS policy, n.counter AS counter, g.model AS model, g.moving_to AS moving_to,
+  EXISTS { MATCH (e:Episode) USING INDEX e:Episode(space, seq) WHERE e.space = $space AND e.seq >= 0 } AS has_episodes,
+  [e IN named | [e.id, e.name, e.aliases]] AS named, size(nearest) AS reached,
+  COLLECT {
+    UNWIND nearest + worded + given + walk.facts AS f
+    WITH DISTINCT f
+    FILTER f.position <= $begun_by AND f.valid_to > $ends_after AND f.archived <= $archived
+      AND ($asked.tags = [] OR any(source IN f.tags WHERE all(tag IN $asked.tags WHERE source CONTAINS tag)))
+      AND ($confidence = 0.0 OR f.evidence * f.feedback >= $confidence)
+    RETURN [
+      f.id, f.text, vector.similarity.cosine(f.embedding, $vector), f.confirmed_at.epochSeconds,
+      f.strength_base, CASE WHEN NOT f.pinned THEN f.strength_since.epochSeconds END, f.half_life,
+      f.subject_id, endNode(f).id, f.predicate, f.position.epochSeconds, f.valid_to.epochSeconds,
+      f.archived, f.successor IS NOT NULL, f.episode_ids[-2..]
+    ]
+  } AS facts

@@ -1,0 +1,116 @@
+"""What a fact gains from its place in time and in the graph."""
+
+from collections.abc import Mapping
+from typing import cast
+
+from graphmem.retrieval.candidates import FactCandidate, Pool
+from graphmem.retrieval.matching import Terms, best
+from graphmem.retrieval.query import Query
+from graphmem.retrieval.scores import Scored, Weights
+from graphmem.retrieval.walk import Link, neighbourhood, pagerank
+from graphmem_extraction.vocabulary import Vocabulary
+
+Span = tuple[float, float]
+# The best matches are where the walk starts when the query names nothing, and a lesser start when it does.
+_ANCHORS, _ANCHOR_SHARE = 3, 0.1
+# A fact at half the best one's relevance is followed an eighth as often.
+_SELECTIVITY = 3
+# Flow halves at every fork, and a fact three forks away may still be the answer.
+_FLOW_POWER = 0.4
+# What each hop leaves of the words that the way to a fact has matched.
+_CARRIED = 0.9
+
+
+def fact_of(scored: Scored) -> FactCandidate:
+    return cast(FactCandidate, scored.memory)
+
+
+def asked_time(query: Query, pool: Pool, facts: Mapping[str, Scored]) -> tuple[Span | None, Scored | None]:
+    """The time that the query names, and the fact that names it in "before Graz"."""
+    if query.period:
+        return (query.period.start.timestamp(), query.period.end.timestamp()), None
+    if query.pivot:
+        after, place = query.pivot
+        for scored in best(facts):
+            fact = fact_of(scored)
+            if pool.named.get(fact.object_id, (0, 0))[0] >= place:
+                return ((fact.end, fact.end + 1) if after else (fact.start - 1, fact.start)), scored
+    return None, None
+
+
+def overlaps(fact: FactCandidate, span: Span) -> bool:
+    return fact.start < span[1] and fact.end > span[0]
+
+
+def add_time(
+    query: Query, facts: Mapping[str, Scored], span: Span | None, pivot: Scored | None, weights: Weights
+) -> None:
+    for scored in facts.values():
+        fact = fact_of(scored)
+        if overlaps(fact, span) if span else query.asks_history and scored.outdated:
+            # The value before Graz is as relevant as Graz, which has the query's words.
+            beside = pivot and _slot(fact_of(pivot)) == _slot(fact)
+            relevance = max(scored.total, pivot.total) if pivot and beside else scored.total
+            scored.add("time", bool(weights.time) * (relevance * (1 + weights.time) - scored.total))
+
+
+def _slot(fact: FactCandidate) -> tuple[str, str]:
+    return fact.subject_id, fact.predicate
+
+
+def add_graph(
+    pool: Pool,
+    facts: Mapping[str, Scored],
+    terms: Terms,
+    vocabulary: Vocabulary,
+    weights: Weights,
+    say: float,
+) -> None:
+    """A fact gains by the flow over it, and by the query's words that the way to it has matched."""
+    top = max((scored.own for scored in facts.values()), default=0.0)
+    if not top or not weights.graph:
+        return
+    symmetric = {
+        name
+        for name in {fact_of(each).predicate for each in facts.values()}
+        if vocabulary.rule(name).symmetric
+    }
+    links = [
+        Link(
+            id,
+            fact.subject_id,
+            fact.object_id,
+            (0.02 + (scored.own / top) ** _SELECTIVITY) * (1 - say + say * scored.strength),
+            fact.predicate in symmetric,
+        )
+        for id, scored in facts.items()
+        for fact in [fact_of(scored)]
+    ]
+    visits = pagerank(neighbourhood(links), _restart(pool, facts))
+    most = max((visit.flow for visit in visits.values()), default=0.0)
+    for id, visit in visits.items() if most else ():
+        scored, way = facts[id], [facts[each] for each in visit.before]
+        reach = (visit.flow / most) ** _FLOW_POWER
+        part = weights.graph * top * reach
+        if way:
+            carried = frozenset().union(*(step.matched for step in way)) - scored.matched
+            part += weights.text * terms.covered(carried) * _CARRIED ** len(way) * reach
+            scored.path = [step.memory.text for step in (*way, scored)]
+        scored.add("graph", part)
+
+
+def _restart(pool: Pool, facts: Mapping[str, Scored]) -> dict[str, float]:
+    """A name counts by the relevance of its best fact, so one that is only a common word fades."""
+    leading = best(facts)
+    top = leading[0].total
+    shares: dict[str, float] = {}
+    for scored in leading:
+        for entity in (fact_of(scored).subject_id, fact_of(scored).object_id):
+            if entity in pool.named and entity not in shares:
+                shares[entity] = (scored.total / top) ** (2 * _SELECTIVITY)
+    for scored in leading[:_ANCHORS]:
+        shares.setdefault(
+            fact_of(scored).subject_id, _ANCHOR_SHARE * (scored.total / top) ** (2 * _SELECTIVITY)
+        )
+    whole = sum(shares.values())
+    return {entity: share / whole for entity, share in shares.items()}

@@ -1,0 +1,97 @@
+"""From a ranking to the hits that a caller gets."""
+
+from collections.abc import Hashable, Mapping, Sequence
+
+from graphmem.forgetting.duplicates import wording
+from graphmem.models import Episode, Explanation, Fact, Hit
+from graphmem.retrieval.candidates import EpisodeCandidate, FactCandidate
+from graphmem.retrieval.request import Request
+from graphmem.retrieval.scores import Scored
+from graphmem.retrieval.words import listed_stems, stems
+from graphmem.store import memories
+from graphmem.store.records import Stored, StoredFact
+from graphmem.store.space import View
+
+# A duplicate that is this close in score takes the place of a weaker one.
+_AS_RELEVANT = 0.8
+
+
+def distinct(ranked: Sequence[Scored], count: int) -> list[Scored]:
+    """The first `count`, with near-duplicates as the strongest of them and no episode that repeats a fact.
+
+    Words decide what is a duplicate, since vectors put "I speak French" right beside "I speak German".
+    """
+    kept: dict[Hashable, Scored] = {}
+    chosen: list[Scored] = []
+    for scored in ranked:
+        if len(chosen) >= count and scored.total < _AS_RELEVANT * chosen[0].total:
+            break
+        key = _wording(scored)
+        if (other := kept.get(key)) is None:
+            if len(chosen) < count:
+                kept[key] = scored
+                chosen = _without_repeats(list(kept.values()))
+        elif scored.strength > other.strength and scored.total >= _AS_RELEVANT * other.total:
+            kept[key] = scored
+            chosen = _without_repeats(list(kept.values()))
+    return sorted(chosen, key=lambda each: -each.total)
+
+
+def _wording(scored: Scored) -> Hashable:
+    memory = scored.memory
+    if isinstance(memory, FactCandidate):
+        return memory.subject_id, memory.end, wording(memory.text)
+    if isinstance(memory, EpisodeCandidate) and memory.length <= len(memory.text):
+        return memory.speaker, scored.outdated, wording(memory.text)
+    return memory.id
+
+
+def _without_repeats(chosen: list[Scored]) -> list[Scored]:
+    facts = {each.memory.id: each.memory.text for each in chosen if isinstance(each.memory, FactCandidate)}
+    if len(facts) in (0, len(chosen)):
+        return chosen
+    return [each for each in chosen if not _repeats(each, facts)]
+
+
+def _repeats(scored: Scored, facts: Mapping[str, str]) -> bool:
+    episode = scored.memory
+    if not isinstance(episode, EpisodeCandidate) or episode.length > len(episode.text):
+        return False
+    stated = [facts[each.fact] for each in episode.statements if each.fact in facts]
+    return bool(stated) and says_no_more(episode.text, stated)
+
+
+def says_no_more(text: str, facts: Sequence[str]) -> bool:
+    return stems(text) - listed_stems("function") <= stems(" ".join(facts))
+
+
+def load(
+    view: View, request: Request, chosen: Sequence[Scored], known: Mapping[str, StoredFact]
+) -> list[Hit]:
+    """What was erased meanwhile, or lacks the confidence asked for, is left out."""
+    facts = [each.memory.id for each in chosen if isinstance(each.memory, FactCandidate)]
+    episodes = [each.memory.id for each in chosen if isinstance(each.memory, EpisodeCandidate)]
+    stored: dict[str, Stored] = {each.id: each for each in memories.read_episodes(view, episodes)}
+    stored |= known or {each.id: each for each in memories.read_facts(view, facts)}
+    hits = (
+        _hit(scored, stored[scored.memory.id].public(view.rules.policy, view.now))
+        for scored in chosen
+        if scored.memory.id in stored
+    )
+    return [hit for hit in hits if hit.memory.confidence >= request.min_confidence]
+
+
+def _hit(scored: Scored, memory: Fact | Episode) -> Hit:
+    return Hit(
+        id=memory.id,
+        kind="fact" if isinstance(memory, Fact) else "episode",
+        text=memory.text,
+        score=scored.total,
+        strength=memory.strength,
+        fact=memory if isinstance(memory, Fact) else None,
+        episode=memory if isinstance(memory, Episode) else None,
+        outdated=scored.outdated,
+        explanation=Explanation(
+            parts={name: part for name, part in scored.parts.items() if part}, path=scored.path
+        ),
+    )

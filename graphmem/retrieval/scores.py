@@ -1,0 +1,47 @@
+"""A score as the sum of its signals' parts, and what each signal weighs."""
+
+from dataclasses import dataclass, field
+
+from graphmem.retrieval.candidates import Candidate
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    """docs/retrieval.md explains each. A weight of 0 turns its signal off."""
+
+    # Evidence, each from 0 to 1.
+    vector: float = 1.0
+    text: float = 0.3
+    # What a memory receives from others.
+    graph: float = 0.5
+    neighbours: float = 0.3
+    # Each adds at most this share of the evidence, so none makes an unrelated memory relevant.
+    names: float = 0.3
+    time: float = 0.5
+    importance: float = 0.2
+    recency: float = 0.2
+    # Scales the policy's `strength_weight`.
+    strength: float = 1.0
+
+
+@dataclass(slots=True)
+class Scored:
+    memory: Candidate
+    parts: dict[str, float]
+    total: float
+    # The stems of the query that its text holds.
+    matched: frozenset[str]
+    # The texts of the facts that lead to it from what the query names.
+    path: list[str] = field(default_factory=list)
+    strength: float = 1.0
+    outdated: bool = False
+
+    @property
+    def own(self) -> float:
+        """What its own words earn."""
+        return self.parts["vector"] + self.parts["text"]
+
+    def add(self, signal: str, part: float) -> None:
+        if part:
+            self.parts[signal] = self.parts.get(signal, 0.0) + part
+            self.total += part

@@ -1,0 +1,74 @@
+"""Text as the words that a query is matched on."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+from graphmem_extraction.names import name_key
+
+# Scripts that put no space between words: Thai, kana and Han.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+# A run of such a script, or a word with the symbols that make another name of it: C, C++ and C#.
+WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff])+(?:[+#]+(?!\w))?")
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_SUFFIXES = (
+    (re.compile(r"(?<=\w\w)i(?:es|ed)$"), "y"),
+    (re.compile(r"(?<=\w\w[^su])s$"), ""),
+    (re.compile(r"(?<=\w{3})(?:ing|ed)$|(?<=\w{4})(?:ation|ion|ment|ship|ness|ly|er)$"), ""),
+    (re.compile(r"(?<=\w{3})e$"), ""),
+    (re.compile(r"(?<=\w\w)(\w)\1$"), r"\1"),
+)
+
+
+@cache
+def _lists() -> Mapping[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    return frozenset(entry.replace("_", " ") for entry in _lists()[name].split())
+
+
+@cache
+def listed_stems(name: str) -> frozenset[str]:
+    return frozenset(map(stem, listed(name)))
+
+
+@cache
+def _base_forms() -> Mapping[str, str]:
+    return {form: base for base, forms in _lists()["irregular"].items() for form in forms.split()}
+
+
+def forms(word: str) -> list[str]:
+    """The word, and its irregular forms, which the full-text index does not connect with it."""
+    base = _base_forms().get(word, word)
+    return list(dict.fromkeys([word, base, *_lists()["irregular"].get(base, "").split()]))
+
+
+def words(text: str) -> list[str]:
+    """Folded as names are. A script without spaces gives each pair of characters."""
+    if text.isascii():
+        return WORD.findall(text.lower())
+    found: list[str] = []
+    for word in WORD.findall(name_key(text)):
+        unspaced = len(word) > 1 and _IS_UNSPACED.match(word)
+        found += [word[start : start + 2] for start in range(len(word))] if unspaced else [word]
+    return found
+
+
+@lru_cache(maxsize=2**16)
+def stem(word: str) -> str:
+    """A key that the forms of a word share: paint, paints, painted and painting."""
+    word = _base_forms().get(word, word)
+    if word.isalpha():
+        for suffix, replacement in _SUFFIXES:
+            word = suffix.sub(replacement, word)
+    return word
+
+
+def stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, words(text)))
