@@ -88,15 +88,15 @@ def counted(number: int, noun: str) -> str:
 
 
 @contextmanager
-def progress(what: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-    """A bar on stderr, if that is a terminal. Call what this yields with the amount done so far."""
+def progress(what: str) -> Iterator[Callable[[int, int | None], None]]:
+    """A bar on stderr, if that is a terminal. Call what this yields with the amount done, and the total."""
     from rich.console import Console
     from rich.progress import Progress
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(what, total=total)
-        yield lambda done: bar.update(task, completed=done)
+        task = bar.add_task(what, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def _console() -> "Console":

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from graphmem.cli.options import AsJson, Everywhere, Namespace, open_memory
+from graphmem.cli.options import AsJson, Everywhere, Namespace, open_memory, open_space
 from graphmem.cli.output import counted, print_json, progress, say, show, warn
 from graphmem.cli.tables import both_kinds, tick_line
 from graphmem.errors import GraphMemError, InvalidInputError, UnavailableError
@@ -91,7 +91,7 @@ def reembed(
         def step(number: int) -> None:
             nonlocal done
             done += number
-            advance(done)
+            advance(done, None)
 
         counts = moving.reembed(runtime, step)
     advice = "" if model == DEFAULT_MODEL else f" From now on, set GRAPHMEM_EMBEDDING_MODEL={model}"
@@ -100,13 +100,9 @@ def reembed(
 
 def _tick(namespace: str, everywhere: bool, as_json: bool) -> bool:
     """Connects afresh each time, since the server may have restarted. True if no namespace failed."""
-    from graphmem.client import open_runtime
     from graphmem.forgetting.tick import tick, tick_all
-    from graphmem.store.space import Space
 
-    runtime = open_runtime()
-    with closing(runtime.connection):
-        space = Space(runtime, namespace)
+    with open_space(namespace) as space:
         report, failures = tick_all(space) if everywhere else (tick(space), {})
     for name, error in failures.items():
         warn(f"The namespace {name!r} failed: {error}")

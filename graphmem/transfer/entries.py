@@ -1,0 +1,103 @@
+"""What a reader makes of a record: the arguments of `add` or `add_fact`."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from graphmem.errors import InvalidInputError
+from graphmem.transfer.dates import read_time
+from graphmem.transfer.files import Found, Rejection
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file, and whether its dates in figures start with the day, if the user said."""
+
+    path: Path
+    day_first: bool | None
+
+    def time(self, value: object, what: str) -> datetime | None:
+        return read_time(value, what, self.day_first)
+
+
+class Said(dict[str, Any]):
+    """The arguments of `add`."""
+
+
+class Stated(dict[str, Any]):
+    """The arguments of `add_fact`."""
+
+
+Entry = Said | Stated
+Read = tuple[str, Sequence[Entry]] | Rejection
+
+
+def converted(
+    records: Iterable[Found], convert: Callable[[dict[str, Any]], Iterable[Entry]]
+) -> Iterator[Read]:
+    """Each record's entries, or what is wrong with it."""
+    for found in records:
+        if isinstance(found, Rejection):
+            yield found
+            continue
+        label, record = found
+        try:
+            yield label, list(convert(record))
+        except InvalidInputError as error:
+            yield Rejection(label, str(error))
+
+
+def field_name(name: str) -> str:
+    """`Valid From`, `valid-from` and `validFrom` are `valid_from`."""
+    return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name))).casefold()
+
+
+class Fields:
+    """A record whose keys may be in any letter case. What is not taken from it is left for metadata."""
+
+    def __init__(self, record: object, what: str = "It") -> None:
+        if not isinstance(record, Mapping):
+            raise InvalidInputError(f"{what} must be a JSON object, not {type(record).__name__}.")
+        self._left = dict(record)
+
+    def has(self, *names: str) -> bool:
+        return not set(map(_compact, names)).isdisjoint(map(_compact, self._left))
+
+    def take(self, *names: str) -> Any:
+        """The value of the first of these that has one."""
+        for name in names:
+            for key in [key for key in self._left if _compact(key) == _compact(name)]:
+                if (value := self._left.pop(key)) not in (None, ""):
+                    return value
+        return None
+
+    def require(self, *names: str) -> Any:
+        if (value := self.take(*names)) is None:
+            raise InvalidInputError(f"It has no {names[0]}.")
+        return value
+
+    def take_id(self, *names: str) -> Any:
+        """Other programs number their records too."""
+        value = self.take(*names)
+        return str(value) if isinstance(value, int) else value
+
+    def take_list(self, name: str) -> list[Any]:
+        value = self.take(name) or []
+        if not isinstance(value, list):
+            raise InvalidInputError(f"{name} must be a list, not {type(value).__name__}.")
+        return value
+
+    def metadata(self) -> dict[str, Any]:
+        """Its own metadata, and all that was not taken, so that nothing is lost."""
+        own = self.take("metadata") or {}
+        rest = {key: value for key, value in self._left.items() if value not in (None, "", [], {})}
+        return rest | (own if isinstance(own, dict) else {"metadata": own})
+
+
+@lru_cache(maxsize=1024)
+def _compact(name: str) -> str:
+    return field_name(name).replace("_", "")

@@ -1,0 +1,70 @@
+"""Writing a namespace to a file, a page at a time."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+
+from graphmem.errors import ConflictError
+from graphmem.local.folders import written_whole
+from graphmem.store import memories
+from graphmem.store.records import StoredEpisode, StoredFact
+from graphmem.store.space import Space, Write
+from graphmem.transfer import export_format
+from graphmem.transfer.export_format import Mentions, Record, StoredSettings
+from graphmem.transfer.files import file_path
+from graphmem.transfer.reports import ExportReport, Progress
+from graphmem.truth.entities import Entity
+from graphmem.truth.log import find_claims
+
+
+def export_file(space: Space, path: str | PathLike[str], progress: Progress | None = None) -> ExportReport:
+    """It holds the namespace's lock, so the file is one consistent state, and writers wait."""
+    target = file_path(path)
+    with written_whole(target) as partial:
+        counts = space.write(lambda write: _dump(write, partial, progress), dry_run=True)
+    return ExportReport(path=str(target), episodes=counts[StoredEpisode], facts=counts[StoredFact])
+
+
+def _dump(write: Write, path: Path, progress: Progress | None) -> Counter[type]:
+    if write.run("transfer/read_checkpoint")[0]["checksum"]:
+        raise ConflictError(
+            f"The import of an export into {write.space.name!r} is unfinished, so this one would be "
+            "incomplete. Run that import again first."
+        )
+    stored = write.run("store/count_memories", now=write.now)[0]
+    total = stored["episodes"]["total"] + stored["entities"] + stored["claims"] + stored["facts"]["total"]
+    counts: Counter[type] = Counter()
+
+    def counted() -> Iterator[Record]:
+        for record in _records(write):
+            yield record
+            if not isinstance(record, StoredSettings | Mentions):
+                counts[type(record)] += 1
+                if progress:
+                    progress(counts.total(), total)
+
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(export_format.lines(write.space.name, write.now, counted()))
+        file.flush()
+        os.fsync(file.fileno())
+    return counts
+
+
+def _records(write: Write) -> Iterator[Record]:
+    header = write.header
+    yield StoredSettings(
+        json.loads(header["schema"]), json.loads(header["policy"]), header["goals"] or [], write.counter
+    )
+    for episodes in memories.all_episodes(write):
+        yield from episodes
+    for rows in write.pages("store/list_entities"):
+        yield from (Entity(**row["entity"]) for row in rows)
+    for rows in write.pages("store/list_claims", predicates=None, tags=None, pattern=None):
+        yield from find_claims(write, ids=(row["id"] for row in rows))
+    for rows in write.pages("transfer/list_mentions"):
+        yield from (Mentions(row["id"], row["entities"]) for row in rows if row["entities"])
+    for facts in memories.all_facts(write):
+        yield from facts

@@ -1,0 +1,116 @@
+"""CSV with one fact in each row."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from graphmem.errors import InvalidInputError
+from graphmem.transfer.entries import Fields, Read, Source, Stated, converted, field_name
+from graphmem.transfer.files import Found, Rejection, opened
+
+_COLUMNS = {
+    "subject": ("subject", "entity", "head"),
+    "predicate": ("predicate", "relation", "relationship", "attribute", "property"),
+    "object": ("object", "value", "tail"),
+    "valid_from": ("valid_from", "valid_at", "from", "since", "start", "start_date", "date"),
+    "valid_to": ("valid_to", "valid_until", "invalid_at", "to", "until", "end", "end_date"),
+}
+_REQUIRED = ("subject", "predicate", "object")
+_DELIMITERS = ",;\t|"
+_TITLE_LINES = 200
+_STILL_TRUE = ("present", "now", "current", "ongoing", "open")
+
+
+def find_header(lines: Iterable[str]) -> tuple[int, str] | None:
+    """The header's line number and delimiter. It may stand below a title."""
+    for number, line in enumerate(islice(lines, _TITLE_LINES), 1):
+        for delimiter in _DELIMITERS:
+            with suppress(csv.Error):
+                names = Fields(dict.fromkeys(next(csv.reader([line], delimiter=delimiter), [])))
+                if all(names.has(*_COLUMNS[column]) for column in _REQUIRED):
+                    return number, delimiter
+    return None
+
+
+def read(source: Source) -> Iterator[Read]:
+    return converted(_rows(source), partial(_fact, source))
+
+
+def _rows(source: Source) -> Iterator[Found]:
+    with opened(source.path) as file:
+        if (found := find_header(file)) is None:
+            raise InvalidInputError(
+                f"{source.path} has no header row with the columns subject, predicate and object, separated "
+                "by commas, semicolons or tabs. Add one."
+            )
+        start, delimiter = found
+        file.seek(0)
+        reader = csv.reader(
+            islice(file, start - 1, None), delimiter=delimiter, skipinitialspace=True, strict=True
+        )
+        line, header = start, None
+        try:
+            for row in reader:
+                cells = [cell.strip() for cell in row]
+                if header is None:
+                    header = _checked_header(source, cells)
+                elif any(cells) and cells != header:
+                    yield _row(f"line {line}", header, cells)
+                line = start + reader.line_num
+        except csv.Error as error:
+            raise InvalidInputError(
+                f"In line {line} of {source.path}: {error}. Check that each quotation mark is closed."
+            ) from None
+
+
+def _checked_header(source: Source, names: list[str]) -> list[str]:
+    spelled = [field_name(name) for name in names if name]
+    if twice := [name for name in spelled if spelled.count(name) > 1]:
+        raise InvalidInputError(f"{source.path} has two columns named {twice[0]!r}. Rename or remove one.")
+    return names
+
+
+def _row(label: str, header: list[str], cells: list[str]) -> Found:
+    if any(cells[len(header) :]):
+        return Rejection(
+            label,
+            f"It has {len(cells)} cells, and the header {len(header)}. Put quotes around a value that "
+            "contains the delimiter.",
+        )
+    names = (name or f"column {number}" for number, name in enumerate(header, 1))
+    return label, dict(zip(names, cells + [""] * len(header), strict=False))
+
+
+def _fact(source: Source, row: dict[str, Any]) -> Iterator[Stated]:
+    fields = Fields(row)
+    # Of two columns that could be meant, the likelier is, even in a row where it is empty.
+    cells = {
+        column: next((fields.take(name) for name in names if fields.has(name)), None)
+        for column, names in _COLUMNS.items()
+    }
+    if missing := [column for column in _REQUIRED if cells[column] is None]:
+        raise InvalidInputError(f"It has no {' or '.join(missing)}.")
+    end = cells["valid_to"] or ""
+    is_open = end.casefold() in _STILL_TRUE or "9999" in end.split(" ")[0].split("T")[0]
+    yield Stated(
+        {column: cells[column] for column in _REQUIRED},
+        valid_from=source.time(cells["valid_from"], "valid_from"),
+        valid_to=None if is_open else source.time(end, "valid_to"),
+        scope=fields.take("scope"),
+        replaces=fields.take("replaces"),
+        importance=_share(fields.take("importance")),
+        metadata=fields.metadata(),
+    )
+
+
+def _share(cell: str | None) -> float | None:
+    """From 0 to 1 a comma can only be the decimal mark."""
+    if cell is None:
+        return None
+    try:
+        return float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1)
+    except ValueError:
+        raise InvalidInputError(f"importance must be a number from 0 to 1; got {cell!r}.") from None
