@@ -152,7 +152,7 @@ class Rules:
         self._by_entity = {name_key(name): days for name, days in policy.entity_half_life_days.items()}
 
     def usual_half_life(self, names: list[str], predicates: list[str]) -> float:
-        """An entity's half-life goes before a predicate's, and that before the namespace's. The longest wins."""
+        """An entity's half-life goes before a predicate's, then the namespace's. The longest wins."""
         of_entities = [days for name in names if (days := self._by_entity.get(name_key(name)))]
         of_predicates = [days for name in predicates if (days := self._by_predicate.get(name))]
         return max(of_entities or of_predicates or [self.policy.half_life_days])

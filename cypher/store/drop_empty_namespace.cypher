@@ -5,3 +5,4 @@ WHERE n.goals IS NULL
   AND NOT EXISTS { MATCH (e:Episode) WHERE e.space = $space AND e.id IS NOT NULL }
   AND NOT EXISTS { MATCH (c:Claim) WHERE c.space = $space AND c.id IS NOT NULL }
 DELETE n
+RETURN true AS dropped

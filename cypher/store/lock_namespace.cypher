@@ -10,4 +10,5 @@ WITH n
 MATCH (g:GraphMem {id: 'graphmem'})
 RETURN n.schema AS schema, n.policy AS policy, n.goals AS goals, n.counter AS counter, n.writes AS writes,
        n.goal_vectors AS goal_vectors, n.goal_baselines AS goal_baselines, n.has_insights AS has_insights,
-       n.reembedded AS reembedded, g.model AS model, g.moving_to AS moving_to, g.dimensions AS dimensions
+       n.reembedded AS reembedded, n.importing AS importing,
+       g.model AS model, g.moving_to AS moving_to, g.dimensions AS dimensions

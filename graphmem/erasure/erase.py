@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from graphmem.erasure.rereading import Rereader, dependents
-from graphmem.erasure.targets import Target, mentioning
+from graphmem.erasure.targets import Target, matching, mentioning
 from graphmem.erasure.words import Names, Span, blanked
 from graphmem.errors import HeldError
 from graphmem.models import ErasureReport
@@ -27,12 +27,18 @@ def erase(space: Space, find: Callable[[Write], Target], *, skip_held: bool, dry
 
     def work(write: Write) -> ErasureReport:
         target = find(write)
+        if target.everything:
+            # With no hold to respect, nothing is left to recompute.
+            if wiped := write.run("store/wipe"):
+                write.drop_if_empty()
+                return ErasureReport(**wiped[0], dry_run=dry_run)
+            target = matching(write, [])
         stated = find_claims(write, episodes=(episode.id for episode in target.episodes))
         held = _spare_held(write, target, stated)
         if held and not skip_held:
             raise HeldError(
-                f"{held[0].id!r} is under a legal hold ({held[0].state.hold}), and this would erase it or its "
-                "words. Release it first."
+                f"{held[0].id!r} is under a legal hold ({held[0].state.hold}), and this would erase it or "
+                "its words. Release it first."
             )
         report = _Erasure(write, target, stated, rereader).run()
         return report.model_copy(update={"held": [each.id for each in held], "dry_run": dry_run})

@@ -39,7 +39,7 @@ class Rereader:
         erased: Collection[str],
         texts: Mapping[str, str],
     ) -> None:
-        """Add to the edit what the episodes state now. `claims` are theirs, and `texts` are the blanked ones."""
+        """Add to the edit what the episodes state now. `claims` are theirs; `texts` are blanked ones."""
         if any(episode.id not in self._readings for episode in episodes):
             raise Pending(lambda: self._read(episodes, erased, texts))
         gone = {(claim.episode, claim.statement()) for claim in edit.old.values()}
@@ -79,8 +79,8 @@ class Rereader:
             (reading,) = read(view, [episode.message], context)
             if reading.failure:
                 raise ExtractionError(
-                    f"Episode {episode.id!r} depends on what is being erased, and the extractor failed to read it "
-                    f"again: {reading.failure!r}. Nothing was erased."
+                    f"Episode {episode.id!r} depends on what is being erased, and the extractor failed "
+                    f"to read it again: {reading.failure!r}. Nothing was erased."
                 ) from reading.failure
             self._readings[episode.id] = reading
             restated += [

@@ -15,12 +15,13 @@ from graphmem.truth.log import claims_of, find_claims, implied_stops, scan_claim
 
 @dataclass(slots=True)
 class Target:
-    """Whole episodes to erase, single claims whose words are blanked, and names to blank wherever they stand."""
+    """Episodes to erase, single claims whose words are blanked, and names to blank wherever they stand."""
 
     episodes: list[StoredEpisode] = field(default_factory=list)
     claims: list[LoggedClaim] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     mentioning: list[StoredEpisode] = field(default_factory=list)
+    everything: bool = False
 
 
 def memory_target(write: Write, id: str) -> Target:
@@ -56,6 +57,10 @@ def entity_target(write: Write, name: str) -> Target:
 
 
 def tagged_target(write: Write, tags: Sequence[str]) -> Target:
+    return matching(write, tags) if tags else Target(everything=True)
+
+
+def matching(write: Write, tags: Sequence[str]) -> Target:
     """The episodes with these tags, and the claims with them that come from no episode."""
     episodes = [episode for page in memories.all_episodes(write, tags=tags) for episode in page]
     return Target(episodes, [claim for claim in scan_claims(write, tags=tags) if not claim.episode])

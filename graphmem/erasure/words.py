@@ -9,6 +9,8 @@ from graphmem.writing.extracting import BLANK
 from graphmem_extraction.names import name_key
 
 Span = tuple[int, int]
+# The store looks for this much of a name. Java matches by recursion, which a long one would overflow.
+_SOUGHT = 40
 # From Thai on, most scripts put no space between words.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\U0003ffff]")
 
@@ -23,8 +25,11 @@ class Names:
 
     def pattern(self) -> str:
         """A Java expression that any text with one of the names matches, once it is decomposed."""
-        spellings = {*self._keys, *(unicodedata.normalize("NFKD", name.strip()) for name in self._names)}
-        return f"(?isu).*(?:{'|'.join(''.join(map(_java, spelling)) for spelling in spellings)}).*"
+        spellings = {
+            *self._keys,
+            *(unicodedata.normalize("NFKD", " ".join(name.split())) for name in self._names),
+        }
+        return f"(?isU).*(?:{'|'.join(''.join(map(_java, each[:_SOUGHT])) for each in spellings)}).*"
 
     def spans(self, text: str) -> Iterator[Span]:
         pieces = list(map(_fold, text))
@@ -61,5 +66,5 @@ def _whole_word(key: str) -> str:
 
 def _java(character: str) -> str:
     if character.isspace():
-        return r"\s+"
+        return r"\s*"
     return "['\u2019]" if character == "'" else rf"\x{{{ord(character):x}}}\p{{M}}*"

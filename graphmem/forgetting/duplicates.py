@@ -49,7 +49,7 @@ def duplicate_facts(facts: Iterable[StoredFact]) -> list[list[StoredFact]]:
 def duplicate_episodes(
     episodes: Sequence[StoredEpisode], stated: Mapping[str, frozenset[str]]
 ) -> list[list[StoredEpisode]]:
-    """Groups in which one speaker says nothing beyond the leader: the fullest wording, and then the latest."""
+    """Groups in which one speaker says nothing beyond the leader: the fullest wording, then the latest."""
     words = {episode.id: wording(episode.text) for episode in episodes}
     ordered = sorted(episodes, key=lambda each: (len(words[each.id]), each.at, each.seq), reverse=True)
 

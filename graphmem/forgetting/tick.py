@@ -62,7 +62,7 @@ def _sum(counts: Iterable[Counts]) -> Counts:
 
 
 def dry_tick(view: View) -> TickReport:
-    """What a tick would do. cypher/procedures/archive.cypher has the same rule, and a test holds them equal."""
+    """What a tick would do. cypher/procedures/archive.cypher has the same rule, as tests verify."""
     policy, now = view.rules.policy, view.now
     active: Counter[str] = Counter()
     faded: Counter[str] = Counter()

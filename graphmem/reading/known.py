@@ -21,7 +21,7 @@ def known_in_slots(view: View, known_at: datetime, slots: Iterable[str]) -> list
 def known_facts(
     view: View, known_at: datetime, claims: Sequence[LoggedClaim], *, complete: bool = False
 ) -> list[StoredFact]:
-    """The facts that these claims stated then. They are whole slots' claims, or if `complete` the whole log."""
+    """The facts that these claims stated then. They are whole slots' claims, or the `complete` log."""
     around = [] if complete else _reaching(view, claims)
     everything = {claim.id: claim for claim in (*around, *alias_claims(view), *claims)}.values()
     then = [_as_it_was(claim, known_at) for claim in everything if claim.recorded_at <= known_at]

@@ -90,6 +90,12 @@ class Connection:
 
         return self._retried(attempt)
 
+    def table(self, text: str, parameters: Row, *, write: bool) -> tuple[list[str], list[Row]]:
+        """Run a user's statement once, since it may not be safe to repeat. Returns its columns and rows."""
+        with self._translated(), self._session(write) as session:
+            result = session.run(neo4j.Query(text, timeout=_STATEMENT_SECONDS), parameters)
+            return list(result.keys()), _rows(result)
+
     def transact(self, work: Callable[[Run], T], *, commit: bool = True) -> T:
         """Run `work` in one transaction, again from the start after a passing fault."""
 
@@ -159,8 +165,8 @@ def require_supported(version: str) -> None:
     # Aura reports a version of its own, and is always current.
     if "aura" not in version and tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_NEO4J:
         raise ServerError(
-            f"This server is Neo4j {version}, and graphmem needs {OLDEST_NEO4J[0]}.{OLDEST_NEO4J[1]:02} or later. "
-            "Upgrade it, or give no URI to use the local server."
+            f"This server is Neo4j {version}, and graphmem needs {OLDEST_NEO4J[0]}.{OLDEST_NEO4J[1]:02} "
+            "or later. Upgrade it, or give no URI to use the local server."
         )
 
 

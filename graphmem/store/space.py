@@ -46,7 +46,7 @@ class View:
         return self._run(name, space=self.space.key, namespace=self.space.name, **parameters)
 
     def each(self, name: str, /, **rows: list[Any]) -> list[Row]:
-        """Run a statement over its one list, in slices that keep messages small. An empty list costs nothing."""
+        """Run a statement over its one list, in slices that keep messages small. An empty list is free."""
         ((parameter, items),) = rows.items()
         slices = (items[start : start + _PAGE] for start in range(0, len(items), _PAGE))
         return [row for part in slices for row in self.run(name, **{parameter: part})]
@@ -71,6 +71,7 @@ class Write(View):
         super().__init__(space, run, header)
         self._vectors = vectors
         self.counter: int = header["counter"]
+        self.dropped_namespace = False
 
     def next_number(self) -> int:
         """The counter that orders all that is recorded in a namespace."""
@@ -79,7 +80,8 @@ class Write(View):
 
     def drop_if_empty(self) -> None:
         """A namespace with no memory and no settings of its own leaves nothing behind."""
-        self.run("store/drop_empty_namespace", schema=stored_form(Schema()), policy=stored_form(Policy()))
+        defaults = {"schema": stored_form(Schema()), "policy": stored_form(Policy())}
+        self.dropped_namespace = bool(self.run("store/drop_empty_namespace", **defaults))
 
     def vectors(self, texts: Sequence[str]) -> list[Array]:
         if not texts:
@@ -150,7 +152,7 @@ class Space:
     ) -> T:
         """Run `work` exactly once, all or nothing. A dry run does all of it and rolls back."""
         vectors = vectors or Vectors(self.runtime.encoder)
-        attempts: list[tuple[int, T]] = []
+        attempts: list[tuple[Write, T]] = []
         token = secrets.randbits(63)
 
         def attempt(run: Run) -> T:
@@ -165,7 +167,7 @@ class Space:
             result = work(write)
             if write.counter != header["counter"]:
                 write.run("store/save_namespace", properties={"counter": write.counter})
-            attempts.append((header["writes"], result))
+            attempts.append((write, result))
             return result
 
         failures = 0
@@ -176,19 +178,21 @@ class Space:
                 pending.work()
             except CommitUnknownError:
                 failures += 1
-                number, result = attempts[-1]
-                if self._was_committed(token, number):
+                write, result = attempts[-1]
+                if self._was_committed(token, write):
                     return result
         raise UnavailableError("Neo4j failed each commit, and nothing was written. See the server's log.")
 
-    def _was_committed(self, token: int, number: int) -> bool:
+    def _was_committed(self, token: int, write: Write) -> bool:
         """Each write leaves a token on the namespace's node, which keeps the latest ones."""
         rows = self.runtime.connection.transact(
             lambda run: run("store/latest_writes", space=self.key), commit=False
         )
-        if not rows or token in rows[0]["tokens"]:
-            return bool(rows)
-        if rows[0]["writes"] - number >= len(rows[0]["tokens"]):
+        if not rows:
+            return write.dropped_namespace
+        if token in rows[0]["tokens"]:
+            return True
+        if rows[0]["writes"] - write.header["writes"] >= len(rows[0]["tokens"]):
             raise UnavailableError(
                 "The connection dropped at a commit, and it is unknown whether the write was stored. "
                 "A write with an id is safe to repeat."

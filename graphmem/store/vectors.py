@@ -118,6 +118,7 @@ def require_model(recorded: str | None, moving_to: str | None, name: str) -> Non
         )
     if recorded not in (None, name):
         raise EmbeddingError(
-            f"This database was written with the embedding model {recorded}, not {name}. Open it with that "
-            f"model (embedder= or GRAPHMEM_EMBEDDING_MODEL), or move it with `graphmem reembed --model {name}`."
+            f"This database was written with the embedding model {recorded}, not {name}. Open it with "
+            "that model (embedder= or GRAPHMEM_EMBEDDING_MODEL), or move it with "
+            f"`graphmem reembed --model {name}`."
         )

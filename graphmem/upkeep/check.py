@@ -30,6 +30,8 @@ def check(space: Space, *, repair: bool) -> CheckReport:
 
 
 def _inspect(write: Write, *, repair: bool) -> list[str]:
+    if write.header["importing"]:
+        return ["unfinished import of an export: run it again, or forget_all() to discard it"]
     damage = defaultdict(list)
     # During a change of model, vectors of both sizes are in order.
     dimensions = None if write.header["moving_to"] else write.header["dimensions"]

@@ -55,7 +55,13 @@ def _next_batch(move: str, goals: dict[str, Any], write: Write) -> tuple[str, in
 
 
 def _embed_facts(write: Write, after: str) -> list[str]:
-    anything = {"predicate": None, "begun_by": OPEN, "holds_at": None, "tags": [], "archived": True}
+    anything: dict[str, Any] = {
+        "predicate": None,
+        "begun_by": OPEN,
+        "holds_at": None,
+        "tags": [],
+        "archived": True,
+    }
     ids = [row["id"] for row in write.run("store/list_facts", after=after, limit=_BATCH, **anything)]
     facts = memories.read_facts(write, ids)
     memories.embed_facts(write, facts)

@@ -88,7 +88,7 @@ def add_statements(space: Space, statements: Sequence[Statement]) -> AddResult:
 
 
 def likely_texts(view: View, claims: Iterable[Claim]) -> list[str]:
-    """The texts of the facts that these claims will make, unless an entity is stored under another spelling."""
+    """The texts of the facts that these claims will make, unless an entity has another spelling."""
     vocabulary, texts = view.rules.vocabulary, []
     for claim in claims:
         if claim.kind == "assert" and claim.predicate and claim.object:

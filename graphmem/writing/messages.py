@@ -75,7 +75,7 @@ def drafts(
         said = turns(content, speaker, id)
     if sum(len(turn.text) for turn in said) > limits.CHARACTERS_PER_ADD:
         raise InvalidInputError(
-            f"The messages have more than the limit of {limits.CHARACTERS_PER_ADD:,} characters. Use add_many."
+            f"The messages exceed the limit of {limits.CHARACTERS_PER_ADD:,} characters. Use add_many."
         )
 
     def draft(turn: Turn) -> Draft:

@@ -40,7 +40,8 @@ def test_cypher_and_python_agree(memory, namespace, clock, cypher, shape):
         memory.decay_tick()
         rows = cypher(
             "MATCH (n:Namespace {namespace: $namespace}) "
-            "MATCH ()-[m:FACT {space: n.space, archived: false}]->() RETURN m.id AS id, m.strength AS strength "
+            "MATCH ()-[m:FACT {space: n.space, archived: false}]->() "
+            "RETURN m.id AS id, m.strength AS strength "
             "UNION MATCH (m:Episode {namespace: $namespace}) RETURN m.id AS id, m.strength AS strength",
             namespace=namespace,
         )

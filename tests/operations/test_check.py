@@ -8,7 +8,7 @@ DAMAGE = {
     "malformed edge": f"{FACT} CREATE (s)-[:FACT {{predicate: 'likes'}}]->(o)",
     "without a vector": f"{FACT} REMOVE f.embedding",
     "missing entity": "MATCH (e:Entity {namespace: $namespace, name: 'Oslo'}) DETACH DELETE e",
-    "no claim names": "MATCH (e:Entity {namespace: $namespace, name: 'Oslo'}) CREATE (x:Entity) SET x = e {.*, id: 'x', key: 'x'}",
+    "no claim names": f"{FACT} CREATE (x:Entity) SET x = o {{.*, id: 'x', key: 'x'}}",
     "without its edges": "MATCH (s:Slot {namespace: $namespace}) DETACH DELETE s",
     "out of sequence": "MATCH ({namespace: $namespace})-[next:NEXT]->() DELETE next",
     "misplaced claim": "MATCH (c:Claim {namespace: $namespace}) SET c.lane = 'elsewhere'",

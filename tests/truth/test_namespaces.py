@@ -41,8 +41,8 @@ def test_case_24_no_id_or_edge_reaches_another_namespace(memory, namespace, cyph
     for call in (memory.get, memory.history, memory.access, memory.forget, memory.end_fact, memory.pin):
         with pytest.raises(NotFoundError):
             call(theirs.id)
-    crossing = "MATCH (a {namespace: $namespace})-[r]-(b) RETURN collect(DISTINCT [r.namespace, b.namespace]) AS seen"
-    assert cypher(crossing, namespace=namespace) == [{"seen": [[namespace, namespace]]}]
+    crossing = "MATCH (a {namespace: $namespace})-[r]-(b) RETURN DISTINCT r.namespace AS r, b.namespace AS b"
+    assert cypher(crossing, namespace=namespace) == [{"r": namespace, "b": namespace}]
     memory.forget_all()
     assert other.get("same").text == "Borel is late."
 

@@ -1,0 +1,134 @@
+import logging
+import select
+import socket
+import socketserver
+import threading
+import traceback
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+import pytest
+
+from graphmem import InvalidInputError, Memory, ServerError, UnavailableError
+from graphmem.store.connection import Connection, require_supported
+
+BOLT_COMMIT = b"\x00\x02\xb0\x12"
+
+
+class Relay(socketserver.BaseRequestHandler):
+    """Passes bytes to the test server, and hangs up once at a commit: before or after Neo4j has it."""
+
+    def handle(self):
+        with socket.create_connection(self.server.target) as neo4j, suppress(OSError):
+            while True:
+                source = select.select([self.request, neo4j], [], [])[0][0]
+                if not (data := source.recv(1 << 16)):
+                    return
+                if source is self.request and data.startswith(BOLT_COMMIT) and self.server.drops:
+                    if self.server.drops.pop() == "after":
+                        neo4j.sendall(data)
+                        neo4j.recv(1 << 16)
+                    return
+                (neo4j if source is self.request else self.request).sendall(data)
+
+
+@pytest.fixture
+def relay(server):
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as listener:
+        target = urlsplit(server.uri)
+        listener.target, listener.drops, listener.daemon_threads = (target.hostname, target.port), [], True
+        threading.Thread(target=listener.serve_forever, daemon=True).start()
+        yield listener
+        listener.shutdown()
+
+
+@pytest.mark.parametrize("moment", ["before", "after"])
+def test_a_connection_dropped_at_commit_writes_exactly_once(relay, namespace, moment):
+    with Memory(namespace, uri=f"bolt://127.0.0.1:{relay.server_address[1]}") as memory:
+        relay.drops.append(moment)
+        (fact,) = memory.add("Ana likes figs.").added
+        relay.drops.append(moment)
+        memory.access(fact.id)
+        assert [(len(each.episode_ids), each.access_count) for each in memory.facts()] == [(1, 1)]
+
+        relay.drops.append(moment)
+        assert memory.forget(fact.episode_ids[0]).facts == [fact.id]
+        assert (relay.drops, memory.episodes()) == ([], [])
+
+
+@pytest.mark.parametrize("listening", [False, True])
+def test_a_closed_or_silent_port_is_an_error_that_says_what_to_do(listening):
+    with socket.socket() as own:
+        own.bind(("127.0.0.1", 0))
+        if listening:
+            own.listen()
+        with pytest.raises(UnavailableError, match="Check the URI"):
+            Memory(uri=f"bolt://127.0.0.1:{own.getsockname()[1]}", auth=("neo4j", "unused"))
+
+
+def test_a_password_appears_in_no_error_repr_or_log(server, namespace, caplog):
+    wrong = "not-" + "the-password"
+    with caplog.at_level(logging.DEBUG):
+        with pytest.raises(ServerError, match="NEO4J_PASSWORD") as refused:
+            Memory(uri=server.uri, auth=(server.username, wrong))
+        with pytest.raises(InvalidInputError, match="no username or password") as embedded:
+            Memory(uri=server.uri.replace("//", f"//neo4j:{wrong}@"))
+        with Memory(namespace) as memory:
+            memory.add_fact("Ana", "likes", "figs")
+
+    errors = [traceback.format_exception(each.value) for each in (refused, embedded)]
+    shown = repr((errors, memory, vars(memory), server, caplog.text))
+    assert "LOGON" in shown
+    assert wrong not in shown
+    assert server.password not in shown
+
+
+def test_a_too_old_server_is_refused():
+    for version in ("4.4.30", "5.26.1", "2026.01.4"):
+        with pytest.raises(ServerError, match=r"needs 2026\.02 or later"):
+            require_supported(version)
+    require_supported("2026.02.0")
+
+
+def test_a_closed_memory_says_so(memory):
+    memory.for_namespace("sibling").close()
+    assert memory.facts() == []
+    memory.close()
+    with pytest.raises(ServerError, match="closed"):
+        memory.facts()
+
+
+def exercise(memory, clock):
+    memory.set_goals(["find a flat"])
+    memory.add("I live in Porto. I like figs.", at="2025-01-10", session="chat")
+    move = memory.add("I moved to Graz.", at="2025-06-02", session="chat").episodes[0]
+    memory.add_fact("Ana", "married_to", "Bo")
+    memory.merge_entities("user", "Ana")
+    assert memory.search("Where do I live?", kind="fact")[0].fact.object == "Graz"
+    assert memory.search("Where do I live?", kind="fact", as_of="2025-03-01")[0].fact.object == "Porto"
+    assert memory.search("figs", kind="episode", where={"session": "chat"}, known_at=clock.now)
+    assert "Graz" in memory.context("Where do I live?")
+    assert [fact.object for fact in memory.forget(move.id).reopened] == ["Porto"]
+    memory.add_many({"content": f"The backup took {n} minutes."} for n in range(3))
+    assert memory.consolidate().insights
+    assert memory.forget_entity("figs").blanked
+    clock.advance(days=90_000)
+    assert memory.decay_tick().archived.facts == memory.stats().total.facts > 0
+    assert memory.check().ok
+
+
+def test_the_routing_scheme(server, namespace, clock):
+    uri = server.uri.replace("bolt://", "neo4j://")
+    with Memory(namespace, uri=uri, clock=clock) as memory:
+        exercise(memory, clock)
+
+    connection = Connection(uri, (server.username, server.password), None)
+    with pytest.raises(ServerError, match="read access mode"):
+        connection.read("store/save_namespace", space="none", properties={})
+    connection.close()
+
+
+def test_the_oldest_neo4j_without_the_plugin(oldest_server, namespace, clock):
+    auth = (oldest_server.username, oldest_server.password)
+    with Memory(namespace, uri=oldest_server.uri, auth=auth, clock=clock) as memory:
+        exercise(memory, clock)
