@@ -63,7 +63,7 @@ def configuration(ports: Ports) -> str:
         "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "100ms",
         "db.lock.acquisition.timeout": "60s",
         "dbms.security.http_static_content_security_policy_header": CONTENT_POLICY,
-        "browser.remote_content_hostname_allowlist": LOOPBACK,
+        "browser.remote_content_hostname_whitelist": LOOPBACK,
         # Without autoComplete:false Browser also draws every ended fact between the nodes returned.
         "browser.post_connect_cmd": f"config {{autoComplete:false}}; style {ports.browser_url}graphmem.grass",
     }
