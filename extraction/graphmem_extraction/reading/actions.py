@@ -53,15 +53,36 @@ def intention(reading: Reading) -> list[Statement] | None:
 def _tentative(reading: Reading, predicate: str) -> list[Statement]:
     clause = reading.clause
     target = next((phrase for phrase in clause.complements if reading.values(phrase)), None)
-    if target is None or clause.negated or not reading.subject.animate and reading.subject.sort != "name":
+    if clause.negated or reading.subject.sort == "thing":
         return []
-    if clause.verb in words("verbs.empty") or target.is_pronoun:
+    if target is None:
+        assert clause.group
+        main, (plan, _, _) = clause.group.main, predicate.rpartition(" ")
+        telling = clause.verb in words("verbs.life_events")
+        return [
+            Statement(
+                reading.subject,
+                predicate_name(plan),
+                Referent(main.text, span=(main.start, main.end)),
+                aspect="description",
+                confidence=0.6,
+            )
+        ] * telling
+    if (
+        clause.verb in words("verbs.empty") | {"keep"}
+        or target.is_pronoun
+        or (clause.verb == "be" and not _is_calling(target))
+    ):
         return []
     name = predicate_name(f"{predicate} {target.preposition or ''}")
     return [
         replace(each, confidence=0.6, settled=True, aspect="description")
         for each in reading.state(name, target)
     ]
+
+
+def _is_calling(phrase: Phrase) -> bool:
+    return phrase.noun in words("nouns.occupations") or (phrase.preposition is not None and phrase.has_name)
 
 
 def appointment(reading: Reading) -> list[Statement] | None:
@@ -176,11 +197,14 @@ def possession(reading: Reading) -> list[Statement] | None:
     target = clause.object
     if target is None or clause.verb not in words("verbs.counting") or clause.group.passive:
         return None
-    if clause.verb == "get" and clause.group.past:
+    if (clause.verb == "get" and clause.group.past) or clause.group.progressive:
         return None
     if clause.verb not in ("have", "own") and (not target.is_quantity or target.noun in words("nouns.units")):
         return None
-    if clause.verb == "have" and clause.group.past and not clause.group.governors:
+    lasting = (
+        target.noun in words("nouns.conditions") or target.noun in words("nouns.pets") or kinds(target.text)
+    )
+    if clause.verb == "have" and clause.group.past and not (clause.group.governors or lasting):
         return None
     found: list[Statement] = []
     for member in target.members:
@@ -203,6 +227,10 @@ def _possessed(reading: Reading, phrase: Phrase) -> list[Statement]:
         return counted(reading, bare, _occasion(reading, phrase))
     if len(bare.words) > 1 and bare.head.among("nouns.properties") and bare.words[-2].tag == "JJ":
         return assign(Attribute(subject, bare.part(-1)), reading.values(bare.part(0, -1)), scene)
+    if bare.noun in words("nouns.fondness") and (
+        liked := clause.after("for", "in") or (parts[1] if parts else None)
+    ):
+        return reading.state("likes", liked)
     if bare.noun == "allergy":
         return reading.state(
             "allergic_to", clause.after("to") or (bare.part(0, -1) if bare.words[1:] else None)
@@ -283,6 +311,31 @@ def prescription(reading: Reading) -> list[Statement] | None:
     return [each.as_event() for each in slotted or theirs.state("takes", new, reading.scope(new))]
 
 
+def occupation_of_time(reading: Reading) -> list[Statement] | None:
+    """ "I spend my evenings knitting." "I'm training to be a nurse." """
+    clause = reading.clause
+    goal = next(
+        (phrase for phrase in clause.phrases if phrase.infinitive and phrase.norms[0] in ("be", "become")),
+        None,
+    )
+    if (
+        goal
+        and clause.verb in ("study", "train")
+        and clause.phrases[-1].words[0].index >= goal.words[0].index
+    ):
+        later = clause.phrases[clause.phrases.index(goal) + 1 :]
+        return reading.state(
+            f"{third_person(clause.verb)}_to_be", goal.part(1) if goal.words[1:] else next(iter(later), None)
+        )
+    activity = next(
+        (phrase for phrase in clause.complements if phrase.words[0].tag == "VBG" and not phrase.preposition),
+        None,
+    )
+    if clause.verb != "spend" or activity is None or clause.happened:
+        return None
+    return reading.state("does", activity)
+
+
 def commute(reading: Reading) -> list[Statement] | None:
     """ "I get to work by bike." "I take the tram to work." "I cycle to work." """
     clause = reading.clause
@@ -318,20 +371,25 @@ def _gerund(verb: str) -> str:
 def residence_or_job(reading: Reading) -> list[Statement] | None:
     """ "I live in a flat in Porto." "She works as a nurse at Borel." "I'm based in Oaxaca." """
     clause, subject = reading.clause, reading.subject
-    assert clause.group
     based = clause.verb == "base" and (subject.animate or reading.scene.known.about(subject.name, "lives_in"))
-    if (
-        not (based or clause.verb in ("live", "reside", "work"))
-        or subject.sort == "thing"
-        and not subject.plural
+    if not (based or clause.verb in ("live", "reside", "work")) or (
+        subject.sort == "thing" and not subject.plural
     ):
         return None
-    found: list[Statement] = []
+    found: dict[str, list[Statement]] = {}
     for phrase in clause.complements:
-        predicate = _job_slot(reading, phrase) if clause.verb == "work" else _home_slot(reading, phrase)
-        if predicate and all(each.predicate != predicate for each in found):
-            found += reading.state(predicate, phrase)
-    return found or None
+        predicate = _job_slot(phrase) if clause.verb == "work" else _home_slot(reading, phrase)
+        if predicate is None and phrase.preposition:
+            # In "working on a gift for Ana", Ana is no employer.
+            if phrase.preposition != "in" or phrase is not clause.complements[0]:
+                break
+            predicate = _predicate(reading, "in") if clause.verb == "work" else None
+        if predicate:
+            stated = reading.state(predicate, phrase)
+            found.setdefault(
+                predicate, [each.as_event() for each in stated] if predicate == "worked_in" else stated
+            )
+    return [statement for statements in found.values() for statement in statements] or None
 
 
 def _home_slot(reading: Reading, phrase: Phrase) -> str | None:
@@ -355,13 +413,19 @@ def _home_slot(reading: Reading, phrase: Phrase) -> str | None:
     return "lives_in" if named else "dwelling" if place.bare() is not place else None
 
 
-def _job_slot(reading: Reading, phrase: Phrase) -> str | None:
+def _job_slot(phrase: Phrase) -> str | None:
     if phrase.preposition in ("at", "from") and phrase.noun == "home":
         return "works_from"
+    idle = (
+        phrase.noun in words("nouns.occasions")
+        or phrase.noun in words("nouns.workstations")
+        or phrase.is_quantity
+    )
     if (
         phrase.preposition in ("at", "for")
-        and phrase.noun not in words("nouns.occasions")
-        and not phrase.is_quantity
+        and not idle
+        and not phrase.is_pronoun
+        and phrase.words[0].tag != "VBG"
     ):
         return "works_at"
     return "works_as" if phrase.preposition == "as" else None
@@ -371,6 +435,8 @@ def any_verb(reading: Reading) -> list[Statement] | None:
     """ "Bo plays chess." "We ship orders with Parcelwren." "Chanel was founded by Coco Chanel." """
     clause, scene = reading.clause, reading.scene
     if clause.verb in words("verbs.empty") and not (clause.passive or _is_telling(reading)):
+        return []
+    if clause.group and clause.passive and clause.group.main.among("adjectives.passing"):
         return []
     target, link, scope = _arguments(reading)
     if (
@@ -415,7 +481,7 @@ def _is_idle(reading: Reading, target: Phrase, predicate: str, *, event: bool) -
         return True
     owned = clause.subject is not None and (clause.subject.possessed or clause.subject.has_name)
     known = reading.scene.known.has_subject(subject.name)
-    return target.is_adjective or (
+    return (target.is_adjective and clause.verb not in ("eat", "drink", "cook", "vote")) or (
         subject.sort == "thing"
         and not (
             owned or known or clause.passive or kinds(target.text) or clause.verb in words("verbs.specifying")
@@ -565,7 +631,7 @@ def _habit(reading: Reading) -> list[Statement]:
         lasting = reading.subject.animate and main.norm in words("adjectives.conditions")
         return [Statement(reading.subject, "is", Referent(main.text, span=span))] if lasting else []
     if (
-        clause.verb in words("verbs.pastimes")
+        clause.verb in words("verbs.pastimes") | words("nouns.occupations")
         and reading.subject.sort != "thing"
         and (not clause.group.past or clause.group.governors)
     ):

@@ -39,8 +39,7 @@ def attribute(phrase: Phrase, scene: Scene, context: Phrase | None = None) -> At
     if phrase.possessed and owner is None:
         return None
     if owner:
-        personal = context is None or context.is_pronoun
-        return Attribute(owner, noun, None if context is None or personal else context.bare().text)
+        return Attribute(owner, noun, context.bare().text if context and not context.is_pronoun else None)
     if context is None:
         return Attribute(None, noun)
     owner = scene.entity(context)
@@ -50,7 +49,9 @@ def attribute(phrase: Phrase, scene: Scene, context: Phrase | None = None) -> At
 def _noun_and_context(phrase: Phrase) -> tuple[Phrase, Phrase] | None:
     """Cut before the name if there is one, so that "the head of sales | at Borel" is Borel's."""
     links = [i for i, word in enumerate(phrase.words[:-1]) if i and word.norm in _LINKS]
-    named = next((i for i, word in enumerate(phrase.words) if word.role == "name"), 0)
+    named = next(
+        (i for i, word in enumerate(phrase.words) if word.role == "name" and links and i > links[0]), 0
+    )
     cut = max((link for link in links if link < named), default=links[0] if links else 0)
     return (phrase.part(0, cut), phrase.part(cut + 1)) if cut else None
 
@@ -64,6 +65,9 @@ def assign(
         return []
     if found := _relatives(slot, values, scene):
         return found
+    if noun.norms == ["name"] and owner.sort == "person":
+        # "Her name is Bo" is said of somebody who has no name yet, so the pronoun was misread.
+        return []
     if noun.noun == "favorite" or noun.noun in words("nouns.pastimes"):
         return [Statement(owner, "likes", value) for value in values]
     listed = slot.name in scene.vocabulary

@@ -40,6 +40,8 @@ def _alternative(reading: Reading) -> Phrase | None:
         return None
     alike = likeness(reading.scene, old.bare().text, new.bare().text)
     plain = clause.verb in words("verbs.forsaking") and new.norms[0] != "the" and not new.possessed
+    if clause.verb_in("verbs.weakly_ending") and clause.verb not in ("leave", "drop"):
+        return new if alike == 2 else None
     return new if alike or plain or new.indefinite or (new.has_name and old.has_name) else None
 
 

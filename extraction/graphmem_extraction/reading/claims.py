@@ -8,12 +8,12 @@ from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.slots import Cue, among, cue, holding, placed, scopes_meet
 from graphmem_extraction.reading.statements import Statement, ending
 from graphmem_extraction.reading.timing import timing
-from graphmem_extraction.reading.values import key, shape
+from graphmem_extraction.reading.values import key, shape, topic
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.vocabulary import ATTRIBUTE
 
 _HEDGED = 0.7
-_LASTING = 0.9
+_LASTING = 0.95
 
 
 def claims(statements: list[Statement], clause: Clause, scene: Scene, *, alone: bool) -> Iterator[Claim]:
@@ -47,6 +47,19 @@ def _settle(statement: Statement, clause: Clause, scene: Scene) -> list[Statemen
     if formerly or clause.says("grammar.ceasing"):
         return _stops(statement, scene) or [replace(statement, kind="stop", replaces=None, aspect="event")]
     if clause.negated:
+        if (
+            group
+            and group.perfect
+            and "never" in clause.adverbs
+            and group.lemma != "be"
+            or statement.predicate == "visited"
+            and "never" in clause.adverbs
+        ):
+            return (
+                [replace(statement, predicate=f"has_never_{statement.predicate}", replaces=None)]
+                if statement.aspect == "event" and statement.subject.animate
+                else []
+            )
         lasting = statement.aspect == "state" and not (
             group and (group.past or group.perfect or group.modal == "will")
         )
@@ -76,7 +89,7 @@ def _stops(statement: Statement, scene: Scene) -> list[Statement]:
         if not (fact.scope and statement.scope) or scopes_meet(fact.scope, statement.scope)
     ]
     same = [fact for fact in facts if fact.predicate == rule.name]
-    vague = among(rule.name, "vague")
+    vague = among(rule.name, "vague") and all(topic(statement.object) == topic(fact.object) for fact in facts)
     others = [
         fact
         for fact in facts

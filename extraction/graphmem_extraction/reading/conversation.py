@@ -63,14 +63,16 @@ class Conversation:
         if message.role in MACHINE_ROLES:
             self._referents[message.session].append([])
             self._speakers[message.session].append("user")
-            return Extraction(mentions=names, importance=importance(sentences, ()))
+            return Extraction(mentions=names, importance=importance(message.text, sentences, ()))
         scene = self._scene(message, known)
         claims = tuple(claim for sentence in sentences for claim in read(sentence, scene))
         self._referents[message.session].append(
             [replace(each.via(message.id), span=None) for each in scene.salient]
         )
         self._speakers[message.session].append(message.speaker)
-        return Extraction(claims=claims, mentions=names, importance=importance(sentences, claims))
+        return Extraction(
+            claims=claims, mentions=names, importance=importance(message.text, sentences, claims)
+        )
 
     def _scene(self, message: Message, known: Known) -> Scene:
         earlier = [

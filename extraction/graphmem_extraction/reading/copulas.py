@@ -15,6 +15,7 @@ from graphmem_extraction.reading.rule import Reading
 from graphmem_extraction.reading.scene import Scene, relation, unwrapped
 from graphmem_extraction.reading.slots import cue
 from graphmem_extraction.reading.statements import Referent, Statement
+from graphmem_extraction.reading.tastes import activities
 from graphmem_extraction.reading.values import kinds, shape, terms, unit
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
@@ -29,7 +30,11 @@ def role_holder(reading: Reading) -> list[Statement] | None:
     role = clause.object
     if role is None or role.is_quantity or role.indefinite or role.noun in words("nouns.vague"):
         return None
-    if role.possessed and role.noun == "favorite":
+    if role.norms[:2] == ["one", "of"] and len(role.words) > 2:
+        role = role.part(2)
+        if not (role.possessed and {"favorite", "favorites"} & set(role.norms)):
+            return []
+    if role.possessed and (role.noun == "favorite" or role is not clause.object):
         owner = reading.scene.possession(role)[0]
         return [Statement(owner, "likes", subject)] if owner else []
     if role.is_adjective or role.is_name:
@@ -43,7 +48,11 @@ def role_holder(reading: Reading) -> list[Statement] | None:
             subject.sort == "name" and clause.subject is not None and not clause.subject.is_pronoun
         )
     elif relation(role.bare()) in words("nouns.roles"):
-        known = named_facts(Attribute(None, role.bare()), reading.scene)
+        known = (
+            named_facts(Attribute(None, role.bare()), reading.scene)
+            if subject.sort != "speaker" or definite
+            else []
+        )
         holds = subject.sort != "thing" and (
             bool(known)
             or (specified and definite)
@@ -63,13 +72,19 @@ def named_attribute(reading: Reading) -> list[Statement] | None:
         return None
     fronted = (phrase for phrase in clause.fronted if phrase.preposition in ("at", "for", "on"))
     slot = attribute(named, scene, next((phrase for phrase in fronted if phrase.has_name), None))
-    if slot is None or slot.noun.head.role == "name" or _is_age(value, clause):
+    if (
+        slot is None
+        or (slot.noun.head.role == "name" and not (slot.owner and named.norms[0] == "the"))
+        or _is_age(value, clause)
+    ):
         return None
     if not _is_value_of(slot, value, reading):
         return None
     single = (
         reading.one_value(value) if value.others and slot.noun.head.tag != "NNS" and value.has_name else []
     )
+    if "VBG" in (value.words[0].tag, value.words[-1].tag) and not value.has_name:
+        single = activities(reading, value)
     values = (
         [Referent(value.words[-1].text, span=value.span)]
         if value.is_time
@@ -123,6 +138,15 @@ def age_or_amount(reading: Reading) -> list[Statement] | None:
     clause, amount = reading.clause, reading.clause.object
     if amount is None or not amount.is_quantity or shape(amount.bare().text) != "quantity":
         return None
+    if (
+        clause.group
+        and clause.group.past
+        and reading.subject.sort != "thing"
+        and not clause.phrases[1:]
+        and unit(amount.text) in ("", "year")
+    ):
+        # "When I was ten" dates something else.
+        return []
     bare = amount.bare()
     alone = len(amount.words) == 1 and len(clause.complements) == 1 and not unit(amount.text)
     if _is_age(amount, clause) or (
@@ -209,7 +233,7 @@ def _described(reading: Reading, phrase: Phrase) -> list[Statement]:
         or not specific
         or (following and following.infinitive)
         or clause.group is None
-        or clause.group.past
+        or (clause.group.past and subject.sort != "person")
     ):
         return []
     if link in ("of", "to", "at") or (link == "for" and following and not following.possessed):
@@ -243,7 +267,13 @@ def _classed(reading: Reading, phrase: Phrase) -> list[Statement]:
     if place and (predicate := predicate_name(f"{phrase.head.norm} {place.preposition}")) in scene.vocabulary:
         return reading.state(predicate, place) + (reading.state("is_a", phrase) if phrase.indefinite else [])
     determined = clause.subject is not None and (clause.subject.possessed or clause.subject.norms[0] == "the")
-    if phrase.norms[0] == "the" or (subject.sort == "thing" and not determined):
+    over = clause.group is not None and (clause.group.past or clause.group.perfect) and not subject.animate
+    if (
+        over
+        or phrase.norms[0] == "the"
+        or (subject.sort == "thing" and not determined)
+        or _is_verdict(phrase)
+    ):
         return []
     return reading.state("is_a" if phrase.indefinite else "is", phrase)
 
@@ -343,3 +373,11 @@ def specified(clause: Clause, inner: Clause, scene: Scene) -> list[Statement]:
     if owner is None or empty or noun.among("nouns.frames"):
         return []
     return Reading(clause, owner, scene).state(predicate_name(predicate), clause.object)
+
+
+def _is_verdict(phrase: Phrase) -> bool:
+    """ "A great addition", "such a pain"."""
+    lists = ("praising", "damning")
+    return phrase.norms[0] == "such" or any(
+        word.among(f"adjectives.{name}") for word in phrase.words for name in lists
+    )

@@ -25,8 +25,10 @@ def giving_up(reading: Reading) -> list[Statement] | None:
         return None
     if clause.negated:
         return []
-    source = clause.after(
-        "from", "of", "at", "on", "with", "off", "out of", "for", *(["to"] if farewell else [])
+    source = (
+        clause.after("to")
+        if farewell
+        else clause.after("from", "of", "at", "on", "with", "off", "out of", "for")
     )
     direct = None if farewell else clause.object
     if direct and source and (owner := reading.scene.entity(source)):
@@ -34,6 +36,8 @@ def giving_up(reading: Reading) -> list[Statement] | None:
             return found
     weak = farewell or bool(parted) or clause.verb_in("verbs.weakly_ending")
     if direct and _is_only_left_behind(reading, direct):
+        return None
+    if clause.verb_in("verbs.completing") and direct and not direct.has_name and not direct.split("of"):
         return None
     for target in (direct, source, clause.after("as")):
         if target and (found := stops(reading, target, weak=True)):
@@ -222,7 +226,7 @@ def _by_description(reading: Reading, phrase: Phrase) -> list[Fact]:
         return [fact for fact in facts if fact.predicate == "works_at"]
     if bare.norms[0].endswith("ing") and len(bare.words) > 1:
         return holding(scene, subject, bare.part(1).bare().text)
-    if bare.norms[0].endswith("ing"):
+    if bare.norms[0].endswith("ing") and not phrase.possessed:
         doing = [fact for fact in facts if stem(fact.predicate.split("_")[0]) == stem(bare.norms[0])]
         return (
             doing

@@ -11,6 +11,7 @@ from graphmem_extraction.reading.rule import Reading, Rule
 from graphmem_extraction.reading.scene import Scene, relation
 from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.reading.timing import lies_ahead
+from graphmem_extraction.reading.values import kinds, shape
 from graphmem_extraction.syntax.clauses import Clause, clauses
 from graphmem_extraction.syntax.mood import stated
 from graphmem_extraction.syntax.phrases import Phrase
@@ -59,6 +60,7 @@ _VERBAL: tuple[Rule, ...] = (
     actions.possession,
     actions.acquisition,
     actions.retention,
+    actions.occupation_of_time,
     actions.commute,
     actions.residence_or_job,
     actions.any_verb,
@@ -133,7 +135,28 @@ def _apply(rules: Sequence[Rule], reading: Reading) -> list[Statement]:
     if _is_generic(reading):
         rules = (updates.restated_amount,)
     found = next((found for rule in rules if (found := rule(reading)) is not None), [])
-    return [_of_the_whole(each, reading) for each in found]
+    return [_of_the_whole(each, reading) for each in found if _is_trusted(each, reading)]
+
+
+def _is_trusted(statement: Statement, reading: Reading) -> bool:
+    """A vague subject with a vague value is a remark, not a fact: "it takes practice", "music has power"."""
+    phrase, subject = reading.clause.subject, reading.subject
+    if phrase is None or statement.kind != "assert" or statement.replaces or statement.subject != subject:
+        return True
+    abstract = (
+        subject.sort == "thing" and phrase.bare() is phrase and not (phrase.possessed or phrase.has_name)
+    )
+    unheard_of = abstract and not (reading.clause.passive or reading.scene.known.has_subject(subject.name))
+    if not (unheard_of or phrase.norms in (["it"], ["they"])):
+        return True
+    precise = statement.value is not None and (
+        statement.value.sort == "name" or shape(statement.object) != "word"
+    )
+    return (
+        precise
+        or bool(kinds(statement.object))
+        or reading.scene.vocabulary.rule(statement.predicate or "is").one
+    )
 
 
 def _of_the_whole(statement: Statement, reading: Reading) -> Statement:
@@ -153,19 +176,14 @@ def _of_the_whole(statement: Statement, reading: Reading) -> Statement:
 
 
 def _is_generic(reading: Reading) -> bool:
-    """ "Life is short" and "things take time" are about nothing in particular."""
+    """ "Life is short", "every day counts" and "losing my keys was bad" are about nothing in particular."""
     phrase = reading.clause.subject
     if phrase is None or phrase.is_pronoun or reading.subject.sort != "thing":
         return False
     bare = phrase.bare()
-    framing = len(bare.words) == 1 and (
-        bare.noun in words("nouns.frames") or bare.noun in words("nouns.vague")
-    )
-    return (
-        framing
-        or phrase.norms[0] in ("your", "some", "every", "each", "any", "no", "such")
-        or phrase.indefinite
-    )
+    framing = len(bare.words) == 1 and bare.noun in words("nouns.frames") | words("nouns.vague")
+    gerund = phrase.words[0].tag == "VBG" and any(word.tag in ("DT", "PRP$") for word in phrase.words[1:2])
+    return framing or gerund or phrase.indefinite or phrase.words[0].among("grammar.unspecific")
 
 
 def _is_plan(clause: Clause, scene: Scene) -> bool:
@@ -217,16 +235,14 @@ def _pointed_at(previous: Clause | None, scene: Scene) -> Referent | None:
 
 
 def _note_referents(clause: Clause, subjects: list[Referent], scene: Scene) -> None:
-    named = [
-        p
-        for p in clause.complements
-        if not p.is_pronoun and (p.has_name or p.possessed or p.preposition is None and p.head.nominal)
-    ]
-    others = [(phrase, scene.entity(phrase)) for phrase in named[:3]]
-    places = ("in", "at", "on")
-    found = [
-        replace(each, sort="thing") if phrase.preposition in places and each.sort == "name" else each
-        for phrase, each in others
-        if each
-    ]
-    scene.note([replace(each, subject=True) for each in subjects] + found)
+    found = [replace(subject, subject=True) for subject in subjects]
+    for phrase in clause.complements[:3]:
+        # A name on its own is whoever is being spoken to: "Thanks, Ana!"
+        addressed = clause.group is None and phrase.has_name and not (phrase.preposition or phrase.possessed)
+        referring = (
+            phrase.has_name or phrase.possessed or (phrase.preposition is None and phrase.head.nominal)
+        )
+        if referring and not (addressed or phrase.is_pronoun) and (referent := scene.entity(phrase)):
+            place = phrase.preposition in ("in", "at", "on") and referent.sort == "name"
+            found.append(replace(referent, sort="thing") if place else referent)
+    scene.note(found)

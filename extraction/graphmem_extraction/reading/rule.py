@@ -20,7 +20,11 @@ class Reading:
 
     def values(self, phrase: Phrase | None) -> list[Referent]:
         """The members of a list, or the one value."""
-        found = (self.scene.value(member) for member in phrase.members) if phrase else ()
+        members = phrase.members if phrase else []
+        if len(members) == 3 and members[0].bare().norms[0] == "two" and not members[1].is_quantity:
+            # "Two libraries, tinyquill and fernparse".
+            members = members[1:]
+        found = (self.scene.value(member) for member in members)
         return [value for value in found if value and value.name != self.subject.name]
 
     def state(self, predicate: str, phrase: Phrase | None, scope: str | None = None) -> list[Statement]:
@@ -43,7 +47,12 @@ class Reading:
             and phrase.indefinite
             and (self.scene.is_named(rest.bare()) or phrase.noun in words("nouns.qualifications"))
         )
-        if not (placed or link == "about" or (link in ("called", "named") and not relation(phrase))):
+        if not (
+            placed
+            or link == "about"
+            or (link == "for" and phrase.noun in ("school", "college", "university"))
+            or (link in ("called", "named") and not relation(phrase))
+        ):
             return phrase
         whole = phrase.through(rest, self.clause.sentence)
         return whole if len(whole.bare().words) <= 6 else phrase

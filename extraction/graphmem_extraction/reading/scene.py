@@ -76,11 +76,21 @@ class Scene:
             phrase.possessed
             and (relation(self.possession(phrase)[1]) or _apposed(phrase.bare()))
             and phrase.head is phrase.words[-1]
+            and phrase.norms[0] != "your"
         ):
             return self.entity(phrase)
         bare = phrase.bare()
         vague = bare.head.among("nouns.vague") or bare.head.among("grammar.pronouns")
-        if (vague and not bare.is_quantity) or any(word.role == "quotation" for word in bare.words):
+        pointed = (
+            phrase.norms[0] in ("this", "that", "these", "those", "such", "your")
+            and len(bare.words) == 1
+            and not bare.has_name
+        )
+        if (
+            (vague and not bare.is_quantity)
+            or pointed
+            or any(word.role == "quotation" for word in bare.words)
+        ):
             return None
         if len(bare.words) > _LONGEST_VALUE or not 0 < len(bare.text.strip()) <= _LONGEST_NAME:
             return None
@@ -120,6 +130,7 @@ class Scene:
 
     def relate(self, owner: Referent, noun: str, other: Referent) -> list[Statement]:
         """ "Ana is my sister". Unless there is another, "my sister" becomes her other name."""
+        owner = self.speaker if owner.name == "we" and is_tie(noun.split()[-1]) else owner
         predicate = f"has_{noun}"
         statements = [Statement(owner, predicate, other, settled=False)]
         last = noun.split()[-1]
@@ -167,7 +178,7 @@ class Scene:
             found = next(people, None)
             return found and replace(found, sort="person")
         if pronoun in ("they", "them", "their"):
-            subjects = (each for each in candidates if each.plural or (each.sort == "name" and each.subject))
+            subjects = (each for each in candidates if each.subject and (each.plural or each.sort == "name"))
             return next(subjects, None)
         if pronoun in ("it", "its"):
             things = (
@@ -208,6 +219,7 @@ class Scene:
 
     def _possessed(self, owner: Referent, thing: Phrase) -> Referent:
         noun = relation(thing)
+        owner = self.speaker if owner.name == "we" and noun and noun not in words("nouns.roles") else owner
         plural = thing.head.tag == "NNS"
         description = _described(thing) if noun and not plural else thing.text
         sort: Sort = "person" if noun else "thing"
@@ -219,7 +231,7 @@ class Scene:
             if len(holders) == 1 or key(holder.object) in mentioned:
                 return Referent(holder.object, sort, (*owner.through, holder.episode), _gender(noun))
         # With one user, "my car", "our car" and "the car" are one thing.
-        if not noun and owner.sort == "speaker" and owner.name in ("user", "we"):
+        if (not noun and owner.name == "user") or owner.name == "we":
             return self._thing(thing, definite=False)
         return Referent(f"{owner.name}'s {description}", sort, owner.through, _gender(noun), plural)
 
@@ -273,10 +285,11 @@ class Scene:
 def relation(phrase: Phrase) -> str | None:
     """The "sister" of "older sister", if the phrase describes somebody by their tie to another."""
     noun = groups("nouns.familiar").get(phrase.head.norm) or phrase.noun
-    lists = ("kin", "pets", "acquaintances", "roles")
-    return (
-        noun if phrase.head.role == "word" and any(noun in words(f"nouns.{name}") for name in lists) else None
-    )
+    return noun if phrase.head.role == "word" and is_tie(noun) else None
+
+
+def is_tie(noun: str) -> bool:
+    return any(noun in words(f"nouns.{name}") for name in ("kin", "pets", "acquaintances", "roles"))
 
 
 def unwrapped(phrase: Phrase) -> Phrase:
@@ -326,5 +339,7 @@ def _is_listed(phrase: Phrase) -> bool:
 def common_name(phrase: Phrase) -> str:
     """Without the capital that only opens the sentence."""
     first = phrase.words[0]
-    opens = first.role == "word" and first.index == 0 and first.text.istitle()
+    opens = (
+        first.role == "word" and first.index == 0 and first.text.istitle() and not first.tag.startswith("NNP")
+    )
     return phrase.text[0].lower() + phrase.text[1:] if opens else phrase.text

@@ -183,6 +183,8 @@ def _rivalry(fact: Fact, statement: Statement, strength: Cue, scene: Scene) -> f
     same_scope = scopes_meet(fact.scope, statement.scope)
     if (fact.scope and statement.scope and not same_scope) or not fit(fact.object, statement.object):
         return 0
+    if shape(fact.object) == "word" and same_thing(fact.object, statement.object):
+        return 0
     alike = likeness(scene, fact.object, statement.object)
     if fact.predicate != statement.predicate:
         return _rivalry_across(fact, statement, alike) if strength and is_state(fact, scene) else 0

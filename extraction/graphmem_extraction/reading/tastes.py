@@ -9,6 +9,7 @@ from graphmem_extraction.reading.statements import Referent, Statement, ending
 from graphmem_extraction.reading.values import key, terms, topic
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
+from graphmem_extraction.syntax.tokens import Word
 
 _ATTACHED = ("about", "with", "in", "from", "by", "on", "at")
 
@@ -81,7 +82,13 @@ def going_off(reading: Reading) -> list[Statement] | None:
         if clause.verb in ("sour", "cool")
         else None
     )
-    if target is None or not reading.subject.animate or clause.negated:
+    if (
+        target is None
+        or target not in clause.complements[:2]
+        or clause.after("to")
+        or not reading.subject.animate
+        or clause.negated
+    ):
         return None
     stops = [each for value in _liked(reading, target) for each in _stops(reading, "likes", value)]
     return stops if lost else stops + _taste(reading, target, likes=False)
@@ -131,6 +138,14 @@ def opinion(reading: Reading) -> list[Statement] | None:
         return _taste(reading, clause.after("to", "on", "for", "with"), likes=True) or None
     if onto_me and (clause.verb_in("verbs.appealing") or clause.verb_in("verbs.repelling")):
         return _taste(speaker, clause.subject, likes=clause.verb_in("verbs.appealing")) or None
+    mood = clause.complements[-1].head if clause.verb == "make" and onto_me and not clause.happened else None
+    if (
+        mood
+        and (mood.among("adjectives.pleased") or mood.among("adjectives.upset"))
+        and clause.subject
+        and not clause.subject.is_pronoun
+    ):
+        return _taste(speaker, clause.subject, likes=mood.among("adjectives.pleased"))
     found = clause.verb == "find" and len(clause.complements) == 2
     verdict = clause.complements[-1].head if clause.complements and (found or clause.verb == "be") else None
     if verdict is None or not (verdict.among("adjectives.praising") or verdict.among("adjectives.damning")):
@@ -177,6 +192,17 @@ def _taste(reading: Reading, phrase: Phrase | None, *, likes: bool) -> list[Stat
 def _liked(reading: Reading, phrase: Phrase | None) -> list[Referent]:
     if phrase is None:
         return []
+    implied = reading.clause.subject is not None and reading.clause.subject.words[0].role == "implied"
+    if (
+        implied
+        and reading.clause.subject
+        and reading.clause.subject.norms == ["i"]
+        and phrase.norms[0] == "the"
+        and not phrase.has_name
+        and not reading.clause.negated
+    ):
+        # "Love the photo!" is a compliment.
+        return []
     if phrase.is_pronoun:
         # "I love it!" mostly answers something that another speaker said.
         found = reading.values(phrase)
@@ -187,11 +213,8 @@ def _liked(reading: Reading, phrase: Phrase | None) -> list[Referent]:
             for value in found
             if value.name in judged or (not value.through and (value.sort == "name" or value.subject))
         ]
-    return [
-        value
-        for member in phrase.members
-        if (value := _thing_liked(reading, member, last=member is phrase.members[-1]))
-    ]
+    found = (_thing_liked(reading, member, last=member is phrase.members[-1]) for member in phrase.members)
+    return [value for value in found if value] + reading.values(reading.clause.after("such as"))
 
 
 def _thing_liked(reading: Reading, phrase: Phrase, *, last: bool) -> Referent | None:
@@ -210,12 +233,16 @@ def _thing_liked(reading: Reading, phrase: Phrase, *, last: bool) -> Referent | 
     verbal = phrase.infinitive or phrase.words[-1].tag == "VBG"
     if following and not following.is_pronoun and following.words[0].index - phrase.words[-1].index <= 2:
         continues = verbal and following.preposition in (None, "to", "for")
-        if continues or following.preposition in _ATTACHED:
+        narrowing = following.preposition is None and following.words[0].tag == "VBN" and later[1:]
+        following = later[1] if narrowing else following
+        if continues or narrowing or following.preposition in _ATTACHED:
             whole = phrase.through(following.members[-1], clause.sentence)
             phrase = whole if len(whole.bare().words) <= 7 else phrase
     if (parts := phrase.split("'s")) and parts[0].has_name and parts[1].noun in words("nouns.media"):
         phrase = parts[0]
-    return reading.scene.value(phrase)
+    value = reading.scene.value(phrase)
+    # "New cities" is not every city.
+    return replace(value, name=phrase.text) if value and phrase.norms[0] == "new" else value
 
 
 def _gist(value: str) -> frozenset[str]:
@@ -259,3 +286,16 @@ def _stops(reading: Reading, predicate: str, value: Referent) -> list[Statement]
     ]
     stop = Statement(reading.subject, predicate, value, kind="stop", aspect="event", settled=True)
     return [ending(fact, value) for fact in same] or [stop]
+
+
+def activities(reading: Reading, first: Phrase) -> list[Referent]:
+    """ "Listening to music and playing chess" is two, though the list hangs from "music"."""
+    clause = reading.clause
+    rest = clause.sentence[first.words[0].index : clause.end]
+    runs: list[list[Word]] = [[]]
+    for word, following in zip(rest, [*rest[1:], None], strict=True):
+        if word.norm in ("and", ",") and following and following.norm.endswith("ing"):
+            runs.append([])
+        elif not word.punctuation:
+            runs[-1].append(word)
+    return [value for run in runs if run and (value := reading.scene.value(Phrase(run)))]

@@ -116,7 +116,12 @@ def _with_subject(sentence: Sequence[Word], group: VerbGroup, earlier: Sequence[
     before = sentence[end - 1] if end > floor else None
     if group.imperative:
         return clause
-    if before and before.norm in ("who", "which", "that") and before.tag != "DT" and end - 1 > floor:
+    demonstrative = (
+        before is not None and before.norm == "that" and (before.tag == "DT" or _is_link(sentence[end - 2]))
+    )
+    if sentence[end].norm == "here":
+        clause.subject = Phrase([sentence[end]])
+    elif before and before.norm in ("who", "which", "that") and not demonstrative and end - 1 > floor:
         clause.subject, clause.start = _antecedent(sentence, end - 1, floor), end - 1
         clause.links.add(before.norm)
     elif outer := _subject_across_clause(sentence, group, earlier):
@@ -154,6 +159,14 @@ def _subject_start(sentence: Sequence[Word], end: int, floor: int, group: VerbGr
     """The noun phrase before the verb, with whatever it hangs from: "the venue for the offsite"."""
     start = _noun_phrase_start(sentence, end, floor)
     parsed = _parsed_subject(sentence, group)
+    if (
+        start > floor
+        and sentence[start - 1].tag == "VBG"
+        and sentence[start].tag != "PRP"
+        and group.lemma == "be"
+    ):
+        # "Losing my job was hard".
+        return start - 1
     while start - 1 > floor and not _is_link(sentence[start - 2]):
         link = sentence[start - 1]
         wider = _noun_phrase_start(sentence, start - 1, floor)
@@ -276,7 +289,9 @@ def _read_tail(clause: Clause, limit: int, *, last: bool) -> int:
                 break
         end += 1
     clause.phrases, adverbs = chunk(sentence[clause.end : end])
-    early = {word.norm for word in sentence[clause.end : min(end, clause.end + 3)]}
+    # "Is not" denies, and "hate not knowing" does not.
+    reach = 3 if clause.verb in ("be", "have", "do") or clause.group and clause.group.main.tag == "MD" else 0
+    early = {word.norm for word in sentence[clause.end : min(end, clause.end + reach)]}
     clause.adverbs |= adverbs - (words("grammar.negations") - early)
     clause.end = end
     return end
@@ -294,7 +309,10 @@ def _extends(sentence: Sequence[Word], link: int, stop: int, limit: int) -> bool
     """Whether the words after a comma or "and" still belong to the verb before it."""
     piece, word = sentence[link + 1 : stop], sentence[link].norm
     if word in ("and", "or", "&", "plus"):
-        return bool(piece) and piece[0].tag not in ("VB", "VBD", "VBP", "PRP")
+        verbal = bool(piece) and (
+            piece[0].tag in ("VB", "VBD", "VBP", "PRP") or (piece[0].tag == "VBN" and len(piece) == 1)
+        )
+        return bool(piece) and not verbal
     if word != ",":
         return False
     if not piece:

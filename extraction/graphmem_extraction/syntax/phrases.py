@@ -75,10 +75,10 @@ class Phrase:
 
     @property
     def is_quantity(self) -> bool:
-        bare = self.bare().words
-        return bare[0].role == "word" and (
-            bare[0].tag == "CD" or bare[0].norm.lstrip("$\u20ac\u00a3\u00a5~")[:1].isdigit()
-        )
+        bare = self.bare()
+        first = bare.words[0]
+        number = first.tag == "CD" or first.norm.lstrip("$\u20ac\u00a3\u00a5~")[:1].isdigit()
+        return first.role == "word" and number and bare.norms[:2] not in (["one", "of"], ["one", "thing"])
 
     def part(self, start: int, end: int | None = None) -> "Phrase":
         return replace(self, words=self.words[start:end], others=[])

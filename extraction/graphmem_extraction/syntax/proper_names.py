@@ -8,6 +8,7 @@ from graphmem_extraction.syntax.english import English
 from graphmem_extraction.syntax.prose import function_words
 from graphmem_extraction.syntax.tokens import Word, joined
 
+_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _SUFFIX = re.compile(r"(?:[A-Z]\.){2}|(?:Jr|Sr|Inc|Ltd)\.?")
 
 
@@ -17,9 +18,7 @@ def join_names(sentence: list[Word], text: str, english: English) -> list[Word]:
     result: list[Word] = []
     index = 0
     while index < len(sentence):
-        end = _work_end(sentence) if index == 0 else None
-        if end is None and impersonal:
-            end = _title_end(sentence, index, english)
+        end = _title_end(sentence, index, english) if impersonal else None
         if end is None and _opens_name(sentence, index, english):
             end = _name_end(sentence, index)
         result.append(joined(sentence[index:end], text, "name", "Jordan") if end else sentence[index])
@@ -89,11 +88,7 @@ def _name_end(sentence: Sequence[Word], start: int) -> int:
             _is_office(sentence, start, end) or sentence[end].norm == "the" and not _closes(sentence, ahead)
         ):
             break
-        if (
-            sentence[end].norm == ","
-            and sentence[end + 1 : end + 2]
-            and _SUFFIX.fullmatch(sentence[end + 1].text)
-        ):
+        if sentence[end].norm == "," and _is_style(sentence[end + 1 : end + 3]):
             ahead += 1
         elif not (sentence[ahead].capitalised or (ahead == end and _is_label(sentence, end))):
             break
@@ -120,32 +115,34 @@ def _mark_numerals(sentence: Sequence[Word]) -> None:
             or after.norm in (".", "of", "is", "has", "'s")
             or bool(after.verb and re.search("[^s]s$", after.norm) and after.norm != "was")
         )
-        if word.text == "I" and before.capitalised and before.norm not in function_words() and third:
+        opening = all(each.capitalised and each.norm not in function_words() for each in sentence[:2])
+        if (
+            word.text == "I"
+            and before.capitalised
+            and before.norm not in function_words()
+            and (third or (opening and before is sentence[1]))
+        ):
             word.norm = "1st"
 
 
-def _work_end(sentence: Sequence[Word]) -> int | None:
+def join_work(sentence: list[Word], text: str) -> list[Word]:
     """Before "was written by", title case is a title, whatever its words: "Let It Be", "My Fair Lady"."""
     end = next((i for i, word in enumerate(sentence) if word.text in ("was", "is")), 0)
     title, after = sentence[:end], sentence[end + 1 : end + 3]
     if end < 2 or len(after) < 2 or not after[0].verb or after[1].norm not in ("by", "in"):
-        return None
-    passive = after[0].norm not in (after[0].verb, "located", "based", "hosted") and not after[
-        0
-    ].norm.endswith("ing")
-    cased = all(
-        word.text[:1].isupper() or _fits_title(word) or word.norm in ("as", "no", "not") for word in title
-    )
+        return sentence
+    made = after[0].verb in words("verbs.making") and after[0].norm != after[0].verb
+    capitals = [word for word in title if text[word.start].isupper()]
+    small = all(word in capitals or word.norm in function_words() | {"not", "'s", "!"} for word in title)
     possessed = end == 2 and title[0].among("grammar.possessives")
-    return (
-        end
-        if passive
-        and cased
-        and not possessed
-        and title[-1].capitalised
-        and "," not in (word.norm for word in title)
-        else None
-    )
+    if (
+        not (made and small and len(capitals) > 1)
+        or possessed
+        or title[-2].norm == "'s"
+        or title[0].norm == "the"
+    ):
+        return sentence
+    return [joined(title, text, "name", "Jordan"), *sentence[end:]]
 
 
 def _is_office(sentence: Sequence[Word], start: int, end: int) -> bool:
@@ -194,4 +191,13 @@ def _fits_title(word: Word) -> bool:
         or linking
         or word.norm in (",", "'s")
         or (word.role == "word" and word.norm.isdigit())
+    )
+
+
+def _is_style(words_after: Sequence[Word]) -> bool:
+    """What follows a comma and is still the name: "D.C.", "Jr.", "2nd Earl"."""
+    if words_after and _SUFFIX.fullmatch(words_after[0].text):
+        return True
+    return (
+        len(words_after) == 2 and bool(_ORDINAL.fullmatch(words_after[0].text)) and words_after[1].capitalised
     )

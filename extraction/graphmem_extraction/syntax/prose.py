@@ -59,7 +59,10 @@ def _prose_lines(text: str) -> Iterator[Span]:
 
 def _split(text: str, start: int, end: int) -> Iterator[Span]:
     for stop in _STOP.finditer(text, start, end):
-        if stop.end() < end and not _is_abbreviation(text, start, stop):
+        runs_on = (
+            stop.group() == "! " and text.startswith(("was ", "is "), stop.end()) and text[start].isupper()
+        )
+        if stop.end() < end and not (runs_on or _is_abbreviation(text, start, stop)):
             yield start, stop.end()
             start = stop.end()
     yield start, end

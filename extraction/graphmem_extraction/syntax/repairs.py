@@ -7,7 +7,7 @@ from itertools import pairwise
 from graphmem_extraction.lexicon import words
 from graphmem_extraction.syntax.dates import time_spans
 from graphmem_extraction.syntax.english import English
-from graphmem_extraction.syntax.proper_names import join_names
+from graphmem_extraction.syntax.proper_names import join_names, join_work
 from graphmem_extraction.syntax.prose import function_words
 from graphmem_extraction.syntax.tokens import Role, Word, joined, tokenise
 
@@ -32,7 +32,7 @@ def prepare(text: str, start: int, end: int, english: English) -> list[Word]:
     for word in sentence:
         word.verb = english.verb(word.norm) if word.role == "word" else None
     _spell_out_apostrophe_s(sentence)
-    return join_names(_restore_subjects(sentence, english), text, english)
+    return join_names(_restore_subjects(join_work(sentence, text), english), text, english)
 
 
 def correct_tags(sentence: Sequence[Word]) -> None:
@@ -137,6 +137,7 @@ def _join_set_phrases(sentence: list[Word], text: str) -> list[Word]:
         ("grammar.adverbials", "adverb", "now"),
         ("grammar.compound_prepositions", "preposition", "without"),
     )
+
     norms = [word.norm for word in sentence]
     result, index = [], 0
     while index < len(sentence):
@@ -166,12 +167,10 @@ def _spell_out_apostrophe_s(sentence: Sequence[Word]) -> None:
         verb = next((w for w in sentence[index + 1 :] if not _is_adverb(w)), following)
         pronoun = sentence[index - 1].among("grammar.pronouns")
         perfect = verb.norm in ("been", "got", "gone", "had") or (_is_past(verb) and _is_active(verb))
-        opener = following.norm in function_words() or following.norm in (
-            "now",
-            "back",
-            "not",
-            "still",
-            "due",
+        opener = (
+            following.norm in function_words()
+            or following.norm in ("back", "not", "due")
+            or _is_adverb(following)
         )
         moved = perfect and sentence[index + 2 : index + 3] and sentence[index + 2].norm in function_words()
         if pronoun or moved or verb.norm in ("been", "got") or (opener and following.text.islower()):
@@ -241,6 +240,8 @@ def _missing_subject(word: Word, rest: Sequence[Word], english: English, first: 
         return None
     habitual = any(word.verb in words(f"verbs.{name}") for name in ("states", "liking", "disliking"))
     if word.norm.endswith("ing") and word.norm != word.verb:
+        if rest[0].norm in ("you", "them", "him", "her"):
+            return None
         tentative = word.verb in words("verbs.considering") | words("verbs.trying") | words("verbs.ongoing")
         updates = any(
             w.among("grammar.replacing") or w.among("grammar.ceasing") or w.norm in words("grammar.ceasing")

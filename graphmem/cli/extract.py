@@ -1,0 +1,61 @@
+"""`graphmem extract`: what the default extractor reads in a text. It needs no database."""
+
+import sys
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from graphmem.cli.options import AsJson
+from graphmem.cli.output import cell, print_json, say, table
+
+if TYPE_CHECKING:
+    from graphmem_extraction.protocol import Claim
+
+
+def extract(
+    text: Annotated[str, typer.Argument(help="The text, or - to read it from standard input.")],
+    speaker: Annotated[str, typer.Option(help="Who said it.")] = "user",
+    at: Annotated[str | None, typer.Option(metavar="TIME", help="When it was said. Default: now.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the claims that a text states. Nothing is stored, and no database is needed."""
+    from graphmem import inputs
+    from graphmem.local import spacy_model
+    from graphmem_extraction.protocol import Context, Message
+    from graphmem_extraction.spacy_extractor import SpacyExtractor
+    from graphmem_extraction.vocabulary import Vocabulary
+
+    content = sys.stdin.buffer.read().decode(errors="surrogateescape") if text == "-" else text
+    message = Message(
+        id="text",
+        text=inputs.string(content, "The text"),
+        speaker=inputs.text(speaker, "speaker"),
+        at=inputs.optional_instant(at, "--at") or datetime.now(UTC),
+    )
+    (found,) = SpacyExtractor(spacy_model).extract([message], Context(Vocabulary()))
+    if as_json:
+        print_json(found)
+        return
+    rows = (
+        (
+            each.kind,
+            each.subject,
+            each.predicate,
+            each.object,
+            each.scope,
+            each.replaces,
+            _when(each),
+            each.confidence,
+        )
+        for each in found.claims
+    )
+    columns = ("kind", "subject", "predicate", "object", "scope", "replaces", "when", "confidence")
+    table(columns, rows, empty="No claims. The text would still be kept and searchable.")
+    say(f"Importance: {found.importance:.2f}")
+
+
+def _when(claim: "Claim") -> str:
+    start = claim.valid_from and f"from {cell(claim.valid_from)}"
+    end = claim.valid_to and f"to {cell(claim.valid_to)}"
+    return " ".join(part for part in (claim.past and "past", start, end) if part)
