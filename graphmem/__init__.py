@@ -20,6 +20,10 @@ from graphmem.errors import (
 if TYPE_CHECKING:
     from graphmem_extraction.llm import LLMExtractor
 
+    from graphmem.async_memory import AsyncMemory
+    from graphmem.async_subscription import AsyncSubscription
+    from graphmem.integrations.langgraph import LangGraphStore as LangGraphStore
+    from graphmem.integrations.tools import MemoryTools
     from graphmem.memory import Memory
     from graphmem.models import (
         AddResult,
@@ -35,13 +39,18 @@ if TYPE_CHECKING:
         Stats,
         TickReport,
     )
+    from graphmem.retrieval.subscription import Subscription
     from graphmem.settings import Policy, Schema, Settings
+    from graphmem.transfer.reports import ExportReport, ImportReport
     from graphmem_extraction.protocol import Claim, Context, Extraction, Extractor, KnownFact, Message
     from graphmem_extraction.spacy_extractor import SpacyExtractor
     from graphmem_extraction.vocabulary import Predicate
 
+# LangGraphStore is public too. It needs an extra, so `import *` leaves it out.
 __all__ = [
     "AddResult",
+    "AsyncMemory",
+    "AsyncSubscription",
     "ChangeReport",
     "CheckReport",
     "Claim",
@@ -54,6 +63,7 @@ __all__ = [
     "Episode",
     "ErasureReport",
     "Explanation",
+    "ExportReport",
     "Extraction",
     "ExtractionError",
     "Extractor",
@@ -62,10 +72,12 @@ __all__ = [
     "GraphMemError",
     "HeldError",
     "Hit",
+    "ImportReport",
     "InvalidInputError",
     "KnownFact",
     "LLMExtractor",
     "Memory",
+    "MemoryTools",
     "Message",
     "NotFoundError",
     "Policy",
@@ -76,27 +88,35 @@ __all__ = [
     "Settings",
     "SpacyExtractor",
     "Stats",
+    "Subscription",
     "TickReport",
     "UnavailableError",
 ]
 
-# Searched in this order on a name's first use, lightest first, which keeps `import graphmem` quick.
-_MODULES = (
-    "graphmem.models",
-    "graphmem.settings",
-    "graphmem_extraction.protocol",
-    "graphmem.memory",
-    "graphmem_extraction.spacy_extractor",
-    "graphmem_extraction.llm",
-)
+# Each module is imported on the first use of one of its names, which keeps `import graphmem` quick.
+# The results that are not listed are in graphmem.models.
+_MODULES = {
+    "graphmem.async_memory": ("AsyncMemory",),
+    "graphmem.async_subscription": ("AsyncSubscription",),
+    "graphmem.integrations.langgraph": ("LangGraphStore",),
+    "graphmem.integrations.tools": ("MemoryTools",),
+    "graphmem.memory": ("Memory",),
+    "graphmem.retrieval.subscription": ("Subscription",),
+    "graphmem.settings": ("Policy", "Schema", "Settings"),
+    "graphmem.transfer.reports": ("ExportReport", "ImportReport"),
+    "graphmem_extraction.llm": ("LLMExtractor",),
+    "graphmem_extraction.protocol": ("Claim", "Context", "Extraction", "Extractor", "KnownFact", "Message"),
+    "graphmem_extraction.spacy_extractor": ("SpacyExtractor",),
+    "graphmem_extraction.vocabulary": ("Predicate",),
+}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        if name not in __all__:
+        if name not in (*__all__, "LangGraphStore"):
             raise AttributeError(f"module 'graphmem' has no attribute {name!r}")
-        module = next(module for module in map(import_module, _MODULES) if hasattr(module, name))
-        return globals().setdefault(name, getattr(module, name))
+        module = next((module for module, names in _MODULES.items() if name in names), "graphmem.models")
+        return globals().setdefault(name, getattr(import_module(module), name))
 
     def __dir__() -> list[str]:
         return __all__

@@ -8,7 +8,19 @@ from typing import Annotated
 import typer
 
 from graphmem import errors
-from graphmem.cli import forgetting, output, reading, server, upkeep, writing
+from graphmem.cli import (
+    analyst,
+    demo,
+    extract,
+    forgetting,
+    mcp,
+    output,
+    reading,
+    server,
+    transfer,
+    upkeep,
+    writing,
+)
 
 # The first that fits. docs/cli.md lists them.
 EXIT_CODES: dict[type[errors.GraphMemError], int] = {
@@ -21,6 +33,7 @@ EXIT_CODES: dict[type[errors.GraphMemError], int] = {
 }
 
 COMMANDS: tuple[Callable[..., None], ...] = (
+    demo.demo,
     writing.add,
     writing.add_fact,
     writing.end_fact,
@@ -45,9 +58,17 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     forgetting.decay,
     forgetting.consolidate,
     forgetting.forget,
+    transfer.import_,
+    transfer.export,
     upkeep.maintain,
     upkeep.check,
     upkeep.reembed,
+    extract.extract,
+    analyst.query,
+    analyst.browser,
+    analyst.plot,
+    analyst.graphml,
+    mcp.mcp,
     server.setup,
 )
 

@@ -10,7 +10,7 @@ from dateutil import parser
 from graphmem import inputs
 from graphmem.errors import InvalidInputError
 
-_NO_DATE = frozenset(
+NO_VALUE = frozenset(
     {"", "-", "\u2013", "\u2014", "n/a", "#n/a", "na", "nan", "nat", "null", "none", "unknown"}
 )
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?!\d)")
@@ -28,7 +28,7 @@ class AmbiguousDateError(InvalidInputError):
 def read_time(value: object, what: str, day_first: bool | None) -> datetime | None:
     """ISO 8601, Unix time, or a date in figures or English words. One with no zone is UTC."""
     text = "" if value is None else " ".join(str(value).split())
-    if text.casefold() in _NO_DATE:
+    if text.casefold() in NO_VALUE:
         return None
     try:
         return inputs.instant(_parsed(text, day_first), what)

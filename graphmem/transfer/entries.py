@@ -83,7 +83,9 @@ class Fields:
     def take_id(self, *names: str) -> Any:
         """Other programs number their records too."""
         value = self.take(*names)
-        return str(value) if isinstance(value, int) else value
+        if isinstance(value, int) or (isinstance(value, float) and value.is_integer()):
+            return str(int(value))
+        return value.strip() if isinstance(value, str) else value
 
     def take_list(self, name: str) -> list[Any]:
         value = self.take(name) or []

@@ -29,7 +29,7 @@ def export_file(space: Space, path: str | PathLike[str], progress: Progress | No
 
 
 def _dump(write: Write, path: Path, progress: Progress | None) -> Counter[type]:
-    if write.run("transfer/read_checkpoint")[0]["checksum"]:
+    if write.header["importing"]:
         raise ConflictError(
             f"The import of an export into {write.space.name!r} is unfinished, so this one would be "
             "incomplete. Run that import again first."

@@ -18,6 +18,8 @@ _ENCODING = "utf-8-sig"
 _HEAD_CHARACTERS = 100_000
 # The keys under which other programs wrap their lists of records.
 _WRAPPERS = ("results", "memories", "conversations", "entities", "relations")
+# An object with one of these is itself a record, whatever lists it has.
+_RECORD_KEYS = ("role", "content", "text", "messages", "memory", "mapping")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +56,7 @@ def head(path: Path) -> list[str]:
     with opened(path) as file:
         text = file.read(_HEAD_CHARACTERS)
     if "\0" in text:
-        raise _not_text(path)
+        raise InvalidInputError(f"{path} has NUL characters, so it is not UTF-8 text. Save it as UTF-8.")
     return list(islice(filter(None, map(str.strip, text.split("\n"))), 50))
 
 
@@ -111,13 +113,15 @@ def _items(path: Path, prefix: str, noun: str) -> Iterator[Found]:
 
 def _is_wrapped(path: Path) -> bool:
     """A syntax error is left for the reading proper, which knows the position."""
+    wrapped = False
     with opened(path) as file, suppress(ijson.JSONError):
         for prefix, event, _ in ijson.parse(_Bytes(file)):
-            if prefix in _WRAPPERS and event == "start_array":
-                return True
-            if prefix in ("role", "content", "text") or (prefix, event) == ("", "end_map"):
+            if prefix in _RECORD_KEYS:
+                return False
+            if prefix == "" and event not in ("start_map", "map_key"):
                 break
-    return False
+            wrapped = wrapped or (prefix in _WRAPPERS and event == "start_array")
+    return wrapped
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Importing a file: every record is checked first, and then they are added in batches."""
 
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -160,8 +161,9 @@ class _Import:
 def _checked(now: datetime, label: str, entry: Entry, ids: RecordIds) -> Sequence[Item]:
     if isinstance(entry, Said):
         return [ids.identified(replace(draft, label=label)) for draft in drafts(now, label, **entry)]
-    said = [entry.get(name) for name in _IDENTIFYING]
-    return statement(now, label, **entry, id=ids.of_content(*map(str, said)))
+    # A table that was saved again may spell its names in another letter case or Unicode form.
+    said = (unicodedata.normalize("NFKC", str(entry.get(name))).casefold().split() for name in _IDENTIFYING)
+    return statement(now, label, **entry, id=ids.of_content(*said))
 
 
 def _weight(item: Item) -> float:

@@ -68,7 +68,7 @@ class _Restoration:
         """How many records are stored already, or None if the namespace has memories of its own."""
         episodes, _, claims, _ = _stored_counts(write)
         if episodes or claims:
-            if write.run("transfer/read_checkpoint")[0]["checksum"] != self._export.checksum:
+            if write.header["importing"] != self._export.checksum:
                 return None
             return sum(self._checkpoint(write))
         # What is left when an unfinished import was erased.

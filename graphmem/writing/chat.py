@@ -1,4 +1,4 @@
-"""Chat messages as OpenAI's and Anthropic's APIs write them."""
+"""Chat messages as OpenAI's and Anthropic's APIs, and LangChain, write them."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -37,18 +37,32 @@ def turns(messages: object, speaker: str, id: str | None) -> list[Turn]:
     found: list[Turn] = []
     for index, message in enumerate(messages):
         try:
-            found += _turns(
-                _mapping(message, "A message"), speaker, id and f"{id}:{index}", f"message {index}"
-            )
+            plain = _with_role(_mapping(message, "A message"))
+            found += _turns(plain, speaker, id and f"{id}:{index}", f"message {index}")
         except InvalidInputError as error:
             raise InvalidInputError(f"In message {index}: {error}") from None
     return found
 
 
+def _with_role(message: Mapping[str, Any]) -> Mapping[str, Any]:
+    """LangChain's messages, and the items of OpenAI's Responses API, have a type instead."""
+    kind = message.get("type")
+    if "role" in message or not isinstance(kind, str):
+        return message
+    known = {name: message.get(name) for name in ("id", "at")}
+    if kind.endswith("_call_output"):
+        return known | {"role": "tool", "content": message.get("output")}
+    if kind.endswith("_call"):
+        return known | {"role": "assistant", "tool_calls": [{"name": kind, **message}]}
+    if kind in _UNSPOKEN:
+        return {"role": "assistant", "content": None}
+    return {**message, "role": kind} if kind in _ROLES or kind in MACHINE_ROLES else message
+
+
 def _turns(message: Mapping[str, Any], speaker: str, numbered: str | None, label: str) -> Iterator[Turn]:
     if "role" not in message or not message.keys() & {"content", "tool_calls", "function_call"}:
         raise InvalidInputError('A message needs a "role" and a "content".')
-    given = inputs.text(message["role"], "role", limits.ID_CHARACTERS)
+    given = inputs.text(message["role"], "role", limits.ID_CHARACTERS).strip()
     role = _ROLES.get(given.casefold(), given.casefold())
     if role != "user" and role not in MACHINE_ROLES:
         role, speaker = "user", given
@@ -57,9 +71,9 @@ def _turns(message: Mapping[str, Any], speaker: str, numbered: str | None, label
     at = inputs.optional_instant(message.get("at"), "at")
 
     # Anthropic puts a tool's answer in the user's message, and it is not the user's word.
-    parts = _parts(message.get("content"))
+    parts = _parts(message.get("content") or message.get("refusal") or None)
     results = "\n".join(_text(part.get("content")) for part in parts if _is_tool_result(part))
-    calls = [*(message.get("tool_calls") or ()), *filter(None, [message.get("function_call")])]
+    calls = [*_listed(message.get("tool_calls")), *_listed(message.get("function_call"))]
     own = [_part_text(part) for part in parts if not _is_tool_result(part)]
     words = "\n".join(filter(None, [*own, *(_call(_mapping(call, "A tool call")) for call in calls)]))
     for text in (results, words):
@@ -78,11 +92,14 @@ def _mapping(value: object, what: str) -> Mapping[str, Any]:
     return value
 
 
+def _listed(value: object) -> Sequence[object]:
+    return [] if value is None else value if isinstance(value, list | tuple) else [value]
+
+
 def _parts(content: object) -> list[Mapping[str, Any]]:
-    listed = [] if content is None else content if isinstance(content, list | tuple) else [content]
     return [
         {"text": part} if isinstance(part, str) else _mapping(part, "Content that is not text")
-        for part in listed
+        for part in _listed(content)
     ]
 
 
@@ -105,7 +122,7 @@ def _part_text(part: Mapping[str, Any]) -> str:
 
 def _call(call: Mapping[str, Any]) -> str:
     function = _mapping(call.get("function") or call.get("custom") or call, "A tool call's function")
-    arguments = function.get("arguments", function.get("input", ""))
+    arguments = next((function[name] for name in ("arguments", "input", "args") if name in function), "")
     written = (
         arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False, default=str)
     )

@@ -127,6 +127,14 @@ def test_messages(memory, saved):
     assert (grown.episodes, grown.skipped) == (1, 5)
 
 
+def test_a_message_with_a_list_in_it_is_not_taken_for_a_wrapper(saved):
+    (said,) = entries(saved([{"entities": [{"text": "Bo"}], "text": "Bo is here."}]))
+    assert (said["content"][0]["content"], said["metadata"]) == (
+        "Bo is here.",
+        {"entities": [{"text": "Bo"}]},
+    )
+
+
 def test_chatgpt_keeps_the_live_branch_with_its_dates(memory, saved):
     episodes = imported_twice(memory, saved(json.dumps([CONVERSATION])), "chatgpt")
     assert [(each.role, each.text, each.at) for each in episodes] == [
@@ -159,6 +167,7 @@ def test_mcp_memory(memory, saved):
 
 def test_csv(memory, saved):
     imported_twice(memory, saved(CSV), "csv")
+    assert memory.import_file(saved(CSV.replace("Bo", "BO"), "again")).skipped == 2
     bern, riga = memory.history(memory.facts()[0].id)
     assert (bern.object, bern.valid_from, bern.valid_to) == ("Bern", day("2021-03-14"), day("2025-01-15"))
     assert (riga.object, riga.importance, riga.metadata) == ("Riga", 0.8, {"source": "crm"})

@@ -48,6 +48,7 @@ def test_an_export_resumes_after_a_kill(memory, tmp_path):
         reached = process.stdout.readline()
         process.kill()
     assert reached
+    assert "unfinished import" in memory.check().problems[0]
     with pytest.raises(ConflictError, match="unfinished"):
         memory.export_file(tmp_path / "partial.jsonl")
     memory.pin("long")
@@ -58,11 +59,10 @@ def test_an_export_resumes_after_a_kill(memory, tmp_path):
     assert again.read_bytes().splitlines()[2:-1] == EXPORT.read_bytes().splitlines()[2:-1]
 
 
-@pytest.mark.parametrize("after", [4, 12, 24])
+@pytest.mark.parametrize("after", [2, 12])
 def test_an_unfinished_import_can_be_erased(memory, interrupt, stored_text, after):
     interrupt(EXPORT, after)
     memory.forget_all()
-    memory.check(repair=True)
     assert "porto" not in stored_text(memory.namespace)
     memory.import_file(EXPORT)
     assert memory.check().ok

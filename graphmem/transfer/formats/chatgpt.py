@@ -21,7 +21,7 @@ def _conversation(source: Source, record: dict[str, Any]) -> Iterator[Said]:
     for id, message in _live_branch(conversation.require("mapping"), conversation.require("current_node")):
         # A message with no time of its own was said with the one before it.
         at = source.time(message.take("create_time"), f"create_time of the message {id}") or at
-        role = str(Fields(message.take("author") or {}, "An author").take("role")).casefold()
+        role = str(Fields(message.take("author") or {}, "An author").take("role")).strip().casefold()
         if role in ("user", "assistant") and _is_visible(message) and (text := _text(message)).strip():
             yield Said(
                 content=text,

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from graphmem.errors import InvalidInputError
+from graphmem.transfer.dates import NO_VALUE
 from graphmem.transfer.entries import Fields, Read, Source, Stated, converted, field_name
 from graphmem.transfer.files import Found, Rejection, opened
 
@@ -108,7 +109,7 @@ def _fact(source: Source, row: dict[str, Any]) -> Iterator[Stated]:
 
 def _share(cell: str | None) -> float | None:
     """From 0 to 1 a comma can only be the decimal mark."""
-    if cell is None:
+    if cell is None or cell.casefold() in NO_VALUE:
         return None
     try:
         return float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1)

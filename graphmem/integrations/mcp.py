@@ -1,0 +1,105 @@
+"""The tools as an MCP server over stdio."""
+
+import json
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
+
+from graphmem.errors import GraphMemError
+from graphmem.integrations.opening import LazyMemory
+from graphmem.integrations.tool_schemas import TOOLS
+from graphmem.local.folders import say
+
+try:
+    import anyio.to_thread
+    from mcp import types
+    from mcp.server import Server
+    from mcp.server.stdio import stdio_server
+except ImportError as error:
+    raise ImportError("The MCP server needs the MCP SDK: pip install 'graphmem[mcp]'") from error
+
+if TYPE_CHECKING:
+    from graphmem.memory import Memory
+
+_INSTRUCTIONS = (
+    "Long-term memory of this user. Call recall before answering anything that depends on who they are or "
+    "what they said before, and remember when they tell you something that will matter later."
+)
+
+
+def serve(namespace: str, speaker: str) -> None:
+    """Until standard input closes. The handshake waits for no server, model or download."""
+
+    def open() -> "Memory":
+        from graphmem.memory import Memory
+
+        return Memory(namespace)
+
+    memory = LazyMemory(open)
+    server = _server(memory, speaker)
+
+    async def run() -> None:
+        # From here on the SDK sends whatever else is written to stdout to stderr.
+        async with stdio_server() as (reader, writer):
+            threading.Thread(target=_open_early, args=(memory,), daemon=True).start()
+            await server.run(reader, writer, server.create_initialization_options())
+
+    try:
+        anyio.run(run)
+    finally:
+        # A download that is still under way is not waited for. The next start takes it up.
+        if memory.is_open:
+            with suppress(GraphMemError):
+                memory.close()
+
+
+def _open_early(memory: LazyMemory) -> None:
+    try:
+        memory.get()
+    except GraphMemError as error:
+        say(f"{error} Each tool call tries again.")
+
+
+def _server(memory: LazyMemory, speaker: str) -> Server[Any]:
+    def answer(name: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        opened = memory.get()
+        from graphmem.integrations.tools import MemoryTools
+
+        return MemoryTools(opened, speaker=speaker).run(name, arguments)
+
+    async def call_tool(context: object, call: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            result = await anyio.to_thread.run_sync(
+                answer, call.name, call.arguments or {}, abandon_on_cancel=True
+            )
+        except GraphMemError as error:
+            return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+        text = json.dumps(result, ensure_ascii=False)
+        return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=result)
+
+    return Server(
+        "graphmem",
+        version=version("graphmem"),
+        instructions=_INSTRUCTIONS,
+        on_list_tools=_list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+async def _list_tools(context: object, page: object) -> types.ListToolsResult:
+    tools = [
+        types.Tool(
+            name=name,
+            description=tool.description(),
+            input_schema=tool.parameters(),
+            annotations=types.ToolAnnotations(
+                read_only_hint=tool.effect == "reads",
+                destructive_hint=tool.effect == "destroys",
+                open_world_hint=False,
+            ),
+        )
+        for name, tool in TOOLS.items()
+    ]
+    return types.ListToolsResult(tools=tools)
