@@ -15,4 +15,4 @@ CALL (n) {
 FILTER m.strength < $below AND NOT m.pinned
 RETURN kind, m.text AS text, round(m.strength, 3) AS strength, round(m.half_life, 1) AS half_life_days,
        m.last_accessed AS last_accessed, m.id AS id
-ORDER BY m.strength, id LIMIT $limit
+ORDER BY m.strength, id LIMIT toInteger($limit)

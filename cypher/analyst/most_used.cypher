@@ -15,4 +15,4 @@ CALL (n, archived) {
 FILTER m.access_count > 0
 RETURN kind, m.text AS text, m.access_count AS access_count, m.last_accessed AS last_accessed,
        round(m.strength, 3) AS strength, m.id AS id
-ORDER BY access_count DESC, id LIMIT $limit
+ORDER BY access_count DESC, id LIMIT toInteger($limit)

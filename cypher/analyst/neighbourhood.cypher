@@ -10,5 +10,5 @@ WHERE e.id IS NOT NULL
   AND any(name IN [e.key, e.name] + coalesce(e.aliases, []) WHERE toLower(name) = toLower($name))
 MATCH (e)-[steps:FACT WHERE steps.valid_from <= datetime() < steps.valid_to AND NOT steps.archived]-{1,2}()
 WITH last(steps) AS f, min(size(steps)) AS steps
-ORDER BY steps, f.strength DESC, f.id LIMIT $limit
+ORDER BY steps, f.strength DESC, f.id LIMIT toInteger($limit)
 RETURN steps, startNode(f) AS subject, f AS fact, endNode(f) AS object
