@@ -35,7 +35,9 @@ def print_json(value: object, *, indent: int | None = 2) -> None:
     """Results, or lists and dicts of them."""
     from pydantic_core import to_jsonable_python
 
-    print(json.dumps(to_jsonable_python(value, inf_nan_mode="strings"), indent=indent), flush=True)
+    # JSON has no infinite number, so such a half-life becomes the string "Infinity".
+    strict = json.loads(json.dumps(to_jsonable_python(value)), parse_constant=str)
+    print(json.dumps(strict, indent=indent), flush=True)
 
 
 def show(value: object, text: str, as_json: bool) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
-from graphmem.errors import ConflictError
+from graphmem.errors import ConflictError, InvalidInputError
 from graphmem.local.folders import written_whole
 from graphmem.store import memories
 from graphmem.store.records import StoredEpisode, StoredFact
@@ -46,11 +46,21 @@ def _dump(write: Write, path: Path, progress: Progress | None) -> Counter[type]:
                 if progress:
                     progress(counts.total(), total)
 
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(export_format.lines(write.space.name, write.now, counted()))
-        file.flush()
-        os.fsync(file.fileno())
+    _save(path, export_format.lines(write.space.name, write.now, counted()))
     return counts
+
+
+def _save(path: Path, lines: Iterator[str]) -> None:
+    """Inside a transaction, a bare OSError would be taken for a lost connection."""
+    try:
+        with path.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(lines)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise InvalidInputError(
+            f"Cannot write in {path.parent}: {error.strerror}. Choose another place."
+        ) from error
 
 
 def _records(write: Write) -> Iterator[Record]:
