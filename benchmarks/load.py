@@ -68,9 +68,8 @@ def main():
         for kind in MIX:
             seconds = [each for own in timings for each in own[kind]]
             cuts = statistics.quantiles(seconds, n=100)
-            print(
-                f"{kind}: {len(seconds) / given.seconds:.1f}/s, p50 {cuts[49] * 1000:.0f} ms, p99 {cuts[98] * 1000:.0f} ms"
-            )
+            rate = len(seconds) / given.seconds
+            print(f"{kind}: {rate:.1f}/s, p50 {cuts[49] * 1000:.0f} ms, p99 {cuts[98] * 1000:.0f} ms")
         early, late = (statistics.mean(each) / 1e6 for each in zip(*resident, strict=True))
         print(f"A client's resident memory: {early:.0f} MB a fifth of the way in, {late:.0f} MB at the end")
 

@@ -85,7 +85,8 @@ def main():
                 (seconds, peak), (seconds_10, peak_10) = cost(root, call, size), cost(root, call, 10 * size)
                 print(
                     f"{name}, {size:,} to {10 * size:,}: {seconds:.2f} to {seconds_10:.2f} s "
-                    f"({seconds_10 / seconds:.1f}x), peak {peak / 1e6:.1f} to {peak_10 / 1e6:.1f} MB ({peak_10 / peak:.1f}x)"
+                    f"({seconds_10 / seconds:.1f}x), "
+                    f"peak {peak / 1e6:.1f} to {peak_10 / 1e6:.1f} MB ({peak_10 / peak:.1f}x)"
                 )
 
 

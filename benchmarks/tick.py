@@ -80,13 +80,17 @@ def main():
     arguments = parser.parse_args()
     options = {"embedder": RandomVectors(), "clock": lambda: now[0]}
 
-    with own_server() as (login, _), driver(login) as bare, bare.session() as session:
-        # No tick reads the vector index, and filling it would take most of the run.
-        with Memory(**login, **options) as memory:
-            session.run("DROP INDEX graphmem_fact_vector").consume()
-            memory.add_facts(facts(arguments.facts))
-            print(f"{arguments.facts:,} facts in one namespace")
-            one = measure(session, memory.decay_tick, arguments.facts)
+    with (
+        own_server() as (login, _),
+        driver(login) as bare,
+        bare.session() as session,
+        Memory(**login, **options) as memory,
+    ):
+        # Neither side touches the vector index, and filling it would take most of the run.
+        session.run("DROP INDEX graphmem_fact_vector").consume()
+        memory.add_facts(facts(arguments.facts))
+        print(f"{arguments.facts:,} facts in one namespace")
+        one = measure(session, memory.decay_tick, arguments.facts)
 
     with own_server() as (login, _), driver(login) as bare, bare.session() as session:
         space = Space(open_runtime(**login, **options), "default")

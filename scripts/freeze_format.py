@@ -1,0 +1,95 @@
+"""Store a small database of today's format as a fixture that every later version must open.
+
+python scripts/freeze_format.py
+"""
+
+import json
+import sys
+import tempfile
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import neo4j
+
+from graphmem import Memory, Policy, Schema
+from graphmem.local import LocalServer
+from graphmem.store.format import FORMAT
+
+TARGET = Path(__file__).parent.parent / "tests" / "operations" / "formats" / f"{FORMAT}.json"
+now = [datetime(2026, 1, 1, tzinfo=UTC)]
+
+
+def live(memory):
+    """A little of everything that is stored."""
+    memory.set_goals(["bake better bread"])
+    memory.add("I live in Porto.", at="2025-01-10", session="chat", id="porto", metadata={"app": "phone"})
+    memory.add("Finally moved to Graz last week!", at="2025-06-02", session="chat", id="graz")
+    memory.add("My sister Ana is a nurse.", session="chat")
+    memory.add("She likes figs.", session="chat")
+    memory.add_many({"content": f"The sourdough bread took {hours} hours to rise."} for hours in (5, 7, 9))
+    plan = memory.add_fact("Borel", "plan", "basic", valid_from="2024-01-01", scope="support").added[0]
+    (corrected,) = memory.correct(plan.id, object="pro").added
+    memory.end_fact(corrected.id, at="2025-01-01")
+    memory.alias("Borel", "Borel Ltd")
+    memory.pin("graz")
+    memory.hold(corrected.id, "audit")
+    now[0] += timedelta(days=30)
+    memory.access(corrected.id)
+    memory.consolidate()
+    memory.decay_tick()
+
+
+def plain(properties):
+    def value(name, stored):
+        if isinstance(stored, neo4j.time.DateTime):
+            return {"time": stored.to_native().isoformat()}
+        return [round(each, 3) for each in stored] if name in ("embedding", "goal_vectors") else stored
+
+    return {name: value(name, stored) for name, stored in sorted(properties.items())}
+
+
+def records(driver):
+    def rows(query):
+        return driver.execute_query(query).records
+
+    for (statement,) in rows("SHOW CONSTRAINTS YIELD createStatement"):
+        yield {"schema": statement}
+    for row in rows("SHOW INDEXES YIELD createStatement, type, owningConstraint"):
+        if row["type"] != "LOOKUP" and not row["owningConstraint"]:
+            yield {"schema": row["createStatement"]}
+    numbers = {}
+    for (node,) in rows("MATCH (n) RETURN n"):
+        numbers[node.element_id] = len(numbers)
+        yield {"labels": sorted(node.labels), "properties": plain(node)}
+    for (edge,) in rows("MATCH ()-[r]->() RETURN r"):
+        ends = [numbers[node.element_id] for node in edge.nodes]
+        yield {"type": edge.type, "ends": ends, "properties": plain(edge)}
+
+
+def main():
+    if TARGET.exists():
+        sys.exit(f"{TARGET.name} exists, and a released fixture never changes.")
+    settings = {"schema": Schema(predicates={"plan": "one"}), "policy": Policy(half_life_days=30)}
+    with tempfile.TemporaryDirectory() as home:
+        server = LocalServer(Path(home), plugin=False)
+        try:
+            address = server.start()
+            login = {"uri": address.uri, "auth": (address.username, address.password)}
+            with Memory("frozen", clock=lambda: now[0], **settings, **login) as memory:
+                live(memory)
+                facts = memory.facts(include_history=True, include_archived=True)
+                found = [{"now": now[0].isoformat()}]
+                found += [
+                    {"memory": each.model_dump(mode="json")}
+                    for each in (*facts, *memory.episodes(include_archived=True))
+                ]
+            with neo4j.GraphDatabase.driver(**login, telemetry_disabled=True) as driver:
+                found += records(driver)
+        finally:
+            server.stop()
+    TARGET.parent.mkdir(exist_ok=True)
+    TARGET.write_text("[\n" + ",\n".join(map(json.dumps, found)) + "\n]\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()
