@@ -39,7 +39,7 @@ def page():
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=program, args=QUIET) as web,
     ):
-        page = web.new_page(viewport={"width": 1400, "height": 720})
+        page = web.new_page(viewport={"width": 1640, "height": 720})
         page.set_default_timeout(PATIENCE)
         yield page
 
