@@ -89,6 +89,10 @@ def test_an_analyst_logs_in_and_sees_the_demos_graph(local, run, page, monkeypat
     expect(latest.locator("g.relationship")).to_have_count(len(facts))
     if file := os.environ.get("GRAPHMEM_SCREENSHOT"):
         page.wait_for_timeout(5000)  # The layout is still moving.
+        page.mouse.move(700, 160)  # Drag the graph from under the side panel.
+        page.mouse.down()
+        page.mouse.move(520, 160, steps=2)
+        page.mouse.up()
         page.screenshot(path=file)
     run_favourite(page, "A slot's timeline")
     expect(latest.locator("table")).to_contain_text(home)
