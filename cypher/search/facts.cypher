@@ -78,6 +78,6 @@ RETURN n.schema AS schema, n.policy AS policy, n.counter AS counter, g.model AS 
       f.id, f.text, vector.similarity.cosine(f.embedding, $vector), f.confirmed_at.epochSeconds,
       f.strength_base, CASE WHEN NOT f.pinned THEN f.strength_since.epochSeconds END, f.half_life,
       f.subject_id, endNode(f).id, f.predicate, f.position.epochSeconds, f.valid_to.epochSeconds,
-      f.archived, f.successor IS NOT NULL, f.episode_ids[-2..]
+      f.retracted, f.successor IS NOT NULL, f.episode_ids[-2..]
     ]
   } AS facts

@@ -34,7 +34,7 @@ class FactCandidate(Candidate):
     predicate: str
     start: float
     end: float
-    archived: bool
+    retracted: bool
     superseded: bool
     # Its latest sources.
     episode_ids: list[str]

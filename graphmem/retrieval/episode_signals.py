@@ -1,19 +1,36 @@
 """What an episode gains from the turns around it, its speaker, its date and how much it states."""
 
 import math
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping
 from typing import cast
 
 from graphmem.retrieval.candidates import DAY, EpisodeCandidate, Pool
+from graphmem.retrieval.matching import Terms
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.scores import Scored, Weights
 from graphmem.retrieval.words import listed, words
+from graphmem.store.records import thread_key
 from graphmem_extraction.protocol import MACHINE_ROLES
 
 # Turns further apart than this are not one exchange.
 _PAUSE = 6 * 3600
 # Things are told after they happen, and planned shortly before.
 TOLD_AFTER, TOLD_BEFORE = 7 * DAY, 2 * DAY
+_NO_SESSION = thread_key(None)
+# A turn passes on the similarity that it has above that of the candidate at this rank.
+_USUAL_RANK = 45
+# What a turn takes from the previous one, the one before that, and the next.
+_TURN_SHARES = 0.9, 0.5, 0.6
+_SESSION = 0.8
+# The worth of a query's word that is only in those turns, and of one that is anywhere in the session.
+_NEAR_TEXT, _SESSION_TEXT = 0.6, 0.2
+_OPENNESS = 0.5
+# Beside the speaker that a query names first: one named later, or with none named, a person against a machine.
+_SECOND = 0.4
+# Beside being said at the time asked about: telling a time, when the query asks for one.
+_TELLS_WHEN = 0.4
+_IMPORTANCE, _OPENS, _TELLS = 0.3, 0.5, 0.2
 
 
 def episode_of(scored: Scored) -> EpisodeCandidate:
@@ -34,28 +51,79 @@ def named_speakers(query: Query, pool: Pool) -> list[str]:
     return sorted(places, key=lambda speaker: (places[speaker], speaker))
 
 
-def add_neighbours(episodes: Mapping[str, Scored], weights: Weights) -> None:
+def add_neighbours(episodes: Mapping[str, Scored], terms: Terms, weights: Weights) -> None:
+    """An answer rarely repeats its question's words, and a topic runs over several turns."""
+    top = max((scored.own for scored in episodes.values()), default=0.0)
+    if not top or not weights.neighbours:
+        return
+    similarities = sorted((scored.parts["vector"] for scored in episodes.values()), reverse=True)
+    usual = similarities[min(_USUAL_RANK, len(similarities) * 2 // 3)]
+    above = {id: max(0.0, scored.parts["vector"] - usual) for id, scored in episodes.items()}
+    before = {id: episode.previous for id, episode in _continuing(episodes)}
+    after = {earlier: id for id, earlier in before.items()}
+    sessions: dict[Hashable, list[Scored]] = defaultdict(list)
     for scored in episodes.values():
+        sessions[episode_of(scored).thread, scored.memory.said_at // DAY].append(scored)
+
+    for session in sessions.values():
+        best_of_session = max(above[scored.memory.id] for scored in session)
+        session_terms = frozenset[str]().union(*(scored.matched for scored in session))
+        for scored in session if len(session) > 1 else ():
+            previous, following = before.get(scored.memory.id), after.get(scored.memory.id)
+            turns = previous, before.get(previous or ""), following
+            near = [(episodes[id], share) for id, share in zip(turns, _TURN_SHARES, strict=True) if id]
+            near_terms = frozenset[str]().union(*(turn.matched for turn, _ in near))
+            meaning = sum(share * above[turn.memory.id] for turn, share in near) + _SESSION * best_of_session
+            text = _NEAR_TEXT * terms.covered(near_terms - scored.matched)
+            text += _SESSION_TEXT * terms.covered(session_terms - scored.matched)
+            # A turn that has nothing to do with the query gains little, unless it answers one that has.
+            answers = previous and _answers(episode_of(scored), episode_of(episodes[previous]))
+            openness = 1.0 if answers else (scored.own / top) ** _OPENNESS
+            scored.add("neighbours", weights.neighbours * openness * (meaning + weights.text * text))
+
+
+def _continuing(episodes: Mapping[str, Scored]) -> Iterator[tuple[str, EpisodeCandidate]]:
+    for id, scored in episodes.items():
         episode = episode_of(scored)
-        before = episodes.get(episode.previous or "")
-        if before and abs(episode.said_at - before.memory.said_at) <= _PAUSE:
-            scored.add("neighbours", weights.neighbours * max(0, before.own - scored.own))
-            before.add("neighbours", weights.neighbours * max(0, scored.own - before.own) / 2)
+        previous = episodes.get(episode.previous or "")
+        if previous and abs(episode.said_at - previous.memory.said_at) <= _PAUSE:
+            yield id, episode
+
+
+def _answers(episode: EpisodeCandidate, previous: EpisodeCandidate) -> bool:
+    return episode.speaker != previous.speaker and "?" in previous.text
 
 
 def add_priors(query: Query, episodes: Mapping[str, Scored], speakers: list[str], weights: Weights) -> None:
     for scored in episodes.values():
         episode, evidence = episode_of(scored), scored.total
-        scored.add("names", weights.names * evidence * (episode.speaker in speakers))
+        scored.add("names", weights.names * evidence * _named(query, episode, speakers))
         scored.add("time", weights.time * evidence * _timeliness(query, episode))
-        scored.add("importance", weights.importance * evidence * episode.importance)
+        scored.add("importance", weights.importance * evidence * _substance(episode))
+
+
+def _named(query: Query, episode: EpisodeCandidate, speakers: list[str]) -> float:
+    """The first that a question names is mostly the one whom it is about."""
+    if speakers:
+        return 1.0 if episode.speaker == speakers[0] else _SECOND * (episode.speaker in speakers)
+    if query.says_any(listed("second_person")):
+        return _SECOND * (episode.role in MACHINE_ROLES)
+    return _SECOND * ((episode.role == "user") + episode.mentions_named)
 
 
 def _timeliness(query: Query, episode: EpisodeCandidate) -> float:
+    if not query.period and query.asks_history and episode.outdated:
+        return 1.0
     if not query.period:
-        return 0.0
-    early, late = (
-        query.period.start.timestamp() - episode.said_at,
-        episode.said_at - query.period.end.timestamp(),
-    )
+        return _TELLS_WHEN * (query.asks_when and not listed("time").isdisjoint(words(episode.text)))
+    early = query.period.start.timestamp() - episode.said_at
+    late = episode.said_at - query.period.end.timestamp()
     return math.exp(-max(early / TOLD_BEFORE, late / TOLD_AFTER, 0))
+
+
+def _substance(episode: EpisodeCandidate) -> float:
+    """People open a conversation with their news, and a turn that ends in a question gives the floor away."""
+    opens = episode.previous is None and episode.thread not in (None, _NO_SESSION)
+    return (
+        _IMPORTANCE * episode.importance + _OPENS * opens + _TELLS * (not episode.text.rstrip().endswith("?"))
+    )

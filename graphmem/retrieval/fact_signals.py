@@ -13,10 +13,12 @@ from graphmem_extraction.vocabulary import Vocabulary
 Span = tuple[float, float]
 # The best matches are where the walk starts when the query names nothing, and a lesser start when it does.
 _ANCHORS, _ANCHOR_SHARE = 3, 0.1
-# A fact at half the best one's relevance is followed an eighth as often.
-_SELECTIVITY = 3
+# A fact at half the best one's relevance is followed a quarter as often.
+_SELECTIVITY = 2
 # Flow halves at every fork, and a fact three forks away may still be the answer.
 _FLOW_POWER = 0.4
+# A start at nine tenths of the best one's relevance gets half its share.
+_FOCUS = 6
 # What each hop leaves of the words that the way to a fact has matched.
 _CARRIED = 0.9
 
@@ -107,10 +109,8 @@ def _restart(pool: Pool, facts: Mapping[str, Scored]) -> dict[str, float]:
     for scored in leading:
         for entity in (fact_of(scored).subject_id, fact_of(scored).object_id):
             if entity in pool.named and entity not in shares:
-                shares[entity] = (scored.total / top) ** (2 * _SELECTIVITY)
+                shares[entity] = (scored.total / top) ** _FOCUS
     for scored in leading[:_ANCHORS]:
-        shares.setdefault(
-            fact_of(scored).subject_id, _ANCHOR_SHARE * (scored.total / top) ** (2 * _SELECTIVITY)
-        )
+        shares.setdefault(fact_of(scored).subject_id, _ANCHOR_SHARE * (scored.total / top) ** _FOCUS)
     whole = sum(shares.values())
     return {entity: share / whole for entity, share in shares.items()}

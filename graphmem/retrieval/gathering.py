@@ -1,5 +1,6 @@
 """Fetching a search's candidates."""
 
+import heapq
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -20,6 +21,8 @@ from graphmem.truth.entities import entity_key
 # An entity with more facts than this is a hub. The walk goes on from it only by facts that match the query.
 _HUB = 32
 _PER_HOP = 24
+# How far a chain of replacements is followed.
+_REPLACEMENTS = 4
 # Of a longer text only the query's words cross the wire.
 _CHARACTERS = 2000
 
@@ -122,6 +125,18 @@ class Gatherer:
             if not known or known.closeness < episode.closeness:
                 self.pool.episodes[episode.id] = episode
         return bool(row["reached"] >= breadth.episodes)
+
+    def replacements(self) -> None:
+        """An outdated episode ranks below its replacement, which may share no word with the query."""
+        episodes = self.pool.episodes
+        leading = heapq.nlargest(2 * self._request.top_k, episodes.values(), key=lambda each: each.closeness)
+        for _ in range(_REPLACEMENTS):
+            wanted = {
+                each.replacement for episode in leading for each in episode.statements if each.replacement
+            }
+            if missing := wanted - episodes.keys():
+                self.episodes(NARROW, list(missing))
+            leading = [episodes[id] for id in wanted if id in episodes]
 
     def scan_facts(self, limit: int) -> list[str]:
         known_at = self._request.selection.known_at or OPEN

@@ -57,7 +57,7 @@ def _candidate(view: View, fact: StoredFact, closeness: float) -> FactCandidate:
         predicate=fact.predicate,
         start=fact.position.timestamp(),
         end=fact.valid_to.timestamp(),
-        archived=state.archived_at is not None,
+        retracted=fact.retracted,
         superseded=fact.successor is not None,
         episode_ids=fact.episode_ids[-2:],
     )

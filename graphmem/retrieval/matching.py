@@ -8,7 +8,7 @@ from functools import lru_cache
 from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, FactCandidate, Pool
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.scores import Scored, Weights
-from graphmem.retrieval.words import listed, stem, stems, words
+from graphmem.retrieval.words import changes, forms, listed, stem, stems, words
 from graphmem_extraction.vocabulary import Vocabulary
 
 # Rarity is counted among the candidates, as if they were drawn from this many memories. Lucene's own
@@ -35,16 +35,38 @@ class Terms:
         self._shares = {term: value / whole for term, value in rarity.items()}
 
     def covered(self, terms: Iterable[str]) -> float:
-        return sum(self._shares.get(term, 0.0) for term in terms)
+        return sum([self._shares.get(term, 0.0) for term in terms])
+
+
+class _Finder:
+    """Finds a query's terms in a text, and stems only the words that start as one of them does."""
+
+    def __init__(self, query: Query, pool: Pool) -> None:
+        self._aliases = pool.aliases
+        # By stem, the term that it stands for.
+        self._terms, spellings = {}, [word for name in pool.aliases.values() for word in name]
+        for term, (word, _) in query.terms.items():
+            verbs = changes().get(term, []) if query.present_tense else []
+            self._terms |= {stem(verb): term for verb in verbs}
+            spellings += [form for each in (word, term, *verbs) for form in forms(each)]
+        self._terms |= {term: term for term in query.terms}
+        self._starts = tuple({spelling[: 2 if len(spelling) < 4 else 3] for spelling in spellings})
+
+    def held(self, text: str) -> frozenset[str]:
+        said = {stem(word) for word in words(text) if word.startswith(self._starts)}
+        terms = [self._terms[each] for each in said if each in self._terms]
+        if self._aliases:
+            terms += [alias for alias, name in self._aliases.items() if name <= said]
+        return frozenset(terms)
 
 
 def match_facts(
     query: Query, pool: Pool, vocabulary: Vocabulary, weights: Weights
 ) -> tuple[dict[str, Scored], Terms]:
     """A fact also holds the other names of its predicate: `works_at` answers to "employer"."""
-    facts = list(pool.facts.values())
+    facts, finder = list(pool.facts.values()), _Finder(query, pool)
     others = {name: _other_names(query, vocabulary, name) for name in {fact.predicate for fact in facts}}
-    matched = [_held(query, pool, fact.text) | others[fact.predicate] for fact in facts]
+    matched = [finder.held(fact.text) | others[fact.predicate] for fact in facts]
     terms = Terms(query, matched, frozenset())
     return _scored(pool, facts, matched, terms, weights), terms
 
@@ -53,18 +75,10 @@ def match_episodes(
     query: Query, pool: Pool, speakers: Iterable[str], weights: Weights
 ) -> tuple[dict[str, Scored], Terms]:
     """The names of `speakers` are no terms: a text that holds one is mostly addressed to that person."""
-    episodes = list(pool.episodes.values())
-    matched = [_held(query, pool, episode.text) for episode in episodes]
+    episodes, finder = list(pool.episodes.values()), _Finder(query, pool)
+    matched = [finder.held(episode.text) for episode in episodes]
     terms = Terms(query, matched, stems(" ".join(speakers)))
     return _scored(pool, episodes, matched, terms, weights), terms
-
-
-def _held(query: Query, pool: Pool, text: str) -> frozenset[str]:
-    held = stems(text)
-    terms = held.intersection(query.terms)
-    return (
-        terms.union(alias for alias, name in pool.aliases.items() if name <= held) if pool.aliases else terms
-    )
 
 
 def _scored(

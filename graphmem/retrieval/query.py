@@ -1,7 +1,7 @@
 """What a query asks for, read from its words alone."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Self
@@ -18,6 +18,8 @@ _READ_CHARACTERS = 1000
 _NAME_WORDS = 8
 _LIGHT_WEIGHT = 0.25
 _ASKS_WHEN = re.compile(r"\b(?:when|how long|(?:what|which) (?:date|day|month|year))\b")
+# "In the past few weeks" is about the present.
+_LATELY = re.compile(r"past (?:\w+ ){0,2}(?:day|week|month|year)")
 _PIVOT = re.compile(r"\b(?:before|prior to|after)\b", re.IGNORECASE)
 _MAY_BE_DATED = re.compile(
     r"\d|day|week|month|year|night|morning|\b(?:in|last|this|next|since|during|before|after)\b"
@@ -39,6 +41,7 @@ class Query:
     # It names a time that is over, or asks what used to be.
     asks_history: bool
     past_tense: bool
+    present_tense: bool
     asks_when: bool
 
     @classmethod
@@ -50,7 +53,9 @@ class Query:
         present = not past_tense and not listed("present_tense").isdisjoint(said)
         named = _period(start, now, ahead=present)
         markers = listed("history") if present else listed("history") | listed("history_unless_present")
-        history = any(f" {phrase} " in spaced for phrase in markers)
+        history = _says_any(_LATELY.sub("", spaced), markers)
+        # "Where does my former manager work now?"
+        history = history and not (present and _says_any(spaced, listed("latest")))
         pivot = None if present or named else _PIVOT.search(start)
         return cls(
             text=text,
@@ -61,11 +66,12 @@ class Query:
             pivot=(pivot.group().lower() == "after", pivot.end()) if pivot else None,
             asks_history=(named.start < now and (named.end <= now or past_tense)) if named else history,
             past_tense=past_tense,
+            present_tense=present,
             asks_when=bool(_ASKS_WHEN.match(spaced, 1)),
         )
 
-    def says(self, name: str) -> bool:
-        return f" {' '.join(words(name))} " in self.spaced
+    def says_any(self, phrases: Iterable[str]) -> bool:
+        return _says_any(self.spaced, phrases)
 
     def lucene(self, space_key: str) -> str:
         """Only letters and digits reach Lucene, quoted, so nothing that a user types is syntax to it."""
@@ -77,6 +83,10 @@ class Query:
         }
         quoted = " ".join(f'"{word[:40].rstrip("+#")}"' for word in sorted(spelled)[: 2 * _TERMS])
         return quoted and f"+space:{space_key}^0 +text:({quoted})"
+
+
+def _says_any(spaced: str, phrases: Iterable[str]) -> bool:
+    return any(f" {phrase} " in spaced for phrase in phrases)
 
 
 def _terms(said: list[str]) -> dict[str, tuple[str, float]]:

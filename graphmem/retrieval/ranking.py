@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from graphmem.retrieval import episode_signals, fact_signals
-from graphmem.retrieval.candidates import Pool
+from graphmem.retrieval import episode_signals, fact_signals, statements
+from graphmem.retrieval.candidates import FactCandidate, Pool
 from graphmem.retrieval.episode_signals import episode_of
-from graphmem.retrieval.fact_signals import fact_of, overlaps
+from graphmem.retrieval.fact_signals import Span, fact_of, overlaps
 from graphmem.retrieval.matching import best, match_episodes, match_facts
 from graphmem.retrieval.query import Query
+from graphmem.retrieval.recency import add_recency, wish_for_latest
 from graphmem.retrieval.scores import Scored, Weights
 from graphmem.settings import Rules
 
-# What is left of the score of something that is no longer so.
-_OUTDATED = 0.7
+# A fact that has been replaced has ended, so among those that hold the later is only a little likelier.
+_FACT_RECENCY = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,36 +34,54 @@ class Ranker:
         facts, terms = match_facts(query, pool, vocabulary, self.weights)
         self._note_strength(facts)
         span, pivot = fact_signals.asked_time(query, pool, facts)
-        timely, stale = {}, {}
-        for id, scored in facts.items():
-            fact = fact_of(scored)
-            scored.outdated = fact.end <= self.moment
-            holds = fact.start <= self.moment < fact.end
-            if overlaps(fact, span) if span else query.asks_history and scored.outdated:
-                timely[id] = scored
-            elif id in pool.unasked and not scored.outdated:
-                continue
-            elif holds or (query.past_tense and not span and not fact.superseded):
-                timely[id] = scored
-            elif self.history or (fact.object_id in pool.named and (query.past_tense or query.asks_history)):
-                stale[id] = scored
+        for scored in facts.values():
+            scored.outdated = fact_of(scored).end <= self.moment
+        timely = {id: scored for id, scored in facts.items() if self._timely(pool, fact_of(scored), span)}
+        stale = {id: scored for id, scored in facts.items() if self._wanted_anyway(pool, fact_of(scored))}
         fact_signals.add_graph(pool, timely, terms, vocabulary, self.weights, self._say)
         fact_signals.add_time(query, timely, span, pivot, self.weights)
-        return timely | stale
+        if not (span or query.asks_history):
+            add_recency(timely, terms, self.weights.recency * wish_for_latest(query) * _FACT_RECENCY)
+        return stale | timely
 
     def rank(self, pool: Pool, facts: dict[str, Scored]) -> list[Scored]:
         """Best first. `facts` is what `facts` gave, and is scored further in place."""
-        speakers = episode_signals.named_speakers(self.query, pool)
-        episodes, _ = match_episodes(self.query, pool, speakers, self.weights)
+        query, weights = self.query, self.weights
+        speakers = episode_signals.named_speakers(query, pool)
+        episodes, terms = match_episodes(query, pool, speakers, weights)
         self._note_strength(episodes)
-        episode_signals.add_neighbours(episodes, self.weights)
-        episode_signals.add_priors(self.query, episodes, speakers, self.weights)
         for scored in episodes.values():
             scored.outdated = episode_of(scored).outdated
+        episode_signals.add_neighbours(episodes, terms, weights)
+        statements.share(facts, episodes, weights)
+        episode_signals.add_priors(query, episodes, speakers, weights)
+        add_recency(episodes, terms, weights.recency * wish_for_latest(query))
         everything = facts | episodes
         for scored in everything.values():
             scored.add("strength", -scored.total * self._say * (1 - scored.strength))
+        if not (query.asks_history or query.pivot):
+            statements.put_replacements_first(pool, facts, episodes)
+        statements.put_originals_first(everything)
         return best(everything)
+
+    def _timely(self, pool: Pool, fact: FactCandidate, span: Span | None) -> bool:
+        """Whether it holds now, or at the time that the query asks about. The walk follows only these."""
+        ended = fact.end <= self.moment
+        if fact.retracted:
+            return False
+        if overlaps(fact, span) if span else ended and self.query.asks_history:
+            return True
+        if ended:
+            # "Where did I travel?" asks for what is over, though not for what has been replaced.
+            return self.query.past_tense and not span and not fact.superseded
+        return fact.start <= self.moment and fact.id not in pool.unasked
+
+    def _wanted_anyway(self, pool: Pool, fact: FactCandidate) -> bool:
+        """The caller asked for history, or the query names an old value: "When did I live in Porto?" """
+        if self.history:
+            return True
+        named = fact.object_id in pool.named and (self.query.past_tense or self.query.asks_history)
+        return named and fact.end <= self.moment and not fact.retracted
 
     @property
     def _say(self) -> float:

@@ -11,15 +11,15 @@ class Weights:
 
     # Evidence, each from 0 to 1.
     vector: float = 1.0
-    text: float = 0.3
+    text: float = 0.55
     # What a memory receives from others.
-    graph: float = 0.5
-    neighbours: float = 0.3
+    graph: float = 0.6
+    neighbours: float = 1.0
     # Each adds at most this share of the evidence, so none makes an unrelated memory relevant.
-    names: float = 0.3
-    time: float = 0.5
+    names: float = 0.25
+    time: float = 0.6
     importance: float = 0.2
-    recency: float = 0.2
+    recency: float = 0.7
     # Scales the policy's `strength_weight`.
     strength: float = 1.0
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from graphmem.models import Hit
 from graphmem.retrieval import hits, known
-from graphmem.retrieval.candidates import EpisodeCandidate, FactCandidate
+from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, FactCandidate
 from graphmem.retrieval.fact_signals import fact_of
 from graphmem.retrieval.gathering import NARROW, Breadth, Gatherer
 from graphmem.retrieval.matching import best
@@ -17,8 +17,8 @@ from graphmem.store.space import Space, View
 
 # Each try that comes up short is followed by one this much wider.
 _WIDER = 6
-# How many of the best facts bring their sources, and how far a chain of replacements is followed.
-_SOURCED, _REPLACEMENTS = 5, 4
+# How many of the best facts bring their sources.
+_SOURCED = 5
 
 
 def search(space: Space, request: Request) -> tuple[View, list[Hit]]:
@@ -40,20 +40,22 @@ class Search:
     """The tries of one search, each of which adds to its pool."""
 
     def __init__(self, space: Space, request: Request) -> None:
-        self._request, self._now = request, space.now()
+        self.request, self._now = request, space.now()
         self._query = Query.read(request.query, request.selection.as_of or self._now)
         self.gatherer = Gatherer(space, request, self._query, self._now)
         self._known: dict[str, StoredFact] = {}
-        self._doubted: set[str] = set()
+        # Candidates that turned out to be erased, or to lack the confidence asked for.
+        self._refused: set[str] = set()
         # By kind, whether the namespace may hold more than the pool.
         self._more = {"fact": True, "episode": True}
 
     def by_index(self, breadth: Breadth) -> list[Hit]:
         self._more["fact"] = self.gatherer.facts(breadth)
-        facts = self._scored_facts()
+        facts = self.scored_facts()
         sources = [id for scored in best(facts, _SOURCED) for id in fact_of(scored).episode_ids]
         self._more["episode"] = self.gatherer.episodes(breadth, sources)
-        return self._hits(facts)
+        self._complete_episodes()
+        return self.hits(facts)
 
     def by_scan(self, limit: int) -> list[Hit]:
         gatherer = self.gatherer
@@ -62,7 +64,8 @@ class Search:
         self._more = {"fact": len(facts) == limit, "episode": len(episodes) == limit}
         gatherer.facts(NARROW, facts)
         gatherer.episodes(NARROW, episodes)
-        return self._hits(self._scored_facts())
+        self._complete_episodes()
+        return self.hits(self.scored_facts())
 
     def among(self, facts: Sequence[str], episodes: Sequence[str]) -> list[Hit]:
         """Hits for these memories and no others."""
@@ -71,61 +74,45 @@ class Search:
         self.gatherer.episodes(NARROW, episodes)
         pool.facts = {id: pool.facts[id] for id in facts if id in pool.facts}
         pool.episodes = {id: pool.episodes[id] for id in episodes if id in pool.episodes}
-        return self._chosen(self._scored_facts())
+        return self.hits(self.scored_facts())
 
     def starved(self, found: Sequence[Hit]) -> bool:
         """Whether more can be had, and there are too few hits, or too few of a kind to know its best."""
-        pool, top_k = self.gatherer.pool, self._request.top_k
+        pool, top_k = self.gatherer.pool, self.request.top_k
         sizes = {"fact": len(pool.facts), "episode": len(pool.episodes)}
         return any(self._wants(kind) and min(len(found), size) < top_k for kind, size in sizes.items())
 
-    @property
-    def ranker(self) -> Ranker:
-        request, now = self._request, self._now.timestamp()
+    def scored_facts(self) -> dict[str, Scored]:
+        if self.request.selection.known_at:
+            self._known = known.rewind_facts(self.gatherer.view, self.gatherer.pool, self.request.selection)
+        return self._ranker().facts(self.gatherer.pool)
+
+    def hits(self, facts: dict[str, Scored]) -> list[Hit]:
+        request, gatherer = self.request, self.gatherer
+        wanted = {"fact": FactCandidate, "episode": EpisodeCandidate, None: Candidate}[request.kind]
+        ranked = [
+            each for each in self._ranker().rank(gatherer.pool, facts) if isinstance(each.memory, wanted)
+        ]
+        count = request.top_k
+        while True:
+            chosen = hits.distinct([each for each in ranked if each.memory.id not in self._refused], count)
+            found = hits.load(gatherer.view, request, chosen, self._known)
+            if len(found) == len(chosen) or len(found) >= request.top_k:
+                return found[: request.top_k]
+            self._refused |= {each.memory.id for each in chosen} - {hit.id for hit in found}
+            count *= 2
+
+    def _ranker(self) -> Ranker:
+        request, now = self.request, self._now.timestamp()
         moment = request.selection.as_of.timestamp() if request.selection.as_of else now
         rules = self.gatherer.view.rules
         return Ranker(self._query, rules, request.weights, now, moment, request.selection.history)
 
     def _wants(self, kind: str) -> bool:
-        return self._more[kind] and self._request.kind in (kind, None)
+        return self._more[kind] and self.request.kind in (kind, None)
 
-    def _scored_facts(self) -> dict[str, Scored]:
-        if self._request.selection.known_at:
-            self._known = known.rewind_facts(self.gatherer.view, self.gatherer.pool, self._request.selection)
-        return self.ranker.facts(self.gatherer.pool)
-
-    def _hits(self, facts: dict[str, Scored]) -> list[Hit]:
-        self._fetch_replacements()
-        if self._request.selection.known_at:
-            known.rewind_episodes(self.gatherer.view, self.gatherer.pool, self._request.selection)
-        return self._chosen(facts)
-
-    def _chosen(self, facts: dict[str, Scored]) -> list[Hit]:
-        request, gatherer = self._request, self.gatherer
-        unwanted = {"fact": EpisodeCandidate, "episode": FactCandidate, None: type(None)}[request.kind]
-        ranked = [
-            each for each in self.ranker.rank(gatherer.pool, facts) if not isinstance(each.memory, unwanted)
-        ]
-        count = request.top_k
-        while True:
-            chosen = hits.distinct([each for each in ranked if each.memory.id not in self._doubted], count)
-            found = hits.load(gatherer.view, request, chosen, self._known)
-            if len(found) == len(chosen) or len(found) >= request.top_k:
-                return found[: request.top_k]
-            self._doubted |= {each.memory.id for each in chosen} - {hit.id for hit in found}
-            count *= 2
-
-    def _fetch_replacements(self) -> None:
-        """An outdated episode ranks below its replacement, which may share no word with the query."""
-        pool, asked = self.gatherer.pool, set[str | None]([None])
-        for _ in range(_REPLACEMENTS if self._request.kind != "fact" else 0):
-            leading = sorted(pool.episodes.values(), key=lambda each: -each.closeness)[
-                : 2 * self._request.top_k
-            ]
-            leading += [pool.episodes[id] for id in asked if id and id in pool.episodes]
-            wanted = {each.replacement for episode in leading for each in episode.statements} - asked
-            asked |= wanted
-            if missing := [id for id in wanted if id and id not in pool.episodes]:
-                self.gatherer.episodes(NARROW, missing)
-            elif not wanted:
-                return
+    def _complete_episodes(self) -> None:
+        if self.request.kind != "fact":
+            self.gatherer.replacements()
+        if self.request.selection.known_at:
+            known.rewind_episodes(self.gatherer.view, self.gatherer.pool, self.request.selection)

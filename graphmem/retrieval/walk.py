@@ -11,7 +11,9 @@ HOPS = 4
 # The chance that the walk goes on from an entity, and does not start again.
 _DAMPING = 0.85
 # A fact is about its subject, so it is followed from its object less readily.
-_BACKWARD = 0.25
+_BACKWARD = 0.1
+# Ways out of an entity that weigh less than this in all do not take the whole of its flow.
+_WHOLE = 0.1
 # What is too little to pass on.
 _NEGLIGIBLE = 1e-3
 
@@ -57,7 +59,7 @@ def pagerank(graph: "networkx.MultiDiGraph[str]", restart: Mapping[str, float]) 
             if here.flow < _NEGLIGIBLE:
                 continue
             ways = [way for way in _ways(graph, entity) if way[1] not in here.before]
-            whole = max(sum(weight for _, _, weight in ways), _BACKWARD)
+            whole = max(sum(weight for _, _, weight in ways), _WHOLE)
             for other, fact, weight in ways:
                 flow = here.flow * weight / whole
                 _join(visits.setdefault(fact, Visit(0.0, 0.0, ())), flow, here.before)

@@ -49,6 +49,12 @@ def forms(word: str) -> list[str]:
     return list(dict.fromkeys([word, base, *_lists()["irregular"].get(base, "").split()]))
 
 
+@cache
+def changes() -> Mapping[str, list[str]]:
+    """By the stem of a state, the verbs that bring it about."""
+    return {stem(state): verbs.split() for state, verbs in _lists()["changes"].items()}
+
+
 def words(text: str) -> list[str]:
     """Folded as names are. A script without spaces gives each pair of characters."""
     if text.isascii():

@@ -1,0 +1,60 @@
+"""Recency as a choice between rivals: of two memories that speak of the same, the later one is the news."""
+
+import heapq
+from collections.abc import Mapping
+
+from graphmem.retrieval.candidates import EpisodeCandidate
+from graphmem.retrieval.fact_signals import fact_of
+from graphmem.retrieval.matching import Terms
+from graphmem.retrieval.query import Query
+from graphmem.retrieval.scores import Scored
+from graphmem.retrieval.words import listed
+
+_RIVALS = 8
+# What is said within an hour is said together.
+_LATER = 3600
+_AHEAD = 1.05
+# A state or a total that is asked for in the past tense may have changed since. An event seldom has.
+_PAST_STATE, _PAST_EVENT = 0.7, 0.2
+# How much two memories count as rivals when the earlier has none of the query's words.
+_WORDLESS = 0.2
+
+
+def wish_for_latest(query: Query) -> float:
+    """1 for a question about the present, 0 for one about a date, and less for one about the beginning."""
+    if query.period:
+        return 0.0
+    if query.says_any(listed("earliest")) and not query.says_any(listed("latest")):
+        return -_PAST_STATE
+    if query.says_any(listed("latest")) or not (query.past_tense or query.asks_history):
+        return 1.0
+    if query.asks_when:
+        return 0.0
+    return _PAST_EVENT if query.says_any(["did"]) and not query.says_any(listed("amount")) else _PAST_STATE
+
+
+def add_recency(memories: Mapping[str, Scored], terms: Terms, weight: float) -> None:
+    """A memory moves ahead of an earlier rival if that takes at most `weight` of its score, and less if it
+    has only some of the rival's words. Age alone counts for nothing. A negative weight favours the earlier."""
+    rivals = heapq.nlargest(_RIVALS, memories.values(), key=lambda scored: scored.total) if weight else []
+    rivals.sort(key=lambda scored: scored.memory.said_at, reverse=weight < 0)
+    for index, scored in enumerate(rivals):
+        gains = [
+            min(
+                _AHEAD * rival.total - scored.total,
+                abs(weight) * _repeated(rival, scored, terms) * scored.total,
+            )
+            for rival in rivals[:index]
+            if abs(rival.memory.said_at - scored.memory.said_at) > _LATER and _about(rival) == _about(scored)
+        ]
+        scored.add("recency", max([0.0, *gains]))
+
+
+def _about(scored: Scored) -> str:
+    memory = scored.memory
+    return memory.speaker if isinstance(memory, EpisodeCandidate) else fact_of(scored).subject_id
+
+
+def _repeated(rival: Scored, scored: Scored, terms: Terms) -> float:
+    whole = terms.covered(rival.matched)
+    return terms.covered(rival.matched & scored.matched) / whole if whole else _WORDLESS

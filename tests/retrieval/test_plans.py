@@ -1,0 +1,84 @@
+"""The work that a search makes the server do. Counted, never timed."""
+
+import pytest
+
+from graphmem import Memory
+from graphmem.store.connection import Connection, statement
+
+
+def operators(plan):
+    yield plan
+    for child in plan.get("children", ()):
+        yield from operators(child)
+
+
+@pytest.fixture
+def profiled(monkeypatch, driver):
+    """Runs a call, and gives the operators of the statements that it ran, by the statement's name."""
+
+    def profile(call):
+        ran, read = [], Connection.read
+
+        def recorded(self, name, /, **parameters):
+            ran.append((name, parameters))
+            return read(self, name, **parameters)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Connection, "read", recorded)
+            call()
+        with driver.session() as session:
+            for name, parameters in ran:
+                text = statement(name).replace("CYPHER 25", "CYPHER 25 PROFILE", 1)
+                yield name, list(operators(session.run(text, parameters).consume().profile))
+
+    return lambda call: list(profile(call))
+
+
+def work(plans):
+    return sum(operator.get("dbHits", 0) for _, plan in plans for operator in plan)
+
+
+def crowd(memory, numbers):
+    memory.add_many({"content": f"Ticket {number} was closed."} for number in numbers)
+    memory.add_facts({"subject": "user", "predicate": "likes", "object": f"song {n}"} for n in numbers)
+    memory.add_facts({"subject": f"Clerk {n}", "predicate": "works_at", "object": "Borel"} for n in numbers)
+
+
+def test_no_hot_statement_scans_or_grows_with_the_store(scripted, profiled):
+    def read():
+        scripted.search("Which songs did I like at Borel in March 2026?", reinforce=False)
+        scripted.context("Who works at Borel?", reinforce=False)
+        subscription.get(0)
+
+    few = scripted.for_namespace(scripted.namespace + "-few")
+    few.add_facts({"subject": "Ana", "predicate": "likes", "object": f"song {n}"} for n in range(5))
+    alone = profiled(lambda: few.search("songs", reinforce=False))
+    crowd(scripted, range(100))
+    subscription = scripted.subscribe("tickets")
+    small = profiled(read)
+    crowd(scripted, range(100, 500))
+    subscription = scripted.subscribe("tickets")
+    large = profiled(read)
+
+    assert {"search/facts", "search/episodes", "search/key_memories", "search/written_since"} <= dict(
+        large
+    ).keys()
+    for name, plan in large:
+        assert not [each["operatorType"] for each in plan if "Scan" in each["operatorType"]], name
+    assert 0 < work(large) < 1.3 * work(small)
+    assert len(few.search("songs", reinforce=False)) == 5
+    assert work(profiled(lambda: few.search("songs", reinforce=False))) < 1.1 * work(alone)
+
+
+def test_every_statement_runs_on_the_oldest_supported_neo4j(oldest_server, namespace, clock):
+    auth = oldest_server.username, oldest_server.password
+    with Memory(namespace, uri=oldest_server.uri, auth=auth, clock=clock) as memory:
+        subscription = memory.subscribe("Where do I live?", kind="fact")
+        memory.add("I live in Porto.", at="2023-01-01", session="a")
+        memory.add("I moved to Graz.", at="2025-01-01", session="b")
+
+        assert memory.search("Where do I live?", kind="fact")[0].fact.object == "Graz"
+        assert memory.search("Where did I live in 2024?", kind="fact")[0].fact.object == "Porto"
+        assert memory.search("home", where={"session": "a"}, include_archived=True)[0].outdated
+        assert "Graz" in memory.context()
+        assert subscription.get(5).fact.object == "Graz"
