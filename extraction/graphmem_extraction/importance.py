@@ -26,7 +26,7 @@ _UNREAD = 0.5
 
 
 def importance(text: str, sentences: Sequence[Sequence[Word]], claims: Sequence[Claim]) -> float:
-    """Chatter is near 0 and a detailed statement 0.75. Feeling adds to that, and some matters last for years."""
+    """Chatter is near 0 and a detailed statement 0.75. Feeling adds to that, and some matters last."""
     stating = [sentence for sentence in sentences if sentence[-1].norm != "?"]
     details = Counter(detail for sentence in stating for detail in _details(sentence))
     details["claim"] = len(claims)

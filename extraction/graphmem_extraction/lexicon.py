@@ -40,6 +40,11 @@ def third_person(verb: str) -> str:
     return verb + ("es" if verb.endswith(("s", "sh", "ch", "x", "z", "o")) else "s")
 
 
+def gerund(verb: str) -> str:
+    doubles = re.fullmatch("[^aeiou]*[aeiou][bdgmnpt]", verb) or verb == "babysit"
+    return f"{verb}{verb[-1]}ing" if doubles else re.sub("(?<=[^e])e$", "", verb) + "ing"
+
+
 def singular(noun: str) -> str:
     if irregular := groups("nouns.irregular_plurals").get(noun):
         return irregular

@@ -109,7 +109,7 @@ class LLMExtractor:
         return retrying(self._post, client, body)
 
     def _post(self, client: httpx.Client, body: dict[str, Any]) -> Reply:
-        # The causes are dropped, and bodies left out: servers echo the key, and httpx's errors hold the request.
+        # Bodies and causes are left out: servers echo the key, and httpx's errors hold the request.
         try:
             response = client.post(self._url, json=body)
         except httpx.TimeoutException:

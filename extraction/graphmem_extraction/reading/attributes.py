@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from graphmem_extraction.lexicon import groups, singular, words
 from graphmem_extraction.reading.known import Fact
-from graphmem_extraction.reading.scene import Scene, common_name, relation
+from graphmem_extraction.reading.nouns import common_name, relation
+from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.slots import among, best, fit, is_ours
 from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.reading.values import key, product, shape, topic

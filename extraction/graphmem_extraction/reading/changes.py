@@ -47,30 +47,28 @@ def _alternative(reading: Reading) -> Phrase | None:
 
 def transition(reading: Reading) -> list[Statement] | None:
     """ "Moved to Graz." "Switched from Emacs to Helix." "Rent went up to 1290." """
-    clause, scene = reading.clause, reading.scene
+    clause = reading.clause
     new = _destination(clause)
     if new is None:
         return _departure(reading) if clause.verb in words("verbs.changing") else None
     if not clause.happened or not _changes_something(clause, new):
         return None
-    actor, theme = reading.subject, clause.object
-    if theme and (
-        theme.noun in words("nouns.changed_idly") and not theme.split("of") and len(theme.bare().words) == 1
-    ):
-        theme = None
-    elif theme and (patient := scene.entity(theme)) and (patient.animate or theme.is_pronoun):
-        actor, theme = patient, None
-    elif theme is None and clause.subject and not clause.subject.is_pronoun and not actor.animate:
-        theme = (
-            None
-            if actor.sort == "name"
-            and scene.known.has_subject(actor.name)
-            or clause.subject.has_name
-            and actor.sort == "name"
-            else clause.subject
-        )
     old = clause.after("from", "off", *words("grammar.displacing"), times=True)
-    return _settle(reading, actor, theme, old, new)
+    return _settle(reading, *_actor_and_theme(reading), old, new)
+
+
+def _actor_and_theme(reading: Reading) -> tuple[Referent, Phrase | None]:
+    """Whose fact changes, and the words that say which: "they switched ME", "THE RENT went up"."""
+    actor, subject, theme = reading.subject, reading.clause.subject, reading.clause.object
+    if theme:
+        if theme.bare().text in words("nouns.changed_idly"):
+            return actor, None
+        patient = reading.scene.entity(theme)
+        return (patient, None) if patient and (patient.animate or theme.is_pronoun) else (actor, theme)
+    if subject is None or subject.is_pronoun or actor.animate:
+        return actor, None
+    named = actor.sort == "name" and (subject.has_name or reading.scene.known.has_subject(actor.name))
+    return actor, None if named else subject
 
 
 def _changes_something(clause: Clause, new: Phrase) -> bool:
@@ -183,18 +181,15 @@ def becoming(reading: Reading) -> list[Statement] | None:
 
 
 def _new_value(reading: Reading, phrase: Phrase) -> Referent | None:
+    """The "tea" of "switched to drinking tea"."""
     if phrase.is_time:
         return Referent(phrase.words[-1].text, span=phrase.span)
-    if phrase.words[0].among("verbs.using") and len(phrase.words) > 1:
-        phrase = phrase.part(1)
-    elif phrase.words[0].among("verbs.using"):
-        later = (
-            reading.clause.phrases[reading.clause.phrases.index(phrase) + 1 :]
-            if phrase in reading.clause.phrases
-            else []
-        )
-        phrase = later[0] if later and not later[0].is_time else phrase
-    return reading.scene.value(phrase)
+    if not phrase.words[0].among("verbs.using"):
+        return reading.scene.value(phrase)
+    if len(phrase.words) > 1:
+        return reading.scene.value(phrase.part(1))
+    later = (each for each in reading.clause.complements if each.span > phrase.span)
+    return reading.frequency() or reading.scene.value(next(later, phrase))
 
 
 def _settle(
@@ -213,7 +208,13 @@ def _settle(
     if value is None or reading.clause.negated:
         return []
     change = Change(
-        reading, actor, theme, old and _new_value(reading, old), value, new, reading.scope(new, old, theme)
+        reading,
+        actor,
+        theme,
+        _new_value(reading, old) if old else None,
+        value,
+        new,
+        reading.scope(new, old, theme),
     )
     if fact := target(change):
         return [change.statement.replacing(fact)]

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 from graphmem_extraction.protocol import Claim
 from graphmem_extraction.reading.scene import Scene
-from graphmem_extraction.reading.slots import Cue, among, cue, holding, placed, scopes_meet
+from graphmem_extraction.reading.slots import Cue, among, cue, holding, is_state, placed, scopes_meet
 from graphmem_extraction.reading.statements import Statement, ending
 from graphmem_extraction.reading.timing import timing
 from graphmem_extraction.reading.values import key, shape, topic
@@ -40,33 +40,33 @@ def _settle(statement: Statement, clause: Clause, scene: Scene) -> list[Statemen
     statement = _with_own_home(statement, scene)
     group = clause.group
     formerly = bool(group and ("used to" in group.governors or group.under("verbs.stopping")))
-    if statement.settled and not (statement.replaces and (formerly or clause.negated)):
-        return [statement]
+    if statement.settled:
+        return [] if statement.replaces and (formerly or clause.negated) else [statement]
     if formerly and clause.negated:
         return []
     if formerly or clause.says("grammar.ceasing"):
         return _stops(statement, scene) or [replace(statement, kind="stop", replaces=None, aspect="event")]
     if clause.negated:
-        if (
-            group
-            and group.perfect
-            and "never" in clause.adverbs
-            and group.lemma != "be"
-            or statement.predicate == "visited"
-            and "never" in clause.adverbs
-        ):
-            return (
-                [replace(statement, predicate=f"has_never_{statement.predicate}", replaces=None)]
-                if statement.aspect == "event" and statement.subject.animate
-                else []
-            )
-        lasting = statement.aspect == "state" and not (
-            group and (group.past or group.perfect or group.modal == "will")
+        return _negated(statement, clause, scene)
+    if timing(clause, statement, scene.message.at).past:
+        return [placed(statement, Cue.NONE, scene)]
+    statement = placed(statement, cue(clause, scene), scene)
+    return [*_withdrawn(statement, scene), statement]
+
+
+def _negated(statement: Statement, clause: Clause, scene: Scene) -> list[Statement]:
+    """What did not happen says nothing, unless it never has: "I've never been to Japan"."""
+    group = clause.group
+    if statement.aspect == "event":
+        never = (
+            group is not None and group.perfect and "never" in clause.adverbs and statement.subject.animate
         )
-        return _stops(statement, scene) or _denial(statement, scene) if lasting else []
-    past = timing(clause, statement, scene.message.at).past
-    statement = placed(statement, Cue.NONE if past else cue(clause, scene), scene)
-    return [*_withdrawn(statement, scene), statement] if not past else [statement]
+        return (
+            [replace(statement, predicate=f"has_never_{statement.predicate}", replaces=None)] if never else []
+        )
+    if group and (group.past or group.perfect or group.modal == "will"):
+        return []
+    return _stops(statement, scene) or _denial(statement, scene)
 
 
 def _with_own_home(statement: Statement, scene: Scene) -> Statement:
@@ -81,27 +81,22 @@ def _with_own_home(statement: Statement, scene: Scene) -> Statement:
 
 def _stops(statement: Statement, scene: Scene) -> list[Statement]:
     """The known facts that a denial ends: "I don't use the kayak" leaves "I own a kayak"."""
-    assert statement.predicate and statement.value
-    rule = scene.vocabulary.rule(statement.predicate)
-    facts = [
-        fact
-        for fact in holding(scene, statement.subject, statement.object)
-        if not (fact.scope and statement.scope) or scopes_meet(fact.scope, statement.scope)
-    ]
-    same = [fact for fact in facts if fact.predicate == rule.name]
-    vague = among(rule.name, "vague") and all(topic(statement.object) == topic(fact.object) for fact in facts)
-    others = [
-        fact
-        for fact in facts
-        if vague
-        and not among(fact.predicate, "outlasting")
-        and not (fact.predicate in ("owns", "has") and rule.name == "uses")
-        and not fact.predicate.startswith(("does_not", "is_not"))
-    ]
-    found = same or others
-    if statement.scope and not any(fact.scope for fact in found) and rule.name == "uses":
+    predicate, scope = scene.vocabulary.rule(statement.predicate or "").name, statement.scope
+    facts = holding(scene, statement.subject, statement.object)
+    facts = [fact for fact in facts if not (fact.scope and scope) or scopes_meet(fact.scope, scope)]
+    found = [fact for fact in facts if fact.predicate == predicate]
+    if not found and among(predicate, "vague"):
+        kept = ("owns", "has") if predicate == "uses" else ()
+        found = [
+            fact
+            for fact in facts
+            if topic(fact.object) == topic(statement.object)
+            and is_state(fact, scene)
+            and not (fact.predicate in kept or among(fact.predicate, "outlasting"))
+        ]
+    if scope and predicate == "uses" and not any(fact.scope for fact in found):
         return []
-    return [ending(fact, statement.value) for fact in found]
+    return [ending(fact, statement.value) for fact in found if statement.value]
 
 
 def _negative(predicate: str, scene: Scene) -> str:
@@ -126,14 +121,10 @@ def _denial(statement: Statement, scene: Scene) -> list[Statement]:
 
 
 def _withdrawn(statement: Statement, scene: Scene) -> list[Statement]:
-    """ "I eat meat now" ends "I don't eat meat", and using a thing ends the weighing of it."""
-    assert statement.predicate and statement.value
-    names = [
-        _negative(statement.predicate, scene),
-        *(["considering", "trying"] if statement.predicate == "uses" else []),
-    ]
-    facts = [fact for name in names for fact in scene.known.about(statement.subject.name, name)]
-    return [ending(fact, statement.value) for fact in facts if key(fact.object) == key(statement.object)]
+    """ "I eat meat now" ends "I don't eat meat"."""
+    denials = scene.known.about(statement.subject.name, _negative(statement.predicate or "", scene))
+    same = (fact for fact in denials if key(fact.object) == key(statement.object))
+    return [ending(fact, statement.value) for fact in same if statement.value]
 
 
 def _claim(statement: Statement, clause: Clause, scene: Scene, *, whole: bool) -> Claim:

@@ -1,18 +1,15 @@
-"""Clauses with "be"."""
-
-from dataclasses import replace
+"""Clauses with "be" that equate a slot and its value."""
 
 from graphmem_extraction.lexicon import groups, third_person, words
 from graphmem_extraction.reading.attributes import (
     Attribute,
     assign,
     attribute,
-    in_named_slot,
-    known_slot,
     named_facts,
 )
+from graphmem_extraction.reading.nouns import relation
 from graphmem_extraction.reading.rule import Reading
-from graphmem_extraction.reading.scene import Scene, relation, unwrapped
+from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.slots import cue
 from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.reading.tastes import activities
@@ -43,7 +40,11 @@ def role_holder(reading: Reading) -> list[Statement] | None:
     definite = role.norms[0] == "the"
     specified = (context is not None and (definite or context.has_name)) or role.split("of") is not None
     if role.possessed:
-        listed = "favorite" in role.norms or role.noun in words("nouns.attributes") or relation(role.bare())
+        listed = (
+            not {"favorite", "preferred"}.isdisjoint(role.norms)
+            or role.noun in words("nouns.attributes") | words("nouns.pastimes")
+            or relation(role.bare())
+        )
         holds = bool(listed) or (
             subject.sort == "name" and clause.subject is not None and not clause.subject.is_pronoun
         )
@@ -88,7 +89,7 @@ def named_attribute(reading: Reading) -> list[Statement] | None:
     values = (
         [Referent(value.words[-1].text, span=value.span)]
         if value.is_time
-        else single or reading.values(value)
+        else single or reading.values(reading.widened(value))
     )
     return assign(slot, values, scene, changed=bool(cue(clause, scene)))
 
@@ -113,13 +114,15 @@ def _is_value_of(slot: Attribute, value: Phrase, reading: Reading) -> bool:
         return False
     if named or value.is_quantity or value.head.role == "literal":
         return reading.subject.sort == "thing" or bool(named_facts(slot, scene)) or slot.owner is not None
-    return slot.owner is not None and not (value.is_adjective or value.indefinite)
+    return slot.owner is not None and not (value.is_adjective or value.indefinite or value.infinitive)
 
 
 def _filler(clause: Clause) -> Phrase | None:
     first = next(iter(clause.phrases), None)
     if first is None or (first.is_time and clause.object):
         return clause.object
+    if first.infinitive:
+        return first.through(clause.complements[-1], clause.sentence)
     if first.norms[0] == "worth" and len(first.words) > 1:
         return first.part(1)
     if first.preposition in ("at", "to", "for") and first.is_quantity and not first.is_time:
@@ -197,165 +200,6 @@ def _routine(reading: Reading, time: Referent) -> list[Statement] | None:
     return [Statement(reading.subject, predicate_name(f"{activity} time") + ATTRIBUTE, time, reading.scope())]
 
 
-def description(reading: Reading) -> list[Statement] | None:
-    """ "I'm vegan." "The gate is shut." "I'm allergic to nuts." "She is a nurse at St Mary's." """
-    complement = reading.clause.object
-    if complement is None:
-        return None
-    if not complement.is_adjective and complement.split("of"):
-        return _classed(reading, complement)
-    found: list[Statement] = []
-    for member in complement.members:
-        described = member.is_adjective or (
-            kinds(member.text) & words("kinds.predicates") and len(member.bare().words) == 1
-        )
-        found += _described(reading, member.part(0)) if described else _classed(reading, member.part(0))
-    return found
-
-
-def _described(reading: Reading, phrase: Phrase) -> list[Statement]:
-    clause, subject, adjective = reading.clause, reading.subject, phrase.norms[-1]
-    later = (each for each in clause.complements if each.words[0].index > phrase.words[-1].index)
-    following = next(later, None)
-    link = following.preposition if following and not following.infinitive else None
-    if f"{adjective} {link}" in reading.scene.vocabulary:
-        return reading.state(predicate_name(f"{adjective} {link}"), following)
-    for kind in kinds(phrase.text) & words("kinds.predicates"):
-        if not (subject.animate and kind in ("status", "color", "priority")):
-            return reading.state(predicate_name(kind), phrase)
-    if adjective in ("fluent", "native") and clause.subject and "language" in kinds(clause.subject.text):
-        owner, language = reading.scene.possession(clause.subject)
-        return replace(reading, subject=owner).state("speaks", language) if owner else []
-    opinion = any(phrase.head.among(f"adjectives.{name}") for name in ("passing", "praising", "damning"))
-    specific = subject.sort != "thing" or (clause.subject is not None and clause.subject.possessed)
-    if (
-        opinion
-        or not specific
-        or (following and following.infinitive)
-        or clause.group is None
-        or (clause.group.past and subject.sort != "person")
-    ):
-        return []
-    if link in ("of", "to", "at") or (link == "for" and following and not following.possessed):
-        return reading.state(predicate_name(f"{adjective} {link}"), following)
-    return [replace(each, confidence=0.7) for each in reading.state("is", phrase)]
-
-
-def _classed(reading: Reading, phrase: Phrase) -> list[Statement]:
-    clause, subject, scene = reading.clause, reading.subject, reading.scene
-    if phrase.is_name and subject.sort == "speaker" and clause.complements == [phrase]:
-        national = phrase.head.norm.endswith(
-            ("ian", "can", "ish", "ese", "ch", "an")
-        ) and scene.english.can_be("adj", phrase.head.norm)
-        return reading.state("is" if national else "name", phrase)
-    if (
-        phrase.noun in words("nouns.vague") | words("nouns.frames") | words("nouns.units")
-        or phrase.norms[0] == "your"
-    ):
-        return []
-    place = clause.after("at", "for", "with")
-    if subject.sort != "thing" and _is_occupation(reading, phrase):
-        return reading.state("works_as", phrase) + reading.state(
-            "works_at", _employer(reading, phrase, place)
-        )
-    if (parts := phrase.split("of")) and unwrapped(phrase) is phrase:
-        predicate = f"{parts[0].noun}_of"
-        if predicate in scene.vocabulary or (
-            len(parts[0].bare().words) == 1 and scene.is_named(parts[1].bare())
-        ):
-            return reading.state(predicate, replace(parts[1], others=phrase.others))
-    if place and (predicate := predicate_name(f"{phrase.head.norm} {place.preposition}")) in scene.vocabulary:
-        return reading.state(predicate, place) + (reading.state("is_a", phrase) if phrase.indefinite else [])
-    determined = clause.subject is not None and (clause.subject.possessed or clause.subject.norms[0] == "the")
-    over = clause.group is not None and (clause.group.past or clause.group.perfect) and not subject.animate
-    if (
-        over
-        or phrase.norms[0] == "the"
-        or (subject.sort == "thing" and not determined)
-        or _is_verdict(phrase)
-    ):
-        return []
-    return reading.state("is_a" if phrase.indefinite else "is", phrase)
-
-
-def _is_occupation(reading: Reading, phrase: Phrase) -> bool:
-    if any(word.among("adjectives.former") or word.norm in ("retired", "aspiring") for word in phrase.words):
-        return False
-    # "She's a glazier now", said of somebody whose job is known.
-    retrained = cue(reading.clause, reading.scene) and reading.scene.known.about(
-        reading.subject.name, "works_as"
-    )
-    agentive = phrase.noun.endswith(("er", "or", "ist", "ian", "ant")) and not relation(phrase)
-    return phrase.noun in words("nouns.occupations") or bool(
-        retrained and agentive and phrase.noun not in words("nouns.hobbyists")
-    )
-
-
-def _employer(reading: Reading, job: Phrase, place: Phrase | None) -> Phrase | None:
-    if place and reading.scene.is_named(place.bare()):
-        return place
-    parts = job.split("of")
-    return parts[1] if parts and parts[1].is_name and parts[0].noun in ("ceo", "cto", "cfo", "coo") else None
-
-
-def position(reading: Reading) -> list[Statement] | None:
-    """ "Ana is on the payments team." "The app is on v4." "I'm from Kenya." "I've been to Peru." """
-    clause, scene, subject = reading.clause, reading.scene, reading.subject
-    place = next(
-        (phrase for phrase in clause.complements if phrase.preposition and not phrase.infinitive), None
-    )
-    if place is None:
-        return None
-    if place.preposition == "to" and clause.group and clause.group.perfect:
-        return [each.as_event() for each in reading.state("visited", place)]
-    slot = attribute(clause.subject, scene) if clause.subject and not subject.animate else None
-    if slot and (values := reading.values(place)) and not scene.known.has_subject(subject.name):
-        # "Broadband is with Fibrenet", after "I'm with Vodatel for broadband".
-        if values[0].sort == "name" and (fact := known_slot(slot, values[0], scene, loosely=False)):
-            return [Statement(subject, None, values[0]).replacing(fact)]
-    named = clause.subject
-    general = (
-        subject.sort == "thing"
-        and named
-        and not (named.possessed or named.norms[0] == "the" or named.has_name)
-    )
-    if general and not (scene.known.has_subject(subject.name) or place.has_name):
-        return []
-    found = (
-        _placed_at(reading, member, value)
-        for member in place.members
-        for value in reading.values(member.part(0))
-    )
-    return [each for each in found if each]
-
-
-def _placed_at(reading: Reading, place: Phrase, value: Referent) -> Statement | None:
-    subject, scene, preposition = reading.subject, reading.scene, place.preposition
-    if slotted := in_named_slot(subject, place, value, scene):
-        return slotted
-    if preposition == "from":
-        return Statement(subject, "comes_from", value)
-    if preposition not in ("on", "in", "at", "with", "in charge of") or place.noun in words(
-        "nouns.occasions"
-    ):
-        return None
-    somewhere = scene.english.is_place(value.name) if value.sort == "name" else False
-    if preposition == "in" and subject.sort == "thing" and somewhere is not False:
-        return Statement(subject, "located_in", value)
-    scope = reading.scope(place)
-    if (
-        preposition in ("at", "with")
-        and value.sort == "name"
-        and not (somewhere or kinds(value.name) or scope)
-    ):
-        employed = scene.known.about(subject.name, "works_at") and not scene.known.about(
-            subject.name, f"is_{preposition}"
-        )
-        if employed and (cue(reading.clause, scene) or reading.clause.adverbs & {"full time", "full-time"}):
-            return Statement(subject, "works_at", value, confidence=0.7)
-    return Statement(subject, predicate_name(f"is {preposition}"), value, scope, confidence=0.8)
-
-
 def specified(clause: Clause, inner: Clause, scene: Scene) -> list[Statement]:
     """ "The instrument that Bo plays is the oboe." "The firm that makes Zed is Borel." """
     assert inner.group
@@ -368,16 +212,8 @@ def specified(clause: Clause, inner: Clause, scene: Scene) -> list[Statement]:
         link = (
             "at" if "where" in inner.links else min(inner.adverbs & words("grammar.prepositions"), default="")
         )
-        owner, predicate = inner.subject and scene.entity(inner.subject), f"{verb} {link}"
+        owner, predicate = scene.entity(inner.subject) if inner.subject else None, f"{verb} {link}"
     empty = inner.verb in words("verbs.empty") | {"be"} and not inner.object
     if owner is None or empty or noun.among("nouns.frames"):
         return []
     return Reading(clause, owner, scene).state(predicate_name(predicate), clause.object)
-
-
-def _is_verdict(phrase: Phrase) -> bool:
-    """ "A great addition", "such a pain"."""
-    lists = ("praising", "damning")
-    return phrase.norms[0] == "such" or any(
-        word.among(f"adjectives.{name}") for word in phrase.words for name in lists
-    )

@@ -14,47 +14,48 @@ from graphmem_extraction.syntax.phrases import Phrase
 
 def giving_up(reading: Reading) -> list[Statement] | None:
     """ "Sold the kayak." "I quit smoking." "We removed XML from the export API." """
-    clause = reading.clause
-    farewell = clause.object is not None and clause.object.noun in words("nouns.farewells")
-    definite = clause.object is not None and (clause.object.possessed or clause.object.norms[0] == "the")
-    parted = definite and (
-        (clause.verb in ("give", "hand") and clause.after("to"))
-        or (clause.verb in ("get", "have") and _is_taken_away(clause))
-    )
-    if not (clause.verb_in("verbs.ending") or farewell or parted) or not clause.happened:
+    clause, direct = reading.clause, reading.clause.object
+    if not clause.happened or not (clause.verb_in("verbs.ending") or _parts_with(clause)):
         return None
     if clause.negated:
         return []
-    source = (
-        clause.after("to")
-        if farewell
-        else clause.after("from", "of", "at", "on", "with", "off", "out of", "for")
-    )
-    direct = None if farewell else clause.object
-    if direct and source and (owner := reading.scene.entity(source)):
-        if found := stops(replace(reading, subject=owner), direct, weak=True):
-            return found
-    weak = farewell or bool(parted) or clause.verb_in("verbs.weakly_ending")
-    if direct and _is_only_left_behind(reading, direct):
-        return None
-    if clause.verb_in("verbs.completing") and direct and not direct.has_name and not direct.split("of"):
+    if direct and direct.noun in words("nouns.farewells"):
+        named = clause.after("to", "at")
+        return (stops(reading, named, weak=True) if named else []) or None
+    source = clause.after("from", "of", "at", "on", "with", "off", "out of", "for")
+    owner = reading.scene.entity(source) if source else None
+    if direct and owner and (found := stops(replace(reading, subject=owner), direct, weak=True)):
+        return found
+    if direct and _ends_nothing(clause, direct):
         return None
     for target in (direct, source, clause.after("as")):
         if target and (found := stops(reading, target, weak=True)):
             return found
-    target = direct or (source if source and source.preposition in ("from", "of", "on", "off") else None)
-    return stops(reading, target, weak=False) if target and not weak and not clause.passive else None
+    target = direct or clause.after("from", "of", "on", "off")
+    plain = clause.verb_in("verbs.ending") and not clause.verb_in("verbs.weakly_ending")
+    return stops(reading, target, weak=False) if target and plain and not clause.passive else None
 
 
-def _is_only_left_behind(reading: Reading, thing: Phrase) -> bool:
-    """ "Left my laptop at home", "dropped the car at the garage"."""
-    clause = reading.clause
+def _parts_with(clause: Clause) -> bool:
+    """ "Gave my Kindle to Bo", "got my braces off", "said goodbye to the van"."""
+    thing = clause.object
+    if thing is None or not (thing.possessed or thing.norms[0] == "the"):
+        return thing is not None and thing.noun in words("nouns.farewells")
+    if clause.verb in ("get", "have"):
+        removed = any(
+            word.norm in ("removed", "out", "off") for word in clause.sentence[clause.start : clause.end]
+        )
+        return removed and not clause.after("off", "out of")
+    return clause.verb in ("give", "hand") and clause.after("to") is not None
+
+
+def _ends_nothing(clause: Clause, thing: Phrase) -> bool:
+    """ "Left my laptop at home", "dropped the car at the garage", "finished my painting"."""
+    if thing.has_name or thing.noun in words("nouns.employment"):
+        return False
     somewhere = clause.after("at", "in", "on", "to", "with") is not None or "off" in clause.adverbs
-    return (
-        clause.verb in ("leave", "drop")
-        and somewhere
-        and not thing.has_name
-        and thing.noun not in words("nouns.employment")
+    return (clause.verb in ("leave", "drop") and somewhere) or (
+        clause.verb_in("verbs.completing") and not thing.split("of")
     )
 
 
@@ -77,7 +78,7 @@ def expiry(reading: Reading) -> list[Statement] | None:
     if (
         clause.subject is None
         or clause.negated
-        or not (gone or (ended and clause.happened and not clause.object))
+        or not (gone or (ended and clause.happened and (clause.passive or not clause.object)))
     ):
         return None
     if subject.sort == "speaker" or (
@@ -157,31 +158,30 @@ def last_day(reading: Reading) -> list[Statement] | None:
 
 
 def abstinence(reading: Reading) -> list[Statement] | None:
-    """ "No more sugar." "Three weeks without coffee." "I'm off dairy." "I'm done with Twitter." """
-    clause, first = reading.clause, reading.clause.object
-    done = "done" in clause.adverbs or (
-        clause.group and clause.group.main.norm in words("adjectives.finished")
-    )
-    done = done or (first and first.norms[-1] in words("adjectives.finished"))
-    lasted = first is not None and first.noun in words("nouns.units") and first.noun not in ("day", "hour")
+    """ "No more sugar." "Three weeks without coffee." "I'm off dairy." "I'm no longer the treasurer." """
+    thing = _abstained_from(reading.clause)
+    found = stops(reading, thing, weak=True) if thing else []
+    if len(found) == 1 and thing and thing.preposition == "off":
+        # "Off ECS and on Kubernetes".
+        old, successors = found[0], reading.values(reading.clause.after("on", "onto"))
+        return [
+            replace(old, kind="assert", value=value, replaces=old.object) for value in successors
+        ] or found
+    return found or None
+
+
+def _abstained_from(clause: Clause) -> Phrase | None:
+    first = clause.object
+    if clause.negated:
+        return first if clause.verb == "be" and first and first.norms[0] == "the" else None
     if first and first.norms[:2] == ["no", "more"] and len(first.words) > 2:
-        thing: Phrase | None = first.part(2)
-    elif done or lasted:
-        thing = clause.after("with" if done else "without")
-    else:
-        thing = clause.after("off") if clause.verb == "be" and not first else None
-    found = stops(reading, thing, weak=True) if thing and not clause.negated else []
-    # "Off ECS and on Kubernetes".
-    successors = (
-        reading.values(clause.after("on", "onto"))
-        if len(found) == 1 and thing and thing.preposition == "off"
-        else []
-    )
-    return (
-        [replace(found[0], kind="assert", value=value, replaces=found[0].object) for value in successors]
-        or found
-        or None
-    )
+        return first.part(2)
+    state = first.head if first else clause.group.main if clause.group else None
+    if state and state.among("adjectives.finished") and (clause.verb == "be" or clause.passive):
+        return clause.after("with")
+    if first and first.noun in ("week", "month", "year"):
+        return clause.after("without")
+    return clause.after("off") if clause.verb == "be" and not first else None
 
 
 def stops(reading: Reading, phrase: Phrase, *, weak: bool) -> list[Statement]:
@@ -239,12 +239,3 @@ def _by_description(reading: Reading, phrase: Phrase) -> list[Fact]:
         )
     named = [fact for fact in facts if topic(bare.text) in (topic(fact.predicate), topic(fact.scope or ""))]
     return named if len(named) == 1 and topic(bare.text) else []
-
-
-def _is_taken_away(clause: Clause) -> bool:
-    """ "Got my braces off", "had the cast removed"."""
-    last = clause.phrases[-1].words[-1] if clause.phrases else None
-    removed = any(
-        word.norm in ("removed", "out", "off") for word in clause.sentence[clause.start : clause.end]
-    )
-    return removed and last is not None and not clause.after("off", "out of")

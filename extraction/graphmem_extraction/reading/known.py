@@ -63,6 +63,10 @@ class Known:
         """Current facts whose object has one of these topic words."""
         return _union(self._by_value, stems)
 
+    def order(self, fact: Fact) -> int:
+        """Its place among its subject's facts, by when each was first stated."""
+        return list(self._by_subject[key(fact.subject)]).index(fact)
+
     def has_subject(self, name: str) -> bool:
         return key(name) in self._by_subject
 

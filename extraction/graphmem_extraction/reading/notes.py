@@ -6,10 +6,11 @@ from graphmem_extraction.lexicon import words
 from graphmem_extraction.reading.actions import any_verb
 from graphmem_extraction.reading.attributes import assign, attribute
 from graphmem_extraction.reading.changes import comeback, displacement
-from graphmem_extraction.reading.copulas import position
+from graphmem_extraction.reading.descriptions import position
 from graphmem_extraction.reading.endings import abstinence, last_day
+from graphmem_extraction.reading.nouns import relation
 from graphmem_extraction.reading.rule import Reading
-from graphmem_extraction.reading.scene import Scene, relation
+from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.reading.updates import restated_amount
 from graphmem_extraction.syntax.clauses import Clause
@@ -30,11 +31,7 @@ def keyed_value(label: Clause, content: Clause, scene: Scene) -> list[Statement]
     filled = [phrase for phrase in content.phrases if phrase.preposition is None][:1]
     if len(key.words) > 6 or not filled or key.is_time or key.bare().noun in words("nouns.frames"):
         return []
-    if (
-        len(content.phrases) > 1
-        and content.phrases[1].preposition in ("of", "at")
-        or len(content.phrases) > 3
-    ):
+    if len(content.phrases) > 3 or content.after("of", "at"):
         return []
     reading = Reading(content, scene.speaker, scene)
     values = reading.values(filled[0]) + [
@@ -102,7 +99,7 @@ def fragment(clause: Clause, subject: Referent, scene: Scene) -> list[Statement]
 
 
 def request(clause: Clause, scene: Scene) -> list[Statement]:
-    """ "Call me Bo." "Put Ana down as my contact." "Update my address to 4 Elm Road." Other orders state nothing."""
+    """ "Call me Bo." "Put Ana down as my contact." "Set my rent to 900." Other orders state nothing."""
     reading, thing, role = Reading(clause, scene.speaker, scene), clause.object, clause.after("as")
     if thing is None or clause.negated:
         return []

@@ -5,10 +5,24 @@ from dataclasses import replace
 
 from graphmem_extraction.lexicon import words
 from graphmem_extraction.protocol import Claim
-from graphmem_extraction.reading import actions, changes, copulas, endings, notes, tastes, updates
+from graphmem_extraction.reading import (
+    actions,
+    changes,
+    copulas,
+    descriptions,
+    endings,
+    jobs,
+    notes,
+    plans,
+    possessions,
+    routines,
+    tastes,
+    updates,
+)
 from graphmem_extraction.reading.claims import claims
+from graphmem_extraction.reading.nouns import relation
 from graphmem_extraction.reading.rule import Reading, Rule
-from graphmem_extraction.reading.scene import Scene, relation
+from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.reading.timing import lies_ahead
 from graphmem_extraction.reading.values import kinds, shape
@@ -32,11 +46,11 @@ _COPULAR: tuple[Rule, ...] = (
     changes.displacement,
     copulas.dated,
     copulas.age_or_amount,
-    copulas.description,
-    copulas.position,
+    descriptions.description,
+    descriptions.position,
 )
 _VERBAL: tuple[Rule, ...] = (
-    actions.consideration,
+    plans.consideration,
     tastes.liking_verb,
     tastes.liking_adjective,
     tastes.going_off,
@@ -49,20 +63,23 @@ _VERBAL: tuple[Rule, ...] = (
     changes.displacement,
     changes.becoming,
     updates.successor,
-    actions.prescription,
-    actions.appointment,
+    updates.introduction,
+    routines.prescription,
+    jobs.appointment,
     updates.handover,
     endings.parting,
     endings.giving_up,
     endings.expiry,
     copulas.dated,
     updates.restated_amount,
-    actions.possession,
-    actions.acquisition,
-    actions.retention,
-    actions.occupation_of_time,
-    actions.commute,
-    actions.residence_or_job,
+    updates.restated_contact,
+    possessions.possession,
+    possessions.acquisition,
+    possessions.inclusion,
+    routines.retention,
+    routines.occupation_of_time,
+    routines.commute,
+    routines.residence_or_job,
     actions.any_verb,
 )
 
@@ -76,7 +93,7 @@ def read(sentence: Sequence[Word], scene: Scene) -> Iterator[Claim]:
     )
     scene.begin(sentence)
     for previous, clause in zip([None, *found], found, strict=False):
-        subjects = _subjects(clause, scene)
+        subjects = _subjects(clause, previous, scene)
         statements = []
         if clause in held_true:
             statements = updates.announced_value(clause, scene) or _statements(
@@ -92,17 +109,19 @@ def read(sentence: Sequence[Word], scene: Scene) -> Iterator[Claim]:
             yield claim
 
 
-def _subjects(clause: Clause, scene: Scene) -> list[Referent]:
-    if clause.subject is None:
+def _subjects(clause: Clause, previous: Clause | None, scene: Scene) -> list[Referent]:
+    subject = clause.subject
+    if subject is None:
         return []
-    if (
-        clause.subject.norms == ["they"]
-        and clause.object
-        and clause.object.norms[0] in ("me", "my", "us", "our")
-    ):
+    runs_on = subject.words[0].role == "implied" and clause.links <= {",", "and"}
+    earlier = _subjects(previous, None, scene) if previous and runs_on else []
+    if people := [each for each in earlier if each.sort != "thing"]:
+        # "Ana lives in Oslo, works at Borel".
+        return people
+    if subject.norms == ["they"] and clause.object and clause.object.words[0].among("grammar.first_person"):
+        # "They've moved my flight": nobody in particular.
         return []
-    parts = clause.subject.split("and") or (clause.subject,)
-    return [subject for part in parts if (subject := scene.entity(part))]
+    return [found for part in subject.split("and") or (subject,) if (found := scene.entity(part))]
 
 
 def _statements(
@@ -111,7 +130,7 @@ def _statements(
     group = clause.group
     if group is None:
         keyed = notes.keyed_value(previous, clause, scene) if previous and clause.links & {":", "="} else []
-        inherited = _subjects(previous, scene) if previous else []
+        inherited = _subjects(previous, None, scene) if previous else []
         return keyed or notes.fragment(clause, inherited[0] if inherited else scene.speaker, scene)
     if group.imperative:
         return notes.request(clause, scene)
@@ -124,7 +143,7 @@ def _statements(
     if clause.subject and not subjects:
         return _unnamed_subject(clause, previous, scene)
     if _is_plan(clause, scene):
-        rules: Sequence[Rule] = (actions.intention,)
+        rules: Sequence[Rule] = (plans.intention,)
     else:
         rules = _COPULAR if clause.verb in ("be", "become") else _VERBAL
     found = [each for subject in subjects for each in _apply(rules, Reading(clause, subject, scene))]
@@ -150,7 +169,9 @@ def _is_trusted(statement: Statement, reading: Reading) -> bool:
     if not (unheard_of or phrase.norms in (["it"], ["they"])):
         return True
     precise = statement.value is not None and (
-        statement.value.sort == "name" or shape(statement.object) != "word"
+        not statement.object.islower()
+        or shape(statement.object) != "word"
+        or reading.clause.says("grammar.adding")
     )
     return (
         precise
@@ -207,9 +228,13 @@ def _unnamed_subject(clause: Clause, previous: Clause | None, scene: Scene) -> l
     assert clause.subject
     reading, subject = Reading(clause, scene.speaker, scene), clause.subject.norms
     if subject == ["they"] and clause.object:
-        return changes.transition(reading) or []
+        return changes.transition(reading) or routines.prescription(reading) or []
     if subject == ["you"]:
-        return []
+        return (
+            (updates.restated_contact(reading) or [])
+            if clause.object and clause.object.norms == ["me"]
+            else []
+        )
     if found := endings.last_day(reading) or updates.restated_amount(
         replace(reading, subject=Referent(subject[0]))
     ):
@@ -221,7 +246,7 @@ def _unnamed_subject(clause: Clause, previous: Clause | None, scene: Scene) -> l
         return copulas.role_holder(replace(reading, subject=pointed)) or []
     place = clause.after("in", "on", "at")
     owner = scene.entity(place) if place and subject == ["there"] and clause.object.is_quantity else None
-    return actions.counted(replace(reading, subject=owner), clause.object) if owner else []
+    return possessions.counted(replace(reading, subject=owner), clause.object) if owner else []
 
 
 def _pointed_at(previous: Clause | None, scene: Scene) -> Referent | None:
@@ -231,7 +256,7 @@ def _pointed_at(previous: Clause | None, scene: Scene) -> Referent | None:
         if p.is_quantity or p.head.role in ("literal", "name")
     )
     phrase: Phrase | None = next(specific, None)
-    return phrase and scene.value(phrase)
+    return scene.value(phrase) if phrase else None
 
 
 def _note_referents(clause: Clause, subjects: list[Referent], scene: Scene) -> None:

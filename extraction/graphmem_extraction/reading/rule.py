@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from graphmem_extraction.lexicon import words
-from graphmem_extraction.reading.scene import Scene, relation
+from graphmem_extraction.reading.nouns import relation
+from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.statements import Referent, Statement
+from graphmem_extraction.reading.values import kinds
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
 
@@ -47,8 +49,16 @@ class Reading:
             and phrase.indefinite
             and (self.scene.is_named(rest.bare()) or phrase.noun in words("nouns.qualifications"))
         )
+        # "Pizza with olives".
+        topped = (
+            link == "with"
+            and self.clause.verb == "be"
+            and rest.bare() is rest
+            and not (rest.has_name or phrase.has_name)
+        )
         if not (
             placed
+            or topped
             or link == "about"
             or (link == "for" and phrase.noun in ("school", "college", "university"))
             or (link in ("called", "named") and not relation(phrase))
@@ -56,6 +66,12 @@ class Reading:
             return phrase
         whole = phrase.through(rest, self.clause.sentence)
         return whole if len(whole.bare().words) <= 6 else phrase
+
+    def frequency(self) -> Referent | None:
+        """The "monthly" of "pays monthly"."""
+        inside = self.clause.sentence[self.clause.start : self.clause.end]
+        word = next((word for word in inside if word.adverb and "frequency" in kinds(word.text)), None)
+        return Referent(word.text, span=(word.start, word.end)) if word else None
 
     def one_value(self, phrase: Phrase) -> list[Referent]:
         """Where only one value fits, "Trinidad and Tobago" and "black and white" are no lists."""
@@ -66,10 +82,12 @@ class Reading:
         """The first phrase not yet used that says where, when or what for: "at work", "on weekdays"."""
         phrases = [phrase for phrase in (*self.clause.phrases, *self.clause.fronted) if phrase not in taken]
         for phrase in phrases:
-            purposeful = phrase.preposition != "to" or phrase.infinitive
-            if phrase.preposition in words("grammar.scoping") and purposeful and not phrase.is_time:
-                if phrase.noun not in words("nouns.occasions") and (name := scope_name(phrase, self.clause)):
-                    return name
+            scoping = phrase.preposition in words("grammar.scoping") and (
+                phrase.preposition != "to" or phrase.infinitive
+            )
+            idle = phrase.is_time or phrase.noun in words("nouns.occasions")
+            if scoping and not idle and (name := scope_name(phrase, self.clause)):
+                return name
         habits = (
             p for p in phrases if p.is_time and p.preposition == "on" and p.words[-1].norm.endswith("s")
         )

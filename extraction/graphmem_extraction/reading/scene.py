@@ -4,11 +4,22 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from graphmem_extraction.lexicon import groups, singular, words
+from graphmem_extraction.lexicon import words
 from graphmem_extraction.protocol import Message
 from graphmem_extraction.reading.known import Fact, Known
+from graphmem_extraction.reading.nouns import (
+    apposed,
+    common_name,
+    first_name,
+    gender_of,
+    is_listed,
+    is_tie,
+    kinship,
+    relation,
+    unwrapped,
+)
 from graphmem_extraction.reading.statements import Referent, Sort, Statement
-from graphmem_extraction.reading.values import head, key, kinds, shape, terms, topic
+from graphmem_extraction.reading.values import head, key, kinds, shape, topic
 from graphmem_extraction.syntax.english import English
 from graphmem_extraction.syntax.phrases import Phrase
 from graphmem_extraction.syntax.tokens import Word
@@ -74,13 +85,15 @@ class Scene:
             return self.entity(phrase)
         if (
             phrase.possessed
-            and (relation(self.possession(phrase)[1]) or _apposed(phrase.bare()))
+            and (relation(self.possession(phrase)[1]) or apposed(phrase.bare()))
             and phrase.head is phrase.words[-1]
             and phrase.norms[0] != "your"
         ):
             return self.entity(phrase)
         bare = phrase.bare()
-        vague = bare.head.among("nouns.vague") or bare.head.among("grammar.pronouns")
+        vague = (bare.head.among("nouns.vague") and bare.head is bare.words[-1]) or bare.head.among(
+            "grammar.pronouns"
+        )
         pointed = (
             phrase.norms[0] in ("this", "that", "these", "those", "such", "your")
             and len(bare.words) == 1
@@ -105,13 +118,19 @@ class Scene:
         if phrase.possessed or phrase.is_quantity or phrase.is_time:
             return False
         last = phrase.head
-        if last.role == "name" or (last.capitalised and last.tag == "NNP" and not _is_listed(phrase)):
+        if last.role == "name" or (len(phrase.words) == 1 and self.known.about(last.text, "lives_in")):
+            return True
+        if (
+            last.tag == "NNP"
+            and (last.capitalised or self.english.is_place(last.text))
+            and not is_listed(phrase)
+        ):
             return True
         return (
             last.nominal
             and last.norm.isalpha()
             and not self.english.is_common(last.norm)
-            and not _is_listed(phrase)
+            and not is_listed(phrase)
         )
 
     def possession(self, phrase: Phrase) -> tuple[Referent | None, Phrase]:
@@ -120,7 +139,7 @@ class Scene:
         if marks:
             return self.entity(phrase.part(0, marks[-1])), phrase.part(marks[-1] + 1).bare()
         first = next((word for word in phrase.words[:-1][:2] if word.among("grammar.possessives")), None)
-        return first and self._pronoun(first.norm), phrase.bare()
+        return self._pronoun(first.norm) if first else None, phrase.bare()
 
     def note(self, referents: list[Referent]) -> None:
         """Remember a clause's referents, its subject first."""
@@ -154,15 +173,19 @@ class Scene:
             return self._pronoun(first.norm)
         if first.role == "quotation" or phrase.is_time or phrase.head.among("grammar.pronouns"):
             return None
+        if phrase.words[0].role == "name" and (parts := phrase.split(",", "aka")):
+            return self._described_name(*parts, alias="aka" in phrase.norms)
         owner, rest = self.possession(phrase)
         if phrase.possessed and owner is None:
             return None
-        if parts := _apposed(rest):
+        if parts := apposed(rest):
             return self._introduce(owner, *parts) if owner or relation(parts[0]) else self._name(rest)
         if owner:
             return self._possessed(owner, rest)
         if rest.norms[0] in words("nouns.speaker") and len(rest.words) == 1:
             return Referent("user", "speaker")
+        if len(rest.words) == 1 and rest.head.among("nouns.served") and not phrase.indefinite:
+            return Referent(rest.head.norm, "person")
         if relation(rest) in words("nouns.kin") and not phrase.indefinite:
             return self._possessed(self.speaker, rest)
         return self._name(rest) if self.is_named(rest) else self._thing(rest, definite=first.norm == "the")
@@ -206,14 +229,25 @@ class Scene:
             noun in words(f"nouns.{each}") for noun in nouns for each in ("kin", "roles", "acquaintances")
         )
 
+    def _described_name(self, name: Phrase, description: Phrase, *, alias: bool) -> Referent:
+        """ "Bo, my manager", "Ana Reis, also known as Nita"."""
+        owner, noun = self.possession(description)
+        if owner and relation(noun):
+            return self._introduce(owner, noun, name)
+        named = self._name(name)
+        if alias:
+            other = Referent(description.words[-1].text, span=description.span)
+            self.asides.append(Statement(named, None, other, kind="alias", aspect="description"))
+        return named
+
     def _introduce(self, owner: Referent | None, description: Phrase, name: Phrase) -> Referent:
         """ "My sister Ana", "our app Driftnote"."""
         noun = relation(description)
-        named = replace(self._name(name), sort="person" if noun else "name", gender=_gender(noun)).at(name)
+        named = replace(self._name(name), sort="person" if noun else "name", gender=gender_of(noun)).at(name)
         if noun in words("nouns.roles"):
             stated = [Statement(owner or self.speaker, f"{description.text} is", named)]
         else:
-            stated = self.relate(owner or self.speaker, _described(description), named)
+            stated = self.relate(owner or self.speaker, kinship(description), named)
         self.asides += [replace(statement, aspect="description") for statement in stated]
         return named
 
@@ -221,7 +255,7 @@ class Scene:
         noun = relation(thing)
         owner = self.speaker if owner.name == "we" and noun and noun not in words("nouns.roles") else owner
         plural = thing.head.tag == "NNS"
-        description = _described(thing) if noun and not plural else thing.text
+        description = kinship(thing) if noun and not plural else thing.text
         sort: Sort = "person" if noun else "thing"
         predicate = f"{description} is" if noun in words("nouns.roles") else f"has_{description}"
         holders = [] if plural else self.known.about(owner.name, predicate)
@@ -229,11 +263,11 @@ class Scene:
             mentioned = {key(each.name) for each in [*self.salient, *self.earlier]}
             holder = next((fact for fact in holders if key(fact.object) in mentioned), holders[0])
             if len(holders) == 1 or key(holder.object) in mentioned:
-                return Referent(holder.object, sort, (*owner.through, holder.episode), _gender(noun))
+                return Referent(holder.object, sort, (*owner.through, holder.episode), gender_of(noun))
         # With one user, "my car", "our car" and "the car" are one thing.
         if (not noun and owner.name == "user") or owner.name == "we":
             return self._thing(thing, definite=False)
-        return Referent(f"{owner.name}'s {description}", sort, owner.through, _gender(noun), plural)
+        return Referent(f"{owner.name}'s {description}", sort, owner.through, gender_of(noun), plural)
 
     def _name(self, phrase: Phrase) -> Referent:
         """ "Henrike" is the one Henrike Solvang that is known."""
@@ -242,7 +276,7 @@ class Scene:
             return self.speaker
         if " " not in name and not self.known.has_subject(name):
             facts = (
-                fact for fact in self.known.on_topic(topic(name)) if _first_name(fact.subject) == key(name)
+                fact for fact in self.known.on_topic(topic(name)) if first_name(fact.subject) == key(name)
             )
             fuller = list({key(fact.subject): fact for fact in facts}.values())
             # Only somebody in the speaker's life goes by a first name.
@@ -280,66 +314,3 @@ class Scene:
     def _is_ours(self, name: str) -> bool:
         owner = name.rpartition("'s ")[0]
         return not owner or self.is_own(owner)
-
-
-def relation(phrase: Phrase) -> str | None:
-    """The "sister" of "older sister", if the phrase describes somebody by their tie to another."""
-    noun = groups("nouns.familiar").get(phrase.head.norm) or phrase.noun
-    return noun if phrase.head.role == "word" and is_tie(noun) else None
-
-
-def is_tie(noun: str) -> bool:
-    return any(noun in words(f"nouns.{name}") for name in ("kin", "pets", "acquaintances", "roles"))
-
-
-def unwrapped(phrase: Phrase) -> Phrase:
-    """ "The city of Porto" is "Porto", and "a couple of dogs" is "dogs"."""
-    if (parts := phrase.split("of")) and len((outer := parts[0].bare()).words) == 1:
-        classifies = outer.head.among("nouns.classifiers") and phrase.norms[0] == "the"
-        if classifies or (outer.head.among("nouns.quantities") and not outer.is_quantity):
-            return unwrapped(parts[1])
-    return phrase
-
-
-def _described(phrase: Phrase) -> str:
-    modifiers = [
-        word.norm for word in phrase.words[:-1] if word.among("adjectives.distinguishing") or word.nominal
-    ]
-    return " ".join([*modifiers, relation(phrase) or singular(phrase.words[-1].norm)])
-
-
-def _apposed(phrase: Phrase) -> tuple[Phrase, Phrase] | None:
-    """The two halves of "sister Ana", "sister, Ana" and "app Driftnote", but not of "export API"."""
-    inner = [word for word in phrase.words if word.norm != ","]
-    if len(inner) < 2 or any(word.among("grammar.prepositions") for word in inner):
-        return None
-    description, name = Phrase(inner[:-1]), Phrase(inner[-1:])
-    proper = name.head.role == "name" or (name.head.tag == "NNP" and not _is_listed(name))
-    if relation(description) or (description.noun in words("nouns.nameable") and name.head.role == "name"):
-        return (description, name) if proper and not name.text.isupper() else None
-    return None
-
-
-def _first_name(name: str) -> str | None:
-    parts = terms(name)
-    return (
-        parts[0] if len(parts) == 2 and name.istitle() and "'s" not in name and parts[1].isalpha() else None
-    )
-
-
-def _gender(noun: str | None) -> str | None:
-    return next((gender for gender in ("female", "male") if noun in words(f"nouns.{gender}")), None)
-
-
-def _is_listed(phrase: Phrase) -> bool:
-    lists = ("attributes", "frames", "occupations", "record_labels", "speaker")
-    return bool(relation(phrase)) or any(phrase.noun in words(f"nouns.{name}") for name in lists)
-
-
-def common_name(phrase: Phrase) -> str:
-    """Without the capital that only opens the sentence."""
-    first = phrase.words[0]
-    opens = (
-        first.role == "word" and first.index == 0 and first.text.istitle() and not first.tag.startswith("NNP")
-    )
-    return phrase.text[0].lower() + phrase.text[1:] if opens else phrase.text

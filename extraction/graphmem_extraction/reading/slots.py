@@ -46,7 +46,13 @@ def cue(clause: Clause, scene: Scene) -> Cue:
     fresh = any(
         "new" in phrase.norms for phrase in (clause.subject, clause.object) if phrase and phrase.possessed
     )
-    return Cue(clause.says("grammar.replacing") or dated or fresh or scene.announces_change)
+    return Cue(
+        clause.says("grammar.replacing")
+        or clause.verb == "become"
+        or dated
+        or fresh
+        or scene.announces_change
+    )
 
 
 def among(predicate: str | None, name: str) -> bool:
@@ -54,7 +60,7 @@ def among(predicate: str | None, name: str) -> bool:
 
 
 def best(facts: Iterable[Fact], score: Callable[[Fact], float]) -> Fact | None:
-    """The one fact that scores highest, above nought. A tie is no answer: a wrong end costs more than none."""
+    """The one fact that scores highest, above 0. A tie is no answer: a wrong end costs more than none."""
     scored = sorted(((score(fact), fact) for fact in facts), key=lambda pair: -pair[0])
     if not scored or scored[0][0] <= 0 or (len(scored) > 1 and scored[1][0] == scored[0][0]):
         return None
@@ -93,7 +99,7 @@ def holding(scene: Scene, subject: Referent, value: str) -> list[Fact]:
 
 
 def _names_same(known: str, said: str) -> bool:
-    """ "My Netflix subscription" is "Netflix", but "the car" is not "car insurance", nor one cat "two cats"."""
+    """ "My Netflix subscription" is "Netflix", but "the car" is not "car insurance"."""
     if shape(known) == "quantity" and shape(said) != "quantity":
         return terms(said)[-1] == terms(known)[-1]
     wrapped = topic(said) ^ topic(known) <= _WRAPPERS
@@ -238,25 +244,20 @@ def _rivalry_across(fact: Fact, statement: Statement, alike: float) -> float:
 
 
 def _resumed(statement: Statement, others: list[Fact], strength: Cue, scene: Scene) -> Fact | None:
-    """ "I'm taking the bus again" goes back into the slot that the bus once held."""
-    ended = scene.known.about(statement.subject.name, ended=True) if strength else []
-    slots = {(fact.predicate, fact.scope) for fact in ended if key(fact.object) == key(statement.object)}
-    holders = [
+    """ "I'm taking the bus again" goes back to the slot that the bus was displaced from."""
+    resumable = statement.aspect == "state" or statement.predicate == "takes"
+    passing = statement.predicate in ("is_in", "is_at") or among(statement.predicate, "outlasting")
+    if not (strength and resumable) or passing or statement.scope:
+        return None
+    ended = [
         fact
-        for fact in others
-        if (fact.predicate, fact.scope) in slots and not among(fact.predicate, "accumulating")
+        for fact in scene.known.about(statement.subject.name, ended=True)
+        if key(fact.object) == key(statement.object)
     ]
-    exclusive = len(holders) == 1 and (
-        holders[0].scope
-        or holders[0].predicate != statement.predicate
-        or not among(statement.predicate, "vague")
-    )
-    return (
-        holders[0]
-        if exclusive
-        and not among(statement.predicate, "outlasting")
-        and not statement.scope
-        and statement.aspect == "state"
-        and statement.predicate not in ("is_in", "is_at")
-        else None
-    )
+    slots = {(fact.predicate, fact.scope) for fact in ended if not among(fact.predicate, "accumulating")}
+    holders = [fact for fact in others if (fact.predicate, fact.scope) in slots]
+    if len(holders) != 1:
+        return None
+    # "Using Slack again" says nothing of the Grafana that was there all along.
+    holder, order = holders[0], scene.known.order
+    return holder if all(order(holder) > order(fact) for fact in ended) or holder.scope else None

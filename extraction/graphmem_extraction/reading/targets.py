@@ -64,27 +64,18 @@ class Change:
     @property
     def relocates(self) -> bool:
         """Whether its actor has moved house."""
-        new, scene = self.new, self.scene
+        new, known = self.new, self.scene.known
         if self.verb not in words("verbs.relocating") or self.theme is not None or kinds(new.name):
             return False
         if self.named_slot or shape(new.name) != "word":
             return shape(new.name) == "street"
-        place = scene.english.is_place(new.name)
+        place = self.scene.english.is_place(new.name)
+        if place is not None:
+            return place and (new.sort == "name" or self.new_phrase.bare() is self.new_phrase)
         if new.sort != "name":
-            return self.new_phrase.bare() is self.new_phrase and bool(
-                place
-                or (
-                    place is None
-                    and scene.known.about(self.actor.name, "lives_in")
-                    and len(self.new_phrase.words) == 1
-                )
-            )
-        return place is not False and not (
-            self.scope
-            and place is None
-            and self.reading.clause.after("for", "as")
-            and any(scopes_meet(fact.scope, self.scope) for fact in scene.known.about(self.actor.name))
-        )
+            return len(self.new_phrase.words) == 1 and bool(known.about(self.actor.name, "lives_in"))
+        # "Moved to Tessel for payroll" names the slot that it means.
+        return not any(scopes_meet(fact.scope, self.scope) for fact in known.about(self.actor.name))
 
 
 def target(change: Change) -> Fact | None:
@@ -221,16 +212,11 @@ def _returns_to(change: Change, fact: Fact) -> bool:
 
 
 def _affinity(change: Change, fact: Fact, *, presumed: bool) -> float:
-    """The evidence that `fact` is the one: its scope is named, its value held before, or the two are alike."""
+    """The evidence for `fact`: its scope is named, it held the value before, or the values are alike."""
     scene, new, scope = change.scene, change.new.name, change.scope
-    is_theme = change.theme is not None and scopes_meet(fact.scope, change.theme.bare().text)
     named = bool(scope and (scopes_meet(fact.scope, scope) or (topic(scope) and topic(scope) <= fact.aspect)))
     alike = likeness(scene, fact.object, new)
-    if (
-        scope
-        and fact.scope
-        and not (named or is_theme or alike == 2 and not change.reading.clause.after("for"))
-    ) or (kinds(fact.object) and kinds(new) and not (alike or named or is_theme)):
+    if not named and _is_ruled_out(change, fact, alike):
         return 0
     if key(fact.object) == key(new):
         return 10
@@ -244,3 +230,12 @@ def _affinity(change: Change, fact: Fact, *, presumed: bool) -> float:
     expected = among(fact.predicate, usual) and change.theme is not None and not place
     by_verb = bool(topic(change.verb.removeprefix("re")) & topic(fact.predicate))
     return 4 * named + 3 * _returns_to(change, fact) + 3 * by_verb + alike + expected + 0.5 * presumed
+
+
+def _is_ruled_out(change: Change, fact: Fact, alike: float) -> bool:
+    """It is for something else, or its value is of another kind."""
+    if change.theme is not None and scopes_meet(fact.scope, change.theme.bare().text):
+        return False
+    if change.scope and fact.scope:
+        return alike < 2 or change.reading.clause.after("for") is not None
+    return bool(kinds(fact.object) and kinds(change.new.name)) and not alike

@@ -70,28 +70,20 @@ def liking_adjective(reading: Reading) -> list[Statement] | None:
 
 
 def going_off(reading: Reading) -> list[Statement] | None:
-    """ "I've gone off spicy food." "I lost interest in chess." """
-    clause = reading.clause
-    lost = clause.verb == "lose" and clause.object is not None and clause.object.noun in ("interest", "taste")
-    target = (
-        clause.after("in", "for")
-        if lost
-        else clause.after("off")
-        if clause.verb == "go"
-        else clause.after("on")
-        if clause.verb in ("sour", "cool")
-        else None
-    )
-    if (
-        target is None
-        or target not in clause.complements[:2]
-        or clause.after("to")
-        or not reading.subject.animate
-        or clause.negated
-    ):
+    """ "I've gone off spicy food." "I lost interest in chess." "I've fallen out of love with Go." """
+    clause, first = reading.clause, next(iter(reading.clause.complements), None)
+    if first is None or not reading.subject.animate or clause.negated:
         return None
+    soured = f"{clause.verb} {first.preposition}" in words("verbs.souring")
+    lost = (clause.verb, first.noun) in (("lose", "interest"), ("lose", "taste")) or (
+        first.preposition,
+        first.noun,
+    ) == ("out of", "love")
+    if not (lost or (soured and not clause.after("to"))):
+        return None
+    target = clause.after("in", "for", "with") if lost else first
     stops = [each for value in _liked(reading, target) for each in _stops(reading, "likes", value)]
-    return stops if lost else stops + _taste(reading, target, likes=False)
+    return stops if clause.verb == "lose" else stops + _taste(reading, target, likes=False)
 
 
 def preference(reading: Reading) -> list[Statement] | None:
@@ -190,31 +182,43 @@ def _taste(reading: Reading, phrase: Phrase | None, *, likes: bool) -> list[Stat
 
 
 def _liked(reading: Reading, phrase: Phrase | None) -> list[Referent]:
+    clause = reading.clause
     if phrase is None:
         return []
-    implied = reading.clause.subject is not None and reading.clause.subject.words[0].role == "implied"
+    dropped_i = (
+        clause.subject is not None
+        and clause.subject.words[0].role == "implied"
+        and clause.subject.norms == ["i"]
+    )
     if (
-        implied
-        and reading.clause.subject
-        and reading.clause.subject.norms == ["i"]
+        dropped_i
+        and clause.verb in words("verbs.liking")
         and phrase.norms[0] == "the"
-        and not phrase.has_name
-        and not reading.clause.negated
+        and not (phrase.has_name or clause.negated)
     ):
         # "Love the photo!" is a compliment.
         return []
-    if phrase.is_pronoun:
-        # "I love it!" mostly answers something that another speaker said.
-        found = reading.values(phrase)
-        facts = (fact for value in found for fact in reading.scene.known.with_value(topic(value.name)))
-        judged = {fact.object for fact in facts if among(fact.predicate, "tastes")}
-        return [
-            value
-            for value in found
-            if value.name in judged or (not value.through and (value.sort == "name" or value.subject))
-        ]
-    found = (_thing_liked(reading, member, last=member is phrase.members[-1]) for member in phrase.members)
-    return [value for value in found if value] + reading.values(reading.clause.after("such as"))
+    if phrase.is_pronoun or phrase.norms == ["the", "stuff"]:
+        return _liked_antecedent(reading, phrase)
+    found = (_thing_liked(reading, each, last=each is phrase.members[-1]) for each in phrase.members)
+    return [value for value in found if value] + reading.values(clause.after("such as"))
+
+
+def _liked_antecedent(reading: Reading, pronoun: Phrase) -> list[Referent]:
+    """ "I love it!" mostly answers another speaker, so "it" must be in this message, or judged before."""
+    scene = reading.scene
+    facts = [fact for fact in scene.known.with_value(scene.topic) if among(fact.predicate, "tastes")]
+    named = [
+        fact for fact in facts if fact.subject == reading.subject.name and topic(fact.object) <= scene.topic
+    ]
+    if len(named) == 1 and pronoun.norms[0] in ("it", "them", "the"):
+        return [Referent(named[0].object, through=(named[0].episode,), span=pronoun.span)]
+    return [
+        value
+        for value in reading.values(pronoun)
+        if (not value.through and (value.sort == "name" or value.subject))
+        or any(among(fact.predicate, "tastes") for fact in holding(scene, reading.subject, value.name))
+    ]
 
 
 def _thing_liked(reading: Reading, phrase: Phrase, *, last: bool) -> Referent | None:

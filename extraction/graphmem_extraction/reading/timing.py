@@ -7,7 +7,7 @@ from datetime import datetime
 from graphmem_extraction.lexicon import words
 from graphmem_extraction.reading.statements import Statement
 from graphmem_extraction.syntax.clauses import Clause
-from graphmem_extraction.syntax.dates import duration, period
+from graphmem_extraction.syntax.dates import period
 from graphmem_extraction.syntax.phrases import Phrase
 
 
@@ -25,7 +25,7 @@ def timing(clause: Clause, statement: Statement, now: datetime) -> Timing:
         return found
     group = clause.group
     in_past = bool(group and (group.past or "used to" in group.governors))
-    over = statement.aspect == "state" and (in_past and not _began(clause) or is_bygone(clause))
+    over = statement.aspect == "state" and ((in_past and not _began(clause)) or is_bygone(clause))
     for phrase in times(clause):
         if not (statement.value and statement.value.span and _overlap(phrase.span, statement.value.span)):
             _apply(
@@ -81,8 +81,8 @@ def _apply(
     text, preposition = phrase.words[-1].norm, phrase.preposition
     perfect = bool(clause.group and clause.group.perfect)
     if preposition == "for":
-        if perfect and (length := duration(text)):
-            found.valid_from, found.period_end = now - length, now
+        if perfect and (lasted := period(f"{text} ago", now, ahead=False)):
+            found.valid_from, found.period_end = lasted.start, now
         return
     closing = preposition in words("time.closing") or (phrase.coordinated and preposition == "between")
     ahead = not in_past and (closing or not (perfect or preposition in ("since", "as of")))
@@ -95,7 +95,7 @@ def _apply(
         found.valid_to = named.end if inclusive else named.start
     elif preposition == "since":
         found.valid_from, found.period_end = named.start, now
-    elif state and preposition not in words("time.opening") and not clause.says("grammar.replacing"):
+    elif state and preposition not in words("time.opening"):
         # "I work at Borel on Monday" does not say when the job began.
         if clause.group and clause.group.modal == "will":
             found.valid_from = named.start

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 from graphmem_extraction.lexicon import words
 from graphmem_extraction.reading.attributes import assign, attribute
+from graphmem_extraction.reading.nouns import relation
 from graphmem_extraction.reading.rule import scope_name
-from graphmem_extraction.reading.scene import relation
 from graphmem_extraction.reading.statements import Statement
 from graphmem_extraction.reading.targets import Change
 from graphmem_extraction.reading.values import kinds, shape
 
 
 def unplaced(change: Change) -> list[Statement]:
-    statement = replace(change.statement, replaces=change.old and change.old.name, confidence=0.8)
+    statement = replace(change.statement, replaces=change.old.name if change.old else None, confidence=0.8)
     for read in (_move, _named_slot, _attribute, _adoption):
         if (found := read(change, statement)) is not None:
             return [replace(each, aspect="event", settled=True) for each in found]

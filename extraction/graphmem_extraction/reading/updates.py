@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from graphmem_extraction.lexicon import stem, words
-from graphmem_extraction.reading.attributes import attribute, named_facts
+from graphmem_extraction.reading.attributes import Attribute, assign, attribute, named_facts
 from graphmem_extraction.reading.known import Fact
+from graphmem_extraction.reading.nouns import relation
 from graphmem_extraction.reading.rule import Reading
 from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.slots import among, best, cue, fit, is_ours, is_state, likeness, scopes_meet
@@ -36,6 +37,28 @@ def restated_amount(reading: Reading) -> list[Statement] | None:
     return [Statement(reading.subject, None, value, aspect="event").replacing(fact)] if fact else None
 
 
+def restated_contact(reading: Reading) -> list[Statement] | None:
+    """ "You can reach me at bo@borel.example now", when one address of that sort is known."""
+    clause, scene = reading.clause, reading.scene
+    if (
+        clause.negated
+        or not cue(clause, scene)
+        or reading.scope(*clause.complements[:2])
+        or clause.after("for")
+    ):
+        return None
+    values = (value for phrase in clause.complements for value in reading.values(phrase))
+    value = next((each for each in values if shape(each.name) in ("email", "phone", "street")), None)
+    if value is None:
+        return None
+    facts = [
+        fact for fact in scene.known.about(reading.subject.name) if shape(fact.object) == shape(value.name)
+    ]
+    return (
+        [Statement(reading.subject, None, value).as_event().replacing(facts[0])] if len(facts) == 1 else None
+    )
+
+
 def _is_amount(phrase: Phrase, clause: Clause) -> bool:
     if phrase.is_time:
         return phrase.preposition == "to" and not clause.after("from", times=True)
@@ -45,36 +68,26 @@ def _is_amount(phrase: Phrase, clause: Clause) -> bool:
 def _pointed_at(
     fact: Fact, value: Referent, near: frozenset[str], said: frozenset[str], reading: Reading
 ) -> float:
-    scene, subject = reading.scene, reading.subject
-    if shape(fact.object) != shape(value.name) or key(fact.object) == key(value.name):
-        return 0
+    """How plainly the clause's words (`near`), and those round it (`said`), name the fact's slot."""
+    scene, subject, verb = reading.scene, reading.subject, reading.clause.verb
     units = {unit(fact.object), unit(value.name)} if shape(value.name) == "quantity" else {""}
-    if len(units - {""}) > 1:
-        return 0
-    own = key(fact.subject) == key(subject.name)
-    if not own and (
-        subject.sort in ("person", "name")
-        and scene.known.has_subject(subject.name)
-        or not (is_ours(fact, scene) or topic(fact.subject) <= said)
+    if (
+        shape(fact.object) != shape(value.name)
+        or key(fact.object) == key(value.name)
+        or len(units - {""}) > 1
     ):
         return 0
-    telling = fact.slot_topic - units
-    # "The work laptop" is not meant by a sentence about "the home laptop".
-    if not own and subject.sort == "thing" and scene.known.has_subject(subject.name):
+    own, scope = key(fact.subject) == key(subject.name), reading.scope()
+    another = subject.sort != "speaker" and scene.known.has_subject(subject.name)
+    if not own and (another or not (is_ours(fact, scene) or topic(fact.subject) <= said)):
         return 0
-    scope = reading.scope()
-    if not is_state(fact, scene) and reading.clause.verb not in words("verbs.reaching"):
+    if (scope and fact.scope and not scopes_meet(scope, fact.scope)) or not is_state(fact, scene):
         return 0
-    if scope and fact.scope and not scopes_meet(scope, fact.scope):
-        return 0
-    same_unit = len(units) == 1 and units != {""}
-    overlap = 2 * len(telling & near) + len(telling & said)
-    unspecific = reading.clause.verb in words("verbs.changing") | words("verbs.reaching") | {"be", ""}
-    return (
-        overlap + same_unit
-        if overlap and (same_unit or telling & near)
-        else float(same_unit and own and unspecific)
-    )
+    telling, same_unit = fact.slot_topic - units, len(units) == 1 and units != {""}
+    if telling & near or (same_unit and telling & said):
+        return 2 * len(telling & near) + len(telling & said) + same_unit
+    unspecific = verb in words("verbs.changing") | words("verbs.reaching") | {"be", ""}
+    return float(same_unit and own and unspecific)
 
 
 def announced(clause: Clause, statements: list[Statement], scene: Scene) -> None:
@@ -94,6 +107,21 @@ def announced(clause: Clause, statements: list[Statement], scene: Scene) -> None
         owner = scene.entity(clause.subject) if clause.subject else None
         facts = named_facts(replace(slot, owner=slot.owner or owner), scene) if slot else []
         scene.changing = facts[0] if len(facts) == 1 else None
+
+
+def introduction(reading: Reading) -> list[Statement] | None:
+    """ "Started seeing a new therapist called Milo." """
+    role, name = reading.clause.object, reading.clause.after("called", "named")
+    if (
+        role is None
+        or name is None
+        or relation(role.bare()) not in words("nouns.roles")
+        or reading.clause.negated
+    ):
+        return None
+    own = "new" in role.norms or reading.clause.verb in ("have", "see")
+    slot = Attribute(reading.subject, role.bare())
+    return [each.as_event() for each in assign(slot, reading.values(name), reading.scene)] if own else None
 
 
 def successor(reading: Reading) -> list[Statement] | None:

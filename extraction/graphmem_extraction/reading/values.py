@@ -13,7 +13,8 @@ Shape = Literal["time", "version", "email", "url", "phone", "street", "quantity"
 
 _TERM = re.compile(r"[^\W_]+(?:[.,][^\W_]+)*[+#]*")
 _VERSION = re.compile(
-    r"(?:(?:version |release |v)\d+|(?P<product>[a-z][\w.+# -]*?) v?\d+)(?:\.[\dx]+)*(?: lts)?|\d+(?:\.\d+){2,}"
+    r"(?:(?:version |release |v)\d+|(?P<product>[a-z][\w.+# -]*?) v?\d+)"
+    r"(?:\.[\dx]+)*(?: lts)?|\d+(?:\.\d+){2,}"
 )
 _AMOUNT = re.compile(r"[~$\u20ac\u00a3\u00a5]*\d[\d.,]*(?P<unit>.*)")
 _PATTERNS: tuple[tuple[Shape, re.Pattern[str]], ...] = (

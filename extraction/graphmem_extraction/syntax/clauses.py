@@ -119,8 +119,12 @@ def _with_subject(sentence: Sequence[Word], group: VerbGroup, earlier: Sequence[
     demonstrative = (
         before is not None and before.norm == "that" and (before.tag == "DT" or _is_link(sentence[end - 2]))
     )
-    if sentence[end].norm == "here":
-        clause.subject = Phrase([sentence[end]])
+    if (
+        end < group.start
+        and sentence[group.start - 1].norm in ("here", "there")
+        and (before is None or _is_link(before))
+    ):
+        clause.subject = Phrase([sentence[group.start - 1]])
     elif before and before.norm in ("who", "which", "that") and not demonstrative and end - 1 > floor:
         clause.subject, clause.start = _antecedent(sentence, end - 1, floor), end - 1
         clause.links.add(before.norm)
@@ -240,6 +244,7 @@ def _subject_across_clause(
 def _subject_across_apposition(sentence: Sequence[Word], comma: int, floor: int) -> Phrase | None:
     """ "My sister, Ana, lives in Oslo"."""
     inner = _noun_phrase_start(sentence, comma, floor) if comma > floor else 0
+    inner -= inner > 0 and sentence[inner - 1].norm == "aka"
     if floor or inner < 2 or sentence[inner - 1].norm != "," or not sentence[inner - 2].nominal:
         return None
     return Phrase(list(sentence[_noun_phrase_start(sentence, inner - 1, floor) : comma]))
@@ -268,7 +273,7 @@ def _read_front(clause: Clause, position: int) -> list[Clause]:
 
 
 def _is_adjunct(piece: Sequence[Word]) -> bool:
-    """ "In 2019", "these days", "starting today", "not tea": it cannot stand alone, as "down to 84 kg" can."""
+    """ "In 2019", "starting today", "not tea": unlike "down to 84 kg", it needs a clause."""
     first = next((word for word in piece if not word.adverb or word.norm == "not"), None)
     if first is None or first.role in ("time", "preposition"):
         return True
@@ -290,7 +295,9 @@ def _read_tail(clause: Clause, limit: int, *, last: bool) -> int:
         end += 1
     clause.phrases, adverbs = chunk(sentence[clause.end : end])
     # "Is not" denies, and "hate not knowing" does not.
-    reach = 3 if clause.verb in ("be", "have", "do") or clause.group and clause.group.main.tag == "MD" else 0
+    reach = (
+        3 if clause.verb in ("be", "have", "do") or (clause.group and clause.group.main.tag == "MD") else 0
+    )
     early = {word.norm for word in sentence[clause.end : min(end, clause.end + reach)]}
     clause.adverbs |= adverbs - (words("grammar.negations") - early)
     clause.end = end

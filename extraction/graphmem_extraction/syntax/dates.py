@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from dateutil import parser
-from dateutil.relativedelta import relativedelta, weekdays
+from dateutil.relativedelta import relativedelta, weekday
 
 from graphmem_extraction.lexicon import table
 
@@ -35,16 +35,20 @@ _FORMS = (
     rf"{_YEAR}-\d\d-\d\d|\d\d?/\d\d?/{_YEAR}",
     rf"{_DATE}(?: at {_CLOCK})?",
     rf"{_ROUGHLY}(?:{_MONTH}|{_SEASON}) (?:of )?(?:{_YEAR}|(?:last|this|next) year)",
-    rf"(?:(?:about|around|over|almost|nearly) )?(?:{_COUNT} )?{_UNIT}s? (?:ago|back(?! to)|from now)|a while (?:ago|back)",
-    rf"(?:earlier |later )?(?:last|this past|this|next) (?:week|fortnight|month|year|weekend|quarter|{_PART}|{_WEEKDAY}|{_SEASON}|{_MONTH})",
+    rf"(?:(?:about|around|over|almost|nearly) )?(?:{_COUNT} )?{_UNIT}s? (?:ago|back(?! to)|from now)",
+    r"a while (?:ago|back)",
+    rf"(?:earlier |later )?(?:last|this past|this|next) "
+    rf"(?:week|fortnight|month|year|weekend|quarter|{_PART}|{_WEEKDAY}|{_SEASON}|{_MONTH})",
     rf"(?:yesterday|today|tomorrow)(?: {_PART})?|tonight|the other day|(?:over|at) the weekend",
     rf"(?:every (?:other )?)?{_WEEKDAY}s?(?: {_PART}s?)?(?: at (?:{_CLOCK}|\d\d?))?",
     r"(?<=\bon )(?:the )?(?:weekdays|weekends|weeknights)",
     rf"(?:every|each|most) (?:other |single )?(?:{_UNIT}|{_PART}|weekend|weekday|lunchtime|{_SEASON})s?",
     rf"(?:once|twice|{_COUNT} times) (?:a|per) {_UNIT}",
-    rf"(?<=\bfor )(?:(?:about|over|almost|nearly|the (?:last|past)) )?(?:{_COUNT} {_UNIT}s?|{_UNIT}s|ages|a while)",
+    rf"(?<=\bfor )(?:(?:about|over|almost|nearly|the (?:last|past)) )?"
+    rf"(?:{_COUNT} {_UNIT}s?|{_UNIT}s|ages|a while)",
     rf"(?<=\bin ){_COUNT} {_UNIT}s?|(?<=\bthe )\d\d?(?:st|nd|rd|th)(?! (?!of\b|at\b|now\b|and\b)\w)",
-    rf"{_AFTER_PREPOSITION}{_ROUGHLY}(?:{_MONTH}|(?:the )?{_SEASON}(?! [a-z]{{4}})|{_YEAR}(?! ?(?:[a-z]+s\b(?<!was)|kg|km|eur|usd|%|a month|per)))",
+    rf"{_AFTER_PREPOSITION}{_ROUGHLY}(?:{_MONTH}|(?:the )?{_SEASON}(?! [a-z]{{4}})"
+    rf"|{_YEAR}(?! ?(?:[a-z]+s\b(?<!was)|kg|km|eur|usd|%|a month|per)))",
     _CLOCK,
 )
 _TIME = re.compile(
@@ -70,7 +74,11 @@ def period(expression: str, now: datetime, *, ahead: bool) -> Period | None:
 
     `ahead` chooses the next March or Friday over the last.
     """
-    text = re.sub(rf"^(?:earlier |later |almost |nearly |over (?!the))?{_ROUGHLY}", "", expression.lower())
+    text = re.sub(
+        rf"^(?:earlier |later |almost |nearly |the (?:last|past) |over (?!the))?{_ROUGHLY}",
+        "",
+        expression.lower(),
+    )
     text = re.sub(rf" at (?:{_CLOCK}|\d+)$", "", text)
     try:
         for pattern, read in _READERS:
@@ -79,12 +87,6 @@ def period(expression: str, now: datetime, *, ahead: bool) -> Period | None:
     except (ValueError, OverflowError):
         pass
     return None
-
-
-def duration(expression: str) -> relativedelta | None:
-    """The "three years" of "for three years"."""
-    match = re.search(rf"\b({_COUNT}) ({_UNIT})s?$", expression.lower())
-    return _length(match[2], _count(match[1])) if match else None
 
 
 def _count(word: str | None) -> int:
@@ -144,7 +146,7 @@ def _weekday(match: re.Match[str], now: datetime, ahead: bool) -> Period:
     """on Saturday, next Friday"""
     direction = 1 if match[1] == "next" or (ahead and match[1] in (None, "this")) else -1
     skip = direction if match[1] in ("last", "next") else 0
-    day = weekdays[_CALENDAR.weekday(match[2]) or 0]
+    day = weekday(_CALENDAR.weekday(match[2]) or 0)
     return _whole("day", now + relativedelta(days=skip, weekday=day(direction)))
 
 

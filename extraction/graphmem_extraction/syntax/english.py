@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import spacy
 from numpy.typing import NDArray
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.tokens import Doc
 
 from graphmem_extraction.lexicon import singular, words
@@ -49,7 +49,7 @@ class English:
 
     def _doc(self, sentence: list[Word]) -> Doc:
         shown = [(word.stand_in or word.text).encode(errors="replace").decode() for word in sentence]
-        return Doc(self._nlp.vocab, words=shown, sent_starts=[True] + [False] * (len(shown) - 1))
+        return Doc(self._nlp.vocab, words=shown, sent_starts=[index == 0 for index in range(len(shown))])
 
     def _verb(self, word: str) -> str | None:
         """The lemma of a word that can be a verb."""
@@ -59,7 +59,8 @@ class English:
             return self._irregular[word][0]
         endings = (("ies", "y"), ("s", ""), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""))
         forms = [word.removesuffix(old) + new for old, new in endings if word.endswith(old)]
-        for known in (words("verbs.states"), words("verbs.changing"), self._dictionary["verb"]):
+        listed = (words(f"verbs.{name}") for name in ("states", "changing", "ending"))
+        for known in (*listed, self._dictionary["verb"]):
             if lemma := next((form for form in (word, *forms) if form in known), None):
                 return lemma
         return None

@@ -1,6 +1,7 @@
 """Tells what a sentence states from what it asks, supposes, wishes or reports as somebody's view."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from graphmem_extraction.lexicon import words
 from graphmem_extraction.syntax.clauses import Clause
@@ -21,16 +22,18 @@ def stated(clauses: Sequence[Clause]) -> Iterator[Clause]:
         if previous and _is_embedded(clause, previous):
             blocked = blocked or not _vouches_for(previous)
             _inherit(clause, previous)
-        elif not (
-            clause.links
-            and clause.links <= {"and", "or"}
-            and (clause.continues or blocked and previous and not previous.links - {"that"})
-        ):
-            blocked = False
+        elif previous:
+            blocked = blocked and _goes_on(clause, previous)
         conditional = following is not None and _is_condition(following) and not following.links & _PAUSES
         if not (blocked or conditional or _is_unreal(clause, previous)):
             yield clause
         previous = clause
+
+
+def _goes_on(clause: Clause, previous: Clause) -> bool:
+    """The second wish of "I wish I lived in Seville and had a garden"."""
+    coordinated = bool(clause.links) and clause.links <= {"and", "or"}
+    return coordinated and (clause.continues or previous.links <= {"that"})
 
 
 def _question_start(clauses: Sequence[Clause]) -> int:
@@ -38,7 +41,7 @@ def _question_start(clauses: Sequence[Clause]) -> int:
     sentence = clauses[0].sentence
     marked = any(word.norm == "?" for word in sentence[-3:])
     opening = True
-    for word, following in zip(sentence, sentence[1:], strict=False):
+    for word, following in pairwise(sentence):
         if opening and _opens_question(word, following, sentence, marked):
             return word.index
         filler = word.among("grammar.fillers") or word.adverb

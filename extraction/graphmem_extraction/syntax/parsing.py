@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from graphmem_extraction.syntax.english import English
 from graphmem_extraction.syntax.prose import is_english, sentences
-from graphmem_extraction.syntax.repairs import correct_tags, prepare
+from graphmem_extraction.syntax.repairs import prepare
+from graphmem_extraction.syntax.tags import correct_tags
 from graphmem_extraction.syntax.tokens import Word
 
 Sentence = list[Word]

@@ -158,6 +158,9 @@ def _continues(current: Phrase, word: Word, after: Word | None) -> bool:
         return word.role == "word" and not word.norm.endswith("ly") and not _is_listed_adverb(word)
     if not current.words or after is None or current.words[-1].role == "time":
         return False
+    if current.words[-1].norm == "of" and after.tag == "CD":
+        # "A collection of over 1000 hats".
+        return True
     if word.norm == "of":
         return not current.is_adjective and after.role != "time"
     if word.norm in ("per", "a", "an", "/") and current.is_quantity:
@@ -212,7 +215,7 @@ def frames(phrases: Sequence[Phrase]) -> list[list[Phrase]]:
     for position, phrase in enumerate(phrases):
         frame = result[-1]
         after = phrases[position + 1] if position + 1 < len(phrases) else None
-        if not phrase.coordinated or not frame or phrase.is_time != frame[-1].is_time and not after:
+        if not phrase.coordinated or not frame or (phrase.is_time != frame[-1].is_time and not after):
             frame.append(phrase)
         elif after and not after.coordinated and _repeats(frame, phrase, after):
             result.append([replace(phrase, preposition=phrase.preposition or frame[0].preposition)])

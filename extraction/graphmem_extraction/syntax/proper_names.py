@@ -85,7 +85,7 @@ def _name_end(sentence: Sequence[Word], start: int) -> int:
         while ahead < min(end + 2, len(sentence) - 1) and sentence[ahead].among("grammar.name_links"):
             ahead += 1
         if ahead > end and (
-            _is_office(sentence, start, end) or sentence[end].norm == "the" and not _closes(sentence, ahead)
+            _is_office(sentence, start, end) or (sentence[end].norm == "the" and not _closes(sentence, ahead))
         ):
             break
         if sentence[end].norm == "," and _is_style(sentence[end + 1 : end + 3]):

@@ -14,7 +14,8 @@ _LINE = re.compile(r"[^\n\r]+")
 _FENCE = re.compile(r"```|~~~")
 _BULLET = re.compile(r"\s*(?:[-*\u2022+]|#{1,6}|\d{1,3}[.)])\s+")
 _CODE = re.compile(
-    r"^\s*(?:>|\$ |//|/\*|<\w|[{}\[\]]|(?:def|class) \w+[(:]|import \w+$|from \S+ import |\w[\w.]* ?[+:]?= ?[\"'\[{(])"
+    r"^\s*(?:>|\$ |//|/\*|<\w|[{}\[\]]|(?:def|class) \w+[(:]|import \w+$|from \S+ import "
+    r"|\w[\w.]* ?[+:]?= ?[\"'\[{(])"
     r"|[{}]\s*$|\);\s*$"
 )
 _STOP = re.compile(r"(?<![.!?\u2026])[.!?\u2026]+[\"'\u201d\u2019)]*(?:\s+|$)|[\u3002\uff01\uff1f]")
@@ -29,10 +30,15 @@ def sentences(text: str) -> Iterator[Span]:
 
 
 def is_english(sentence: str) -> bool:
-    """Names may come from any language, so only the words in lower case, and the first, have a vote."""
+    """Names may come from any language, so a capital gives a word no vote, except as a function word."""
     found = _WORD.findall(sentence)
-    voters = [word.lower() for index, word in enumerate(found) if index == 0 or not word[0].isupper()]
-    english = sum(word.split("'")[0] in function_words() and word not in _SHARED for word in voters)
+    voters = [word.lower() for word in found if not word[0].isupper()]
+    voters += [
+        word.lower()
+        for word in found[:1]
+        if word[0].isupper() and word.isascii() and word not in words("grammar.also_names")
+    ]
+    english = sum(word.split("'")[0] in _FUNCTION_WORDS and word not in _SHARED for word in voters)
     foreign = sum(word in words("grammar.foreign") or not word.isascii() for word in voters)
     return bool(found) and (foreign == 0 or english >= foreign or foreign * 4 <= len(voters))
 

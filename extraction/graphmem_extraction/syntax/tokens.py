@@ -45,6 +45,18 @@ class Word:
         return self.role == "adverb" or self.tag in ("RB", "RBR", "UH")
 
     @property
+    def past(self) -> bool:
+        """By its form alone, before any tagging."""
+        inflected = self.verb not in (None, self.norm) and not self.norm.endswith(("s", "ing"))
+        return inflected or self.among("verbs.unmarked_past")
+
+    @property
+    def eventive(self) -> bool:
+        """A verb of change: "moved", "sold", "joined"."""
+        lists = ("changing", "ending", "acquiring", "starting", "joining")
+        return any(self.verb in words(f"verbs.{name}") for name in lists)
+
+    @property
     def nominal(self) -> bool:
         return self.tag.startswith(("NN", "CD", "FW", "ADD", "XX")) and self.role != "time"
 
@@ -57,7 +69,8 @@ _TOKEN = re.compile(
     | (?<!\w)['\u2018](?P<title>[A-Z][^'\u2018\u2019]{0,60})['\u2019](?!\w)
     | (?:[A-Za-z]\.){2,} | [A-Z]\.(?=[ ][A-Z]) | (?:Dr|Mr|Mrs|Ms|Prof|St|Jr|Sr|Inc|Ltd|Co|Corp|Bros)\.(?=.)
     | w/(?=\s) | [-=]> | --+
-    | (?:[$\u20ac\u00a3\u00a5#@~]|(?<!\S)[-./])?\w+(?:(?:[-./'\u2019&\u2013]|(?<=\d)[,:](?=\d))\w+)*(?:\+\+|[#%+])?
+    | (?:[$\u20ac\u00a3\u00a5#@~]|(?<!\S)[-./])?
+      \w+(?:(?:[-./'\u2019&\u2013]|(?<=\d)[,:](?=\d))\w+)*(?:\+\+|[#%+])?
     | \S""",
     re.VERBOSE,
 )

@@ -1,0 +1,96 @@
+"""Corrects the tagger where a word's class is certain."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from graphmem_extraction.lexicon import groups
+from graphmem_extraction.syntax.tokens import Word
+
+_FIXED_TAGS = {
+    "name": "NNP",
+    "literal": "NNP",
+    "time": "NN",
+    "adverb": "RB",
+    "preposition": "IN",
+    "quotation": "PRP",
+}
+_NUMBER = re.compile(r"[$\u20ac\u00a3\u00a5~]?\d[\d,.]*[%k]?")
+
+
+def correct_tags(sentence: Sequence[Word]) -> None:
+    """Overrule the tagger where the word's class is certain."""
+    for word in sentence:
+        if word.role in _FIXED_TAGS:
+            word.tag, word.verb = _FIXED_TAGS[word.role], None
+        elif word.norm == "'s" and word.tag == "VBZ":
+            word.norm, word.verb = "is", "be"
+        else:
+            word.tag = _certain_tag(word, sentence) or word.tag
+            word.verb = word.verb or (word.norm if word.tag in ("VB", "VBP") else None)
+    _lift_causatives(sentence)
+
+
+def _certain_tag(word: Word, sentence: Sequence[Word]) -> str | None:
+    before = sentence[word.index - 1].norm if word.index else ""
+    after = sentence[word.index + 1].norm if word.index + 1 < len(sentence) else ""
+    if word.among("grammar.interjections"):
+        return "UH"
+    if word.among("grammar.adverbs") and not word.tag.startswith("JJ"):
+        return "RB"
+    if word.norm in ("up", "down", "back", "over") and after == "to":
+        return "RB"
+    if before == ":" and after in ("", ".") and word.tag.startswith("VB"):
+        return "JJ"
+    if (
+        word.tag in ("VB", "VBP")
+        and word.past
+        and not word.among("verbs.unmarked_past")
+        and not word.among("grammar.auxiliaries")
+    ):
+        return "VBD"
+    if (
+        word.norm in ("both", "all")
+        and before in ("are", "were")
+        and after not in ("the", "about", "of", "my", "our")
+    ):
+        return "RB"
+    if word.tag == "VBN" and groups("kinds.kinds").get(word.norm) == "color":
+        return "JJ"
+    if _NUMBER.fullmatch(word.norm):
+        return "CD"
+    if word.norm == "like" and before in ("i", "we", "do", "does", "not", "really", "also", "quite"):
+        subjects = (each for each in sentence[: word.index] if each.verb == "be")
+        return (
+            None
+            if next(subjects, None) and before not in ("i", "we")
+            else "VBP"
+            if before in ("i", "we", "really", "also", "quite")
+            else "VB"
+        )
+    if word.tag.startswith(("VB", "RB", "UH")) and _follows_article(word, sentence):
+        return "RB" if word.adverb and word.dep == "advmod" else "JJ" if word.dep == "amod" else "NN"
+    if word.tag == "RB" and word.dep in ("amod", "nsubj", "compound") and not word.among("grammar.pronouns"):
+        return "JJ" if word.dep == "amod" else "NN"
+    if word.tag.startswith("VB") and not word.verb and not word.norm.endswith(("ed", "ing", "s")):
+        return None if before in ("i", "we", "can") else "NN"
+    return "NN" if word.tag == "JJ" and word.among("nouns.acquaintances") else None
+
+
+def _follows_article(word: Word, sentence: Sequence[Word]) -> bool:
+    before = sentence[word.index - 1].norm if word.index else ""
+    return before in ("the", "a", "an", "my", "our", "their", "its") and not word.among("grammar.auxiliaries")
+
+
+def _lift_causatives(sentence: Sequence[Word]) -> None:
+    """ "They made us switch" and "she got me to switch" say that we switched."""
+    for cause, patient in pairwise(sentence):
+        if not (cause.among("verbs.caused") and patient.norm in ("me", "us")):
+            continue
+        rest = sentence[patient.index + 1 : patient.index + 3]
+        verb = next((word for word in rest if word.norm != "to"), None)
+        if verb and verb.norm == verb.verb and verb.eventive:
+            patient.norm, verb.tag, verb.dep = "i" if patient.norm == "me" else "we", "VBD", "ROOT"
+            cause.norm, cause.tag, cause.verb = "so", "CC", None
+            if rest[0] is not verb:
+                rest[0].norm, rest[0].tag = "then", "RB"

@@ -1,0 +1,44 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from graphmem.local import spacy_model
+from graphmem_extraction.protocol import Context, Message
+from graphmem_extraction.spacy_extractor import SpacyExtractor
+from graphmem_extraction.vocabulary import Vocabulary
+
+# A Wednesday.
+NOW = datetime(2025, 6, 18, 12, tzinfo=UTC)
+
+
+@pytest.fixture(scope="session")
+def extractor():
+    return SpacyExtractor(spacy_model)
+
+
+@pytest.fixture
+def extract(extractor):
+    """The extraction of the last of these texts. They are said an hour apart, and their ids are m0, m1..."""
+
+    def run(*texts, at=NOW, vocabulary=None, **fields):
+        first = at - timedelta(hours=len(texts) - 1)
+        messages = [
+            Message(id=f"m{number}", text=text, at=first + timedelta(hours=number), **fields)
+            for number, text in enumerate(texts)
+        ]
+        return extractor.extract(messages, Context(vocabulary or Vocabulary()))[-1]
+
+    return run
+
+
+@pytest.fixture
+def read(extract):
+    """The last text's claims, each as `subject | predicate | object`, then `@scope` and `<replaced value`."""
+
+    def written(claim):
+        parts = [claim.subject, claim.predicate or "*", claim.object]
+        parts += [f"@{claim.scope}"] * bool(claim.scope) + [f"<{claim.replaces}"] * bool(claim.replaces)
+        mark = "past " if claim.past else "" if claim.kind == "assert" else f"{claim.kind} "
+        return mark + " | ".join(parts)
+
+    return lambda *texts, **options: [written(claim) for claim in extract(*texts, **options).claims]
