@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Literal, NamedTuple
 
@@ -45,6 +45,7 @@ class Rule(NamedTuple):
     object_kind: Kind | None
 
 
+@lru_cache(maxsize=10_000)
 def predicate_name(words: str) -> str:
     """`Lives in` and `lives-in` are `lives_in`."""
     return re.sub(r"[\s_-]+", "_", words.strip().casefold())

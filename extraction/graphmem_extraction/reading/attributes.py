@@ -145,7 +145,7 @@ def _match(slot: Attribute, fact: Fact, scene: Scene, loosely: bool) -> float:
     # "The timeout" may be any thing's, but "my email" is not my work email, nor Borel's.
     vague = slot.owner is None or (loosely and (not own or is_ours(fact, scene)))
     if vague and stems < theirs and (own or key(fact.subject) == key(slot.owner.name if slot.owner else "")):
-        return 2 if is_ours(fact, scene) or loosely or topic(fact.subject) & stems else 0
+        return 2 if is_ours(fact, scene) or loosely or topic(fact.subject) <= stems else 0
     return float(
         vague
         and shape(fact.object) == "quantity"

@@ -66,7 +66,8 @@ def _negated(statement: Statement, clause: Clause, scene: Scene) -> list[Stateme
         )
     if group and (group.past or group.perfect or group.modal == "will"):
         return []
-    return _stops(statement, scene) or _denial(statement, scene)
+    # "I'm not renewing it" ends what it names, but tells of no habit.
+    return _stops(statement, scene) or ([] if group and group.progressive else _denial(statement, scene))
 
 
 def _with_own_home(statement: Statement, scene: Scene) -> Statement:

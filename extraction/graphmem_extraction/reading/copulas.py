@@ -110,7 +110,7 @@ def _is_value_of(slot: Attribute, value: Phrase, reading: Reading) -> bool:
             )
             or noun.noun == "priority"
         )
-    if value.is_time or (kinds(value.text) & words("kinds.predicates")):
+    if value.is_time or (kinds(value.text) & words("kinds.predicates") and " " not in value.text):
         return False
     if named or value.is_quantity or value.head.role == "literal":
         return reading.subject.sort == "thing" or bool(named_facts(slot, scene)) or slot.owner is not None

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 
 from graphmem_extraction.protocol import Claim, Context, Message
 from graphmem_extraction.reading.values import key, topic
@@ -42,7 +42,7 @@ class Known:
     """A rough copy of the timeline's rules: enough to tell which values hold while a batch is read."""
 
     def __init__(self, context: Context) -> None:
-        self._vocabulary = context.vocabulary
+        self._rule = cache(context.vocabulary.rule)
         self._by_subject, self._by_predicate, self._by_word, self._by_value = (_index() for _ in range(4))
         for fact in context.facts:
             episode = fact.episode_ids[-1] if fact.episode_ids else None
@@ -52,8 +52,7 @@ class Known:
         """The subject's current facts, or its ended ones, latest first."""
         if predicate is None:
             return _latest(self._by_subject.get(key(subject), ()), ended)
-        name = self._vocabulary.rule(predicate).name
-        return _latest(self._by_predicate.get((key(subject), name), ()), ended)
+        return _latest(self._by_predicate.get((key(subject), self._rule(predicate).name), ()), ended)
 
     def on_topic(self, stems: Iterable[str]) -> list[Fact]:
         """Current facts whose slot has one of these topic words."""
@@ -67,6 +66,15 @@ class Known:
         """Its place among its subject's facts, by when each was first stated."""
         return list(self._by_subject[key(fact.subject)]).index(fact)
 
+    def once_held(self, fact: Fact, value: str) -> bool:
+        """Whether the fact's slot had this value before."""
+        earlier = self._by_value.get(min(topic(value), default=""), ())
+        slot = (key(fact.subject), fact.predicate, fact.scope, key(value))
+        return any(
+            not each.current and (key(each.subject), each.predicate, each.scope, key(each.object)) == slot
+            for each in earlier
+        )
+
     def has_subject(self, name: str) -> bool:
         return key(name) in self._by_subject
 
@@ -77,7 +85,7 @@ class Known:
         elif claim.kind == "stop":
             self._stop(claim, claim.predicate, claim.object)
         elif claim.predicate and claim.object:
-            rule = self._vocabulary.rule(claim.predicate)
+            rule = self._rule(claim.predicate)
             subject, value = (claim.object, claim.subject) if rule.inverted else (claim.subject, claim.object)
             over = claim.past or (claim.valid_to is not None and claim.valid_to <= message.at)
             fact = Fact(subject, rule.name, value, claim.scope, not over and at <= message.at, message.id, at)

@@ -205,10 +205,7 @@ def _plausible(change: Change, fact: Fact) -> bool:
 
 
 def _returns_to(change: Change, fact: Fact) -> bool:
-    ended = change.scene.known.about(fact.subject, fact.predicate, ended=True)
-    return any(
-        key(earlier.object) == key(change.new.name) and earlier.scope == fact.scope for earlier in ended
-    )
+    return change.scene.known.once_held(fact, change.new.name)
 
 
 def _affinity(change: Change, fact: Fact, *, presumed: bool) -> float:

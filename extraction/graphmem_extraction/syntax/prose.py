@@ -32,7 +32,7 @@ def sentences(text: str) -> Iterator[Span]:
 def is_english(sentence: str) -> bool:
     """Names may come from any language, so a capital gives a word no vote, except as a function word."""
     found = _WORD.findall(sentence)
-    voters = [word.lower() for word in found if not word[0].isupper()]
+    voters = [word for word in found if not word[0].isupper() and word not in ("von", "van", "de")]
     voters += [
         word.lower()
         for word in found[:1]
