@@ -31,12 +31,12 @@ LET worded = COLLECT {
 }
 LET given = COLLECT {
   UNWIND $asked.ids AS id
-  MATCH (e:Episode {space: $space, id: id}) USING INDEX e:Episode(space, id)
+  MATCH (e:Episode {space: $space, id: id}) USING INDEX SEEK e:Episode(space, id)
   RETURN e
 }
 LET mentioning = COLLECT {
   UNWIND $asked.entities AS id
-  MATCH (entity:Entity {space: $space, id: id}) USING INDEX entity:Entity(space, id)
+  MATCH (entity:Entity {space: $space, id: id}) USING INDEX SEEK entity:Entity(space, id)
   FILTER COUNT { (entity)<-[:MENTIONS]-() } <= $dated
   MATCH (entity)<-[:MENTIONS]-(e)
   RETURN e LIMIT $worded
@@ -67,15 +67,15 @@ RETURN size(nearest) AS reached, COLLECT {
       MATCH (e)-[:STATES]->(c)
       WITH c LIMIT 100
       FILTER c.kind = 'assert'
-      MATCH ()-[f:FACT {space: $space, id: c.fact}]->() USING INDEX f:FACT(space, id)
+      MATCH ()-[f:FACT {space: $space, id: c.fact}]->() USING INDEX SEEK f:FACT(space, id)
       LET ended = f.retracted OR (f.valid_to <= $moment AND NOT c.aside)
       RETURN [
         f.id, vector.similarity.cosine(f.embedding, $vector), ended,
         CASE WHEN ended THEN head(COLLECT {
-          MATCH (next:Claim {space: $space, id: f.successor}) USING INDEX next:Claim(space, id)
+          MATCH (next:Claim {space: $space, id: f.successor}) USING INDEX SEEK next:Claim(space, id)
           RETURN next.episode AS episode
           UNION ALL
-          MATCH (stop:Stop {space: $space, pair: c.pair}) USING INDEX stop:Stop(space, pair)
+          MATCH (stop:Stop {space: $space, pair: c.pair}) USING INDEX SEEK stop:Stop(space, pair)
           WHERE f.valid_to IN [stop.valid_from, stop.period_end]
           RETURN stop.episode AS episode
         }) END

@@ -9,12 +9,12 @@ MATCH (g:GraphMem {id: 'graphmem'})
 OPTIONAL MATCH (n:Namespace {space: $space})
 LET named = COLLECT {
   UNWIND $asked.keys AS key
-  MATCH (e:Entity {space: $space, key: key}) USING INDEX e:Entity(space, key)
+  MATCH (e:Entity {space: $space, key: key}) USING INDEX SEEK e:Entity(space, key)
   RETURN e
   UNION
-  MATCH (alias:Alias {space: $space}) USING INDEX alias:Alias(space)
+  MATCH (alias:Alias {space: $space}) USING INDEX SEEK alias:Alias(space)
   WHERE $asked.text CONTAINS toLower(alias.object)
-  MATCH (e:Entity {space: $space, id: alias.subject_id}) USING INDEX e:Entity(space, id)
+  MATCH (e:Entity {space: $space, id: alias.subject_id}) USING INDEX SEEK e:Entity(space, id)
   RETURN e
 }
 LET nearest = COLLECT {
@@ -35,7 +35,7 @@ LET worded = COLLECT {
 }
 LET given = COLLECT {
   UNWIND $asked.ids AS id
-  MATCH ()-[f:FACT {space: $space, id: id}]->() USING INDEX f:FACT(space, id)
+  MATCH ()-[f:FACT {space: $space, id: id}]->() USING INDEX SEEK f:FACT(space, id)
   RETURN f
 }
 LET seeds = named + COLLECT {
@@ -66,7 +66,7 @@ LET walk = reduce(walk = {frontier: seeds, seen: [], facts: []}, hop IN range(1,
   }
 }[0])
 RETURN n.schema AS schema, n.policy AS policy, n.counter AS counter, g.model AS model, g.moving_to AS moving_to,
-  EXISTS { MATCH (e:Episode) USING INDEX e:Episode(space, seq) WHERE e.space = $space AND e.seq >= 0 } AS has_episodes,
+  EXISTS { MATCH (e:Episode) USING INDEX SEEK e:Episode(space, seq) WHERE e.space = $space AND e.seq >= 0 } AS has_episodes,
   [e IN named | [e.id, e.name, e.aliases]] AS named, size(nearest) AS reached,
   COLLECT {
     UNWIND nearest + worded + given + walk.facts AS f

@@ -6,7 +6,7 @@ CYPHER 25
 RETURN COLLECT {
   UNWIND [true, false] AS pinned
   CALL (pinned) {
-    MATCH ()-[f:FACT]->() USING INDEX f:FACT(space, pinned, importance)
+    MATCH ()-[f:FACT]->() USING INDEX SEEK f:FACT(space, pinned, importance)
     WHERE f.space = $space AND f.pinned = pinned AND f.importance >= CASE WHEN pinned THEN 0.0 ELSE $importance END
       AND f.position <= $begun_by AND ($ends_after IS NULL OR f.valid_to > $ends_after)
       AND ($archived OR NOT f.archived) AND f.evidence * f.feedback >= $confidence
@@ -15,7 +15,7 @@ RETURN COLLECT {
   }
   RETURN f.id
 } AS facts, COLLECT {
-  MATCH (e:Episode {space: $space, pinned: true}) USING INDEX e:Episode(space, pinned)
+  MATCH (e:Episode {space: $space, pinned: true}) USING INDEX SEEK e:Episode(space, pinned)
   WHERE ($said_by IS NULL OR e.at <= $said_by) AND ($known_at IS NULL OR e.recorded_at <= $known_at)
     AND ($archived OR NOT e.archived) AND all(tag IN $tags WHERE tag IN e.tags)
   RETURN e.id ORDER BY e.seq DESC LIMIT $limit

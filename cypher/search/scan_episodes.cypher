@@ -1,7 +1,7 @@
 // The ids of the $limit episodes of $space that are nearest to $vector among those that search/episodes admits.
 // It reads the whole namespace, so it runs only when a filter leaves too little of what the index found.
 CYPHER 25
-MATCH (e:Episode) USING INDEX e:Episode(space, archived)
+MATCH (e:Episode) USING INDEX SEEK e:Episode(space, archived)
 WHERE e.space = $space AND e.archived <= $archived AND all(tag IN $tags WHERE tag IN e.tags)
   AND e.at <= $said_by AND e.recorded_at <= $known_at AND e.feedback >= $confidence
 WITH e, [e] + [(p)-[:PART_OF]->(e) | p] AS passages

@@ -1,7 +1,7 @@
 // The ids of the $limit facts of $space that are nearest to $vector among those that search/facts admits.
 // It reads the whole namespace, so it runs only when a filter leaves too little of what the index found.
 CYPHER 25
-MATCH ()-[f:FACT]->() USING INDEX f:FACT(space, archived)
+MATCH ()-[f:FACT]->() USING INDEX SEEK f:FACT(space, archived)
 WHERE f.space = $space AND f.archived <= $archived
   AND ($tags = [] OR any(source IN f.tags WHERE all(tag IN $tags WHERE source CONTAINS tag)))
   AND f.position <= $begun_by AND f.valid_to > $ends_after AND f.recorded_at <= $known_at

@@ -4,11 +4,11 @@ CYPHER 25
 MATCH (n:Namespace {space: $space})
 WHERE n.counter > $counter
 RETURN n.counter AS counter, COLLECT {
-  MATCH (e:Episode) USING INDEX e:Episode(space, seq)
+  MATCH (e:Episode) USING INDEX SEEK e:Episode(space, seq)
   WHERE e.space = $space AND e.seq > $counter
   RETURN [e.seq, e.id]
 } AS episodes, COLLECT {
-  MATCH ()-[f:FACT]->() USING INDEX f:FACT(space, id)
+  MATCH ()-[f:FACT]->() USING INDEX SEEK f:FACT(space, id)
   WHERE f.space = $space AND f.id >= $first_fact
   RETURN f.id
 } AS facts

@@ -39,6 +39,11 @@ class FactCandidate(Candidate):
     # Its latest sources.
     episode_ids: list[str]
 
+    @property
+    def slot(self) -> tuple[str, str]:
+        """Its slot, whatever the scope."""
+        return self.subject_id, self.predicate
+
 
 class Statement(NamedTuple):
     """A fact that an episode asserts."""

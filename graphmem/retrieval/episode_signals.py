@@ -3,12 +3,11 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
-from typing import cast
 
 from graphmem.retrieval.candidates import DAY, EpisodeCandidate, Pool
 from graphmem.retrieval.matching import Terms
 from graphmem.retrieval.query import Query
-from graphmem.retrieval.scores import Scored, Weights
+from graphmem.retrieval.scores import ScoredEpisode, Weights
 from graphmem.retrieval.words import listed, words
 from graphmem.store.records import thread_key
 from graphmem_extraction.protocol import MACHINE_ROLES
@@ -26,15 +25,11 @@ _SESSION = 0.8
 # The worth of a query's word that is only in those turns, and of one that is anywhere in the session.
 _NEAR_TEXT, _SESSION_TEXT = 0.6, 0.2
 _OPENNESS = 0.5
-# Beside the speaker that a query names first: one named later, or with none named, a person against a machine.
+# Beside the speaker that a query names first: one named later, or with none named, being a person.
 _SECOND = 0.4
 # Beside being said at the time asked about: telling a time, when the query asks for one.
 _TELLS_WHEN = 0.4
 _IMPORTANCE, _OPENS, _TELLS = 0.3, 0.5, 0.2
-
-
-def episode_of(scored: Scored) -> EpisodeCandidate:
-    return cast(EpisodeCandidate, scored.memory)
 
 
 def named_speakers(query: Query, pool: Pool) -> list[str]:
@@ -51,7 +46,7 @@ def named_speakers(query: Query, pool: Pool) -> list[str]:
     return sorted(places, key=lambda speaker: (places[speaker], speaker))
 
 
-def add_neighbours(episodes: Mapping[str, Scored], terms: Terms, weights: Weights) -> None:
+def add_neighbours(episodes: Mapping[str, ScoredEpisode], terms: Terms, weights: Weights) -> None:
     """An answer rarely repeats its question's words, and a topic runs over several turns."""
     top = max((scored.own for scored in episodes.values()), default=0.0)
     if not top or not weights.neighbours:
@@ -61,9 +56,9 @@ def add_neighbours(episodes: Mapping[str, Scored], terms: Terms, weights: Weight
     above = {id: max(0.0, scored.parts["vector"] - usual) for id, scored in episodes.items()}
     before = {id: episode.previous for id, episode in _continuing(episodes)}
     after = {earlier: id for id, earlier in before.items()}
-    sessions: dict[Hashable, list[Scored]] = defaultdict(list)
+    sessions: dict[Hashable, list[ScoredEpisode]] = defaultdict(list)
     for scored in episodes.values():
-        sessions[episode_of(scored).thread, scored.memory.said_at // DAY].append(scored)
+        sessions[scored.memory.thread, scored.memory.said_at // DAY].append(scored)
 
     for session in sessions.values():
         best_of_session = max(above[scored.memory.id] for scored in session)
@@ -77,14 +72,14 @@ def add_neighbours(episodes: Mapping[str, Scored], terms: Terms, weights: Weight
             text = _NEAR_TEXT * terms.covered(near_terms - scored.matched)
             text += _SESSION_TEXT * terms.covered(session_terms - scored.matched)
             # A turn that has nothing to do with the query gains little, unless it answers one that has.
-            answers = previous and _answers(episode_of(scored), episode_of(episodes[previous]))
+            answers = previous and _answers(scored.memory, episodes[previous].memory)
             openness = 1.0 if answers else (scored.own / top) ** _OPENNESS
             scored.add("neighbours", weights.neighbours * openness * (meaning + weights.text * text))
 
 
-def _continuing(episodes: Mapping[str, Scored]) -> Iterator[tuple[str, EpisodeCandidate]]:
+def _continuing(episodes: Mapping[str, ScoredEpisode]) -> Iterator[tuple[str, EpisodeCandidate]]:
     for id, scored in episodes.items():
-        episode = episode_of(scored)
+        episode = scored.memory
         previous = episodes.get(episode.previous or "")
         if previous and abs(episode.said_at - previous.memory.said_at) <= _PAUSE:
             yield id, episode
@@ -94,9 +89,11 @@ def _answers(episode: EpisodeCandidate, previous: EpisodeCandidate) -> bool:
     return episode.speaker != previous.speaker and "?" in previous.text
 
 
-def add_priors(query: Query, episodes: Mapping[str, Scored], speakers: list[str], weights: Weights) -> None:
+def add_priors(
+    query: Query, episodes: Mapping[str, ScoredEpisode], speakers: list[str], weights: Weights
+) -> None:
     for scored in episodes.values():
-        episode, evidence = episode_of(scored), scored.total
+        episode, evidence = scored.memory, scored.total
         scored.add("names", weights.names * evidence * _named(query, episode, speakers))
         scored.add("time", weights.time * evidence * _timeliness(query, episode))
         scored.add("importance", weights.importance * evidence * _substance(episode))

@@ -1,12 +1,11 @@
 """What a fact gains from its place in time and in the graph."""
 
 from collections.abc import Mapping
-from typing import cast
 
 from graphmem.retrieval.candidates import FactCandidate, Pool
-from graphmem.retrieval.matching import Terms, best
+from graphmem.retrieval.matching import Terms
 from graphmem.retrieval.query import Query
-from graphmem.retrieval.scores import Scored, Weights
+from graphmem.retrieval.scores import ScoredFact, Weights, best
 from graphmem.retrieval.walk import Link, neighbourhood, pagerank
 from graphmem_extraction.vocabulary import Vocabulary
 
@@ -23,18 +22,16 @@ _FOCUS = 6
 _CARRIED = 0.9
 
 
-def fact_of(scored: Scored) -> FactCandidate:
-    return cast(FactCandidate, scored.memory)
-
-
-def asked_time(query: Query, pool: Pool, facts: Mapping[str, Scored]) -> tuple[Span | None, Scored | None]:
+def asked_time(
+    query: Query, pool: Pool, facts: Mapping[str, ScoredFact]
+) -> tuple[Span | None, ScoredFact | None]:
     """The time that the query names, and the fact that names it in "before Graz"."""
     if query.period:
         return (query.period.start.timestamp(), query.period.end.timestamp()), None
     if query.pivot:
         after, place = query.pivot
         for scored in best(facts):
-            fact = fact_of(scored)
+            fact = scored.memory
             if pool.named.get(fact.object_id, (0, 0))[0] >= place:
                 return ((fact.end, fact.end + 1) if after else (fact.start - 1, fact.start)), scored
     return None, None
@@ -45,24 +42,24 @@ def overlaps(fact: FactCandidate, span: Span) -> bool:
 
 
 def add_time(
-    query: Query, facts: Mapping[str, Scored], span: Span | None, pivot: Scored | None, weights: Weights
+    query: Query,
+    facts: Mapping[str, ScoredFact],
+    span: Span | None,
+    pivot: ScoredFact | None,
+    weights: Weights,
 ) -> None:
     for scored in facts.values():
-        fact = fact_of(scored)
+        fact = scored.memory
         if overlaps(fact, span) if span else query.asks_history and scored.outdated:
             # The value before Graz is as relevant as Graz, which has the query's words.
-            beside = pivot and _slot(fact_of(pivot)) == _slot(fact)
+            beside = pivot and pivot.memory.slot == fact.slot
             relevance = max(scored.total, pivot.total) if pivot and beside else scored.total
             scored.add("time", bool(weights.time) * (relevance * (1 + weights.time) - scored.total))
 
 
-def _slot(fact: FactCandidate) -> tuple[str, str]:
-    return fact.subject_id, fact.predicate
-
-
 def add_graph(
     pool: Pool,
-    facts: Mapping[str, Scored],
+    facts: Mapping[str, ScoredFact],
     terms: Terms,
     vocabulary: Vocabulary,
     weights: Weights,
@@ -73,9 +70,7 @@ def add_graph(
     if not top or not weights.graph:
         return
     symmetric = {
-        name
-        for name in {fact_of(each).predicate for each in facts.values()}
-        if vocabulary.rule(name).symmetric
+        name for name in {each.memory.predicate for each in facts.values()} if vocabulary.rule(name).symmetric
     }
     links = [
         Link(
@@ -86,7 +81,7 @@ def add_graph(
             fact.predicate in symmetric,
         )
         for id, scored in facts.items()
-        for fact in [fact_of(scored)]
+        for fact in [scored.memory]
     ]
     visits = pagerank(neighbourhood(links), _restart(pool, facts))
     most = max((visit.flow for visit in visits.values()), default=0.0)
@@ -101,16 +96,16 @@ def add_graph(
         scored.add("graph", part)
 
 
-def _restart(pool: Pool, facts: Mapping[str, Scored]) -> dict[str, float]:
+def _restart(pool: Pool, facts: Mapping[str, ScoredFact]) -> dict[str, float]:
     """A name counts by the relevance of its best fact, so one that is only a common word fades."""
     leading = best(facts)
     top = leading[0].total
     shares: dict[str, float] = {}
     for scored in leading:
-        for entity in (fact_of(scored).subject_id, fact_of(scored).object_id):
+        for entity in (scored.memory.subject_id, scored.memory.object_id):
             if entity in pool.named and entity not in shares:
                 shares[entity] = (scored.total / top) ** _FOCUS
     for scored in leading[:_ANCHORS]:
-        shares.setdefault(fact_of(scored).subject_id, _ANCHOR_SHARE * (scored.total / top) ** _FOCUS)
+        shares.setdefault(scored.memory.subject_id, _ANCHOR_SHARE * (scored.total / top) ** _FOCUS)
     whole = sum(shares.values())
     return {entity: share / whole for entity, share in shares.items()}

@@ -187,8 +187,7 @@ class Gatherer:
                 | {"keys": list(query.names), "text": query.text[:1000].lower()},
                 nearest=breadth.facts,
                 worded=breadth.worded,
-                # Each hop answers to a word of the query.
-                hops=min(HOPS, len(query.terms)) if breadth.worded else 0,
+                hops=min(HOPS, query.relations + 1) if breadth.worded else 0,
                 hub=_HUB,
                 per_hop=_PER_HOP,
             )[0]

@@ -6,7 +6,7 @@ from graphmem.forgetting.duplicates import wording
 from graphmem.models import Episode, Explanation, Fact, Hit
 from graphmem.retrieval.candidates import EpisodeCandidate, FactCandidate
 from graphmem.retrieval.request import Request
-from graphmem.retrieval.scores import Scored
+from graphmem.retrieval.scores import AnyScored
 from graphmem.retrieval.words import listed_stems, stems
 from graphmem.store import memories
 from graphmem.store.records import Stored, StoredFact
@@ -16,13 +16,13 @@ from graphmem.store.space import View
 _AS_RELEVANT = 0.8
 
 
-def distinct(ranked: Sequence[Scored], count: int) -> list[Scored]:
+def distinct(ranked: Sequence[AnyScored], count: int) -> list[AnyScored]:
     """The first `count`, with near-duplicates as the strongest of them and no episode that repeats a fact.
 
     Words decide what is a duplicate, since vectors put "I speak French" right beside "I speak German".
     """
-    kept: dict[Hashable, Scored] = {}
-    chosen: list[Scored] = []
+    kept: dict[Hashable, AnyScored] = {}
+    chosen: list[AnyScored] = []
     for scored in ranked:
         if len(chosen) >= count and scored.total < _AS_RELEVANT * chosen[0].total:
             break
@@ -37,23 +37,23 @@ def distinct(ranked: Sequence[Scored], count: int) -> list[Scored]:
     return sorted(chosen, key=lambda each: -each.total)
 
 
-def _wording(scored: Scored) -> Hashable:
+def _wording(scored: AnyScored) -> Hashable:
     memory = scored.memory
     if isinstance(memory, FactCandidate):
         return memory.subject_id, memory.end, wording(memory.text)
     if isinstance(memory, EpisodeCandidate) and memory.length <= len(memory.text):
         return memory.speaker, scored.outdated, wording(memory.text)
-    return memory.id
+    return str(memory.id)
 
 
-def _without_repeats(chosen: list[Scored]) -> list[Scored]:
+def _without_repeats(chosen: list[AnyScored]) -> list[AnyScored]:
     facts = {each.memory.id: each.memory.text for each in chosen if isinstance(each.memory, FactCandidate)}
     if len(facts) in (0, len(chosen)):
         return chosen
     return [each for each in chosen if not _repeats(each, facts)]
 
 
-def _repeats(scored: Scored, facts: Mapping[str, str]) -> bool:
+def _repeats(scored: AnyScored, facts: Mapping[str, str]) -> bool:
     episode = scored.memory
     if not isinstance(episode, EpisodeCandidate) or episode.length > len(episode.text):
         return False
@@ -66,7 +66,7 @@ def says_no_more(text: str, facts: Sequence[str]) -> bool:
 
 
 def load(
-    view: View, request: Request, chosen: Sequence[Scored], known: Mapping[str, StoredFact]
+    view: View, request: Request, chosen: Sequence[AnyScored], known: Mapping[str, StoredFact]
 ) -> list[Hit]:
     """What was erased meanwhile, or lacks the confidence asked for, is left out."""
     facts = [each.memory.id for each in chosen if isinstance(each.memory, FactCandidate)]
@@ -81,7 +81,7 @@ def load(
     return [hit for hit in hits if hit.memory.confidence >= request.min_confidence]
 
 
-def _hit(scored: Scored, memory: Fact | Episode) -> Hit:
+def _hit(scored: AnyScored, memory: Fact | Episode) -> Hit:
     return Hit(
         id=memory.id,
         kind="fact" if isinstance(memory, Fact) else "episode",
@@ -92,6 +92,6 @@ def _hit(scored: Scored, memory: Fact | Episode) -> Hit:
         episode=memory if isinstance(memory, Episode) else None,
         outdated=scored.outdated,
         explanation=Explanation(
-            parts={name: part for name, part in scored.parts.items() if part}, path=scored.path
+            parts={name: part for name, part in scored.parts.items() if part}, path=list(scored.path)
         ),
     )

@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, FactCandidate, Pool
+from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, Pool
 from graphmem.retrieval.query import Query
-from graphmem.retrieval.scores import Scored, Weights
+from graphmem.retrieval.scores import C, Scored, ScoredEpisode, ScoredFact, Weights
 from graphmem.retrieval.words import changes, forms, listed, stem, stems, words
 from graphmem_extraction.vocabulary import Vocabulary
 
@@ -44,7 +44,8 @@ class _Finder:
     def __init__(self, query: Query, pool: Pool) -> None:
         self._aliases = pool.aliases
         # By stem, the term that it stands for.
-        self._terms, spellings = {}, [word for name in pool.aliases.values() for word in name]
+        self._terms: dict[str, str] = {}
+        spellings = [word for name in pool.aliases.values() for word in name]
         for term, (word, _) in query.terms.items():
             verbs = changes().get(term, []) if query.present_tense else []
             self._terms |= {stem(verb): term for verb in verbs}
@@ -62,7 +63,7 @@ class _Finder:
 
 def match_facts(
     query: Query, pool: Pool, vocabulary: Vocabulary, weights: Weights
-) -> tuple[dict[str, Scored], Terms]:
+) -> tuple[dict[str, ScoredFact], Terms]:
     """A fact also holds the other names of its predicate: `works_at` answers to "employer"."""
     facts, finder = list(pool.facts.values()), _Finder(query, pool)
     others = {name: _other_names(query, vocabulary, name) for name in {fact.predicate for fact in facts}}
@@ -73,7 +74,7 @@ def match_facts(
 
 def match_episodes(
     query: Query, pool: Pool, speakers: Iterable[str], weights: Weights
-) -> tuple[dict[str, Scored], Terms]:
+) -> tuple[dict[str, ScoredEpisode], Terms]:
     """The names of `speakers` are no terms: a text that holds one is mostly addressed to that person."""
     episodes, finder = list(pool.episodes.values()), _Finder(query, pool)
     matched = [finder.held(episode.text) for episode in episodes]
@@ -82,17 +83,15 @@ def match_episodes(
 
 
 def _scored(
-    pool: Pool,
-    memories: Sequence[FactCandidate] | Sequence[EpisodeCandidate],
-    matched: Sequence[frozenset[str]],
-    terms: Terms,
-    weights: Weights,
-) -> dict[str, Scored]:
+    pool: Pool, memories: Sequence[C], matched: Sequence[frozenset[str]], terms: Terms, weights: Weights
+) -> dict[str, Scored[C]]:
+    worth = {held: weights.text * terms.covered(held) for held in set(matched)}
     scored = {}
     for memory, held in zip(memories, matched, strict=True):
-        vector = weights.vector * pool.similarity(memory.closeness)
-        text = weights.text * terms.covered(held) * _brevity(memory) if held else 0.0
-        scored[memory.id] = Scored(memory, {"vector": vector, "text": text}, vector + text, held)
+        vector, text = weights.vector * pool.similarity(memory.closeness), worth[held] * _brevity(memory)
+        scored[memory.id] = Scored(
+            memory, {"vector": vector, "text": text}, vector + text, vector + text, held
+        )
     return scored
 
 
@@ -112,10 +111,3 @@ def _other_names(query: Query, vocabulary: Vocabulary, predicate: str) -> frozen
 @lru_cache(maxsize=1024)
 def _name_stems(names: tuple[str, ...]) -> list[frozenset[str]]:
     return [frozenset(stem(word) for word in words(name) if word not in listed("function")) for name in names]
-
-
-def best(scored: Mapping[str, Scored], count: int | None = None) -> list[Scored]:
-    """Of two that tie, the later said leads."""
-    return sorted(scored.values(), key=lambda each: (-each.total, -each.memory.said_at, each.memory.id))[
-        :count
-    ]

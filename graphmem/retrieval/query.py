@@ -73,6 +73,14 @@ class Query:
     def says_any(self, phrases: Iterable[str]) -> bool:
         return _says_any(self.spaced, phrases)
 
+    @property
+    def relations(self) -> int:
+        """How many of its words are no part of a name, and so may each ask for a hop."""
+        capitalised = {
+            word.lower() for word in WORD.findall(self.text[:_READ_CHARACTERS]) if word[0].isupper()
+        }
+        return sum(word not in capitalised for word, _ in self.terms.values())
+
     def lucene(self, space_key: str) -> str:
         """Only letters and digits reach Lucene, quoted, so nothing that a user types is syntax to it."""
         heavy = [word for word, weight in self.terms.values() if weight == 1]

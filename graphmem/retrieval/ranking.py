@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from graphmem.retrieval import episode_signals, fact_signals, statements
 from graphmem.retrieval.candidates import FactCandidate, Pool
-from graphmem.retrieval.episode_signals import episode_of
-from graphmem.retrieval.fact_signals import Span, fact_of, overlaps
-from graphmem.retrieval.matching import best, match_episodes, match_facts
+from graphmem.retrieval.fact_signals import Span, overlaps
+from graphmem.retrieval.matching import match_episodes, match_facts
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.recency import add_recency, wish_for_latest
-from graphmem.retrieval.scores import Scored, Weights
+from graphmem.retrieval.scores import AnyScored, ScoredFact, Weights, best
 from graphmem.settings import Rules
 
 # A fact that has been replaced has ended, so among those that hold the later is only a little likelier.
@@ -28,40 +27,40 @@ class Ranker:
     # The caller asked for ended facts, whatever the query says.
     history: bool
 
-    def facts(self, pool: Pool) -> dict[str, Scored]:
+    def facts(self, pool: Pool) -> dict[str, ScoredFact]:
         """Each fact's relevance. An ended one is left out unless the caller or the query asks for it."""
         query, vocabulary = self.query, self.rules.vocabulary
         facts, terms = match_facts(query, pool, vocabulary, self.weights)
         self._note_strength(facts)
         span, pivot = fact_signals.asked_time(query, pool, facts)
         for scored in facts.values():
-            scored.outdated = fact_of(scored).end <= self.moment
-        timely = {id: scored for id, scored in facts.items() if self._timely(pool, fact_of(scored), span)}
-        stale = {id: scored for id, scored in facts.items() if self._wanted_anyway(pool, fact_of(scored))}
+            scored.outdated = scored.memory.end <= self.moment
+        timely = {id: scored for id, scored in facts.items() if self._timely(pool, scored.memory, span)}
+        stale = {id: scored for id, scored in facts.items() if self._wanted_anyway(pool, scored.memory)}
         fact_signals.add_graph(pool, timely, terms, vocabulary, self.weights, self._say)
         fact_signals.add_time(query, timely, span, pivot, self.weights)
         if not (span or query.asks_history):
             add_recency(timely, terms, self.weights.recency * wish_for_latest(query) * _FACT_RECENCY)
         return stale | timely
 
-    def rank(self, pool: Pool, facts: dict[str, Scored]) -> list[Scored]:
+    def rank(self, pool: Pool, facts: dict[str, ScoredFact]) -> list[AnyScored]:
         """Best first. `facts` is what `facts` gave, and is scored further in place."""
         query, weights = self.query, self.weights
         speakers = episode_signals.named_speakers(query, pool)
         episodes, terms = match_episodes(query, pool, speakers, weights)
         self._note_strength(episodes)
         for scored in episodes.values():
-            scored.outdated = episode_of(scored).outdated
+            scored.outdated = scored.memory.outdated
         episode_signals.add_neighbours(episodes, terms, weights)
         statements.share(facts, episodes, weights)
         episode_signals.add_priors(query, episodes, speakers, weights)
         add_recency(episodes, terms, weights.recency * wish_for_latest(query))
-        everything = facts | episodes
+        everything: dict[str, AnyScored] = {**facts, **episodes}
         for scored in everything.values():
             scored.add("strength", -scored.total * self._say * (1 - scored.strength))
         if not (query.asks_history or query.pivot):
             statements.put_replacements_first(pool, facts, episodes)
-        statements.put_originals_first(everything)
+        statements.put_originals_first(episodes, everything)
         return best(everything)
 
     def _timely(self, pool: Pool, fact: FactCandidate, span: Span | None) -> bool:
@@ -87,6 +86,6 @@ class Ranker:
     def _say(self) -> float:
         return self.weights.strength * self.rules.policy.strength_weight
 
-    def _note_strength(self, memories: Mapping[str, Scored]) -> None:
+    def _note_strength(self, memories: Mapping[str, AnyScored]) -> None:
         for scored in memories.values():
             scored.strength = scored.memory.strength(self.rules.policy, self.now)

@@ -4,10 +4,9 @@ import heapq
 from collections.abc import Mapping
 
 from graphmem.retrieval.candidates import EpisodeCandidate
-from graphmem.retrieval.fact_signals import fact_of
 from graphmem.retrieval.matching import Terms
 from graphmem.retrieval.query import Query
-from graphmem.retrieval.scores import Scored
+from graphmem.retrieval.scores import AnyScored
 from graphmem.retrieval.words import listed
 
 _RIVALS = 8
@@ -33,9 +32,9 @@ def wish_for_latest(query: Query) -> float:
     return _PAST_EVENT if query.says_any(["did"]) and not query.says_any(listed("amount")) else _PAST_STATE
 
 
-def add_recency(memories: Mapping[str, Scored], terms: Terms, weight: float) -> None:
+def add_recency(memories: Mapping[str, AnyScored], terms: Terms, weight: float) -> None:
     """A memory moves ahead of an earlier rival if that takes at most `weight` of its score, and less if it
-    has only some of the rival's words. Age alone counts for nothing. A negative weight favours the earlier."""
+    has only some of the rival's words. A negative weight favours the earlier."""
     rivals = heapq.nlargest(_RIVALS, memories.values(), key=lambda scored: scored.total) if weight else []
     rivals.sort(key=lambda scored: scored.memory.said_at, reverse=weight < 0)
     for index, scored in enumerate(rivals):
@@ -50,11 +49,11 @@ def add_recency(memories: Mapping[str, Scored], terms: Terms, weight: float) -> 
         scored.add("recency", max([0.0, *gains]))
 
 
-def _about(scored: Scored) -> str:
+def _about(scored: AnyScored) -> str:
     memory = scored.memory
-    return memory.speaker if isinstance(memory, EpisodeCandidate) else fact_of(scored).subject_id
+    return memory.speaker if isinstance(memory, EpisodeCandidate) else str(memory.subject_id)
 
 
-def _repeated(rival: Scored, scored: Scored, terms: Terms) -> float:
+def _repeated(rival: AnyScored, scored: AnyScored, terms: Terms) -> float:
     whole = terms.covered(rival.matched)
     return terms.covered(rival.matched & scored.matched) / whole if whole else _WORDLESS

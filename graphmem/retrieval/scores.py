@@ -1,8 +1,12 @@
 """A score as the sum of its signals' parts, and what each signal weighs."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
-from graphmem.retrieval.candidates import Candidate
+from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, FactCandidate
+
+C = TypeVar("C", bound=Candidate)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,23 +29,32 @@ class Weights:
 
 
 @dataclass(slots=True)
-class Scored:
-    memory: Candidate
+class Scored(Generic[C]):
+    memory: C
     parts: dict[str, float]
+    # What its own words and meaning earn, and all parts together.
+    own: float
     total: float
     # The stems of the query that its text holds.
     matched: frozenset[str]
     # The texts of the facts that lead to it from what the query names.
-    path: list[str] = field(default_factory=list)
+    path: Sequence[str] = ()
     strength: float = 1.0
     outdated: bool = False
-
-    @property
-    def own(self) -> float:
-        """What its own words earn."""
-        return self.parts["vector"] + self.parts["text"]
 
     def add(self, signal: str, part: float) -> None:
         if part:
             self.parts[signal] = self.parts.get(signal, 0.0) + part
             self.total += part
+
+
+ScoredFact = Scored[FactCandidate]
+ScoredEpisode = Scored[EpisodeCandidate]
+AnyScored = Scored[Any]
+
+
+def best(scored: Mapping[str, Scored[C]], count: int | None = None) -> list[Scored[C]]:
+    """Of two that tie, the later said leads."""
+    return sorted(scored.values(), key=lambda each: (-each.total, -each.memory.said_at, each.memory.id))[
+        :count
+    ]

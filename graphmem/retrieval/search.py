@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from graphmem.models import Hit
 from graphmem.retrieval import hits, known
 from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, FactCandidate
-from graphmem.retrieval.fact_signals import fact_of
 from graphmem.retrieval.gathering import NARROW, Breadth, Gatherer
-from graphmem.retrieval.matching import best
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.ranking import Ranker
 from graphmem.retrieval.request import Request
-from graphmem.retrieval.scores import Scored
+from graphmem.retrieval.scores import ScoredFact, best
 from graphmem.store.records import StoredFact
 from graphmem.store.space import Space, View
 
@@ -52,7 +50,7 @@ class Search:
     def by_index(self, breadth: Breadth) -> list[Hit]:
         self._more["fact"] = self.gatherer.facts(breadth)
         facts = self.scored_facts()
-        sources = [id for scored in best(facts, _SOURCED) for id in fact_of(scored).episode_ids]
+        sources = [id for scored in best(facts, _SOURCED) for id in scored.memory.episode_ids]
         self._more["episode"] = self.gatherer.episodes(breadth, sources)
         self._complete_episodes()
         return self.hits(facts)
@@ -82,12 +80,12 @@ class Search:
         sizes = {"fact": len(pool.facts), "episode": len(pool.episodes)}
         return any(self._wants(kind) and min(len(found), size) < top_k for kind, size in sizes.items())
 
-    def scored_facts(self) -> dict[str, Scored]:
+    def scored_facts(self) -> dict[str, ScoredFact]:
         if self.request.selection.known_at:
             self._known = known.rewind_facts(self.gatherer.view, self.gatherer.pool, self.request.selection)
         return self._ranker().facts(self.gatherer.pool)
 
-    def hits(self, facts: dict[str, Scored]) -> list[Hit]:
+    def hits(self, facts: dict[str, ScoredFact]) -> list[Hit]:
         request, gatherer = self.request, self.gatherer
         wanted = {"fact": FactCandidate, "episode": EpisodeCandidate, None: Candidate}[request.kind]
         ranked = [

@@ -3,13 +3,11 @@
 from collections.abc import Mapping
 
 from graphmem.retrieval.candidates import EpisodeCandidate, Pool
-from graphmem.retrieval.episode_signals import episode_of
-from graphmem.retrieval.fact_signals import fact_of
 from graphmem.retrieval.packing import is_echo
-from graphmem.retrieval.scores import Scored, Weights
+from graphmem.retrieval.scores import AnyScored, ScoredEpisode, ScoredFact, Weights
 
 # What an episode takes of the graph's part in a fact that it states, and a fact of its source's lead.
-_TO_SOURCE, _TO_FACT = 0.4, 0.3
+_TO_SOURCE, _TO_FACT = 0.4, 0.15
 # What a memory keeps of the score of the one that it gives way to.
 _BEHIND = 0.85
 # An ended fact is why an episode was found if it is this similar to the query, beside the episode's best.
@@ -17,11 +15,11 @@ _THE_POINT = 0.6
 _ECHO = 0.4
 
 
-def share(facts: Mapping[str, Scored], episodes: Mapping[str, Scored], weights: Weights) -> None:
+def share(facts: Mapping[str, ScoredFact], episodes: Mapping[str, ScoredEpisode], weights: Weights) -> None:
     """An episode is reached by the walk through its facts. A fact is found by the words it was said in."""
     said_in: dict[str, float] = {}
     for scored in episodes.values():
-        stated = [facts[each.fact] for each in episode_of(scored).statements if each.fact in facts]
+        stated = [facts[each.fact] for each in scored.memory.statements if each.fact in facts]
         if reached := [fact for fact in stated if fact.path]:
             walked = max(reached, key=lambda fact: fact.parts.get("graph", 0.0))
             scored.add("graph", _TO_SOURCE * walked.parts.get("graph", 0.0))
@@ -32,24 +30,23 @@ def share(facts: Mapping[str, Scored], episodes: Mapping[str, Scored], weights: 
         facts[id].add("neighbours", weights.neighbours * _TO_FACT * max(0.0, own - facts[id].own))
 
 
-def put_replacements_first(pool: Pool, facts: Mapping[str, Scored], episodes: Mapping[str, Scored]) -> None:
+def put_replacements_first(
+    pool: Pool, facts: Mapping[str, ScoredFact], episodes: Mapping[str, ScoredEpisode]
+) -> None:
     """What ended a fact takes over the relevance of what stated it, which then ranks below."""
+    replaced_facts = [each for each in facts.values() if each.outdated and each.memory.superseded]
     current: dict[tuple[str, str], float] = {}
-    for scored in facts.values():
+    for scored in facts.values() if replaced_facts else ():
         if not scored.outdated:
-            slot = fact_of(scored).subject_id, fact_of(scored).predicate
-            current[slot] = max(scored.total, current.get(slot, 0.0))
-    for scored in facts.values():
-        fact = fact_of(scored)
-        if scored.outdated and fact.superseded and fact.object_id not in pool.named:
-            _keep_behind(scored, current.get((fact.subject_id, fact.predicate), scored.total), "outdated")
+            current[scored.memory.slot] = max(scored.total, current.get(scored.memory.slot, 0.0))
+    for scored in replaced_facts:
+        if scored.memory.object_id not in pool.named:
+            _keep_behind(scored, current.get(scored.memory.slot, scored.total), "outdated")
 
     outdated = sorted(
         (each for each in episodes.values() if each.outdated), key=lambda each: each.memory.said_at
     )
-    replaced = [
-        (old, episodes.get(id or "")) for old in outdated for id in _replacements(pool, episode_of(old))
-    ]
+    replaced = [(old, episodes.get(id or "")) for old in outdated for id in _replacements(pool, old.memory)]
     for old, new in replaced:
         if new and new is not old:
             new.add("replacement", max(0.0, old.total - new.total))
@@ -71,17 +68,15 @@ def _replacements(pool: Pool, episode: EpisodeCandidate) -> set[str | None]:
     }
 
 
-def put_originals_first(memories: Mapping[str, Scored]) -> None:
+def put_originals_first(episodes: Mapping[str, ScoredEpisode], everything: Mapping[str, AnyScored]) -> None:
     """An insight ranks below the best of its sources, and `context`'s own output far below what it quotes."""
-    for scored in memories.values():
+    for scored in episodes.values():
         episode = scored.memory
-        if not isinstance(episode, EpisodeCandidate):
-            continue
-        if sources := [memories[id].total for id in episode.sources or () if id in memories]:
+        if sources := [everything[id].total for id in episode.sources or () if id in everything]:
             _keep_behind(scored, max(sources), "repeat")
         elif episode.role != "user" and is_echo(episode.text):
             scored.add("repeat", (_ECHO - 1) * scored.total)
 
 
-def _keep_behind(scored: Scored, leader: float, signal: str) -> None:
+def _keep_behind(scored: AnyScored, leader: float, signal: str) -> None:
     scored.add(signal, min(0.0, _BEHIND * leader - scored.total))

@@ -1,8 +1,8 @@
 """Personalised PageRank over the facts around what a query names."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import NamedTuple
 
 import networkx
@@ -15,7 +15,7 @@ _BACKWARD = 0.1
 # Ways out of an entity that weigh less than this in all do not take the whole of its flow.
 _WHOLE = 0.1
 # What is too little to pass on.
-_NEGLIGIBLE = 1e-3
+_NEGLIGIBLE = 4e-3
 
 
 class Link(NamedTuple):
@@ -46,38 +46,39 @@ def neighbourhood(links: Iterable[Link]) -> "networkx.MultiDiGraph[str]":
 def pagerank(graph: "networkx.MultiDiGraph[str]", restart: Mapping[str, float]) -> dict[str, Visit]:
     """The flow over each fact, from the first `HOPS` terms of PageRank's series.
 
-    The walk never turns straight back. A hub divides what reaches it among all its facts, so it passes on
-    little to each; and the weak facts of an entity with few do not make up a whole, so they lose the rest.
+    The walk does not cross a fact that it came by. A hub divides what reaches it among all its facts, so it
+    passes on little to each.
     """
     visits: dict[str, Visit] = {}
-    arrived: dict[str, Visit] = {
-        entity: Visit(share, share, ()) for entity, share in restart.items() if entity in graph
-    }
+    arrived = {entity: Visit(share, share, ()) for entity, share in restart.items() if entity in graph}
+    ways_from = cache(partial(_ways, graph))
     for _ in range(HOPS):
-        onward: dict[str, Visit] = defaultdict(lambda: Visit(0.0, 0.0, ()))
+        onward: dict[str, Visit] = {}
         for entity, here in arrived.items():
             if here.flow < _NEGLIGIBLE:
                 continue
-            ways = [way for way in _ways(graph, entity) if way[1] not in here.before]
-            whole = max(sum(weight for _, _, weight in ways), _WHOLE)
+            ways = [way for way in ways_from(entity) if way[1] not in here.before]
+            share = here.flow / max(sum([weight for _, _, weight in ways]), _WHOLE)
             for other, fact, weight in ways:
-                flow = here.flow * weight / whole
-                _join(visits.setdefault(fact, Visit(0.0, 0.0, ())), flow, here.before)
-                _join(onward[other], flow * _DAMPING, (*here.before, fact))
+                _join(visits, fact, share * weight, here.before)
+                _join(onward, other, share * weight * _DAMPING, (*here.before, fact))
         arrived = onward
     return visits
 
 
 def _ways(graph: "networkx.MultiDiGraph[str]", entity: str) -> list[tuple[str, str, float]]:
-    ways = [
-        (other, fact, edge["weight"]) for _, other, fact, edge in graph.out_edges(entity, True, keys=True)
+    return [
+        (other, fact, edge["weight"] * (1.0 if forward or edge["symmetric"] else _BACKWARD))
+        for forward, others in ((True, graph.succ[entity]), (False, graph.pred[entity]))
+        for other, edges in others.items()
+        for fact, edge in edges.items()
     ]
-    for other, _, fact, edge in graph.in_edges(entity, True, keys=True):
-        ways.append((other, fact, edge["weight"] * (1.0 if edge["symmetric"] else _BACKWARD)))
-    return ways
 
 
-def _join(visit: Visit, flow: float, before: tuple[str, ...]) -> None:
+def _join(visits: dict[str, Visit], key: str, flow: float, before: tuple[str, ...]) -> None:
+    if (visit := visits.get(key)) is None:
+        visits[key] = Visit(flow, flow, before)
+        return
     visit.flow += flow
     if flow > visit.likeliest:
         visit.likeliest, visit.before = flow, before
