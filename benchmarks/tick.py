@@ -4,10 +4,11 @@ python benchmarks/tick.py [--facts 100000] [--namespaces 5000]
 """
 
 import argparse
-import random
 import sys
 import tracemalloc
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from own_server import RandomVectors, driver, medians, own_server
 
@@ -21,36 +22,36 @@ BARE = """
 MATCH ()-[f:FACT]->()
 CALL (f) { SET f.strength = $value } IN TRANSACTIONS OF 5000 ROWS
 """
-# The copies differ from the first namespace only in `space` and `namespace`.
+# Copies of the stored facts and entities, in their namespace or, if $spread, each in one of its own.
 COPY = """
 CYPHER 25
+MATCH (n:Namespace)
+WITH n, COLLECT { MATCH (e:Entity) RETURN e } AS entities, COLLECT { MATCH ()-[f:FACT]->() RETURN f } AS facts
 UNWIND range(1, $copies) AS number
-CALL (number) {
-  WITH {space: 'copy' + number, namespace: 'copy ' + number} AS own
-  MATCH (n:Namespace {space: $space})
-  CREATE (copy:Namespace) SET copy = n {.*, space: own.space, namespace: own.namespace}
-  WITH own
-  CALL (own) {
-    MATCH (e:Entity) WHERE e.space = $space AND e.id IS NOT NULL
-    CREATE (copy:Entity) SET copy = e {.*, space: own.space, namespace: own.namespace}
-  }
-  MATCH (s)-[f:FACT]->(o) WHERE f.space = $space AND f.id IS NOT NULL
-  MATCH (s2:Entity {space: own.space, id: s.id}), (o2:Entity {space: own.space, id: o.id})
-  CREATE (s2)-[copy:FACT]->(o2) SET copy = f {.*, space: own.space, namespace: own.namespace}
-} IN TRANSACTIONS OF 50 ROWS
+CALL (n, entities, facts, number) {
+  WITH CASE WHEN $spread THEN 'copy' + number ELSE n.space END AS space
+  MERGE (own:Namespace {space: space}) ON CREATE SET own = n {.*, space, namespace: space}
+  FOREACH (e IN entities | CREATE (copy:Entity) SET copy = e {.*, space, id: number + '-' + e.id})
+  WITH space
+  UNWIND facts AS f
+  MATCH (s:Entity {space: space, id: number + '-' + startNode(f).id}) USING INDEX s:Entity(space, id)
+  MATCH (o:Entity {space: space, id: number + '-' + endNode(f).id}) USING INDEX o:Entity(space, id)
+  CREATE (s)-[copy:FACT]->(o) SET copy = f {.*, space, id: number + '-' + f.id}
+} IN TRANSACTIONS OF 100 ROWS
 """
 now = [datetime(2026, 1, 1, tzinfo=UTC)]
 
 
-def facts(count):
-    """Ten facts a subject, and one object for every four facts."""
-    rng = random.Random(0)
-    for n in range(count):
-        yield {
-            "subject": f"person {n // 10}",
-            "predicate": f"p{n % 10}",
-            "object": f"thing {rng.randrange(count // 4)}",
-        }
+def fill(memory, session, count, copies, spread):
+    """One small set, of ten facts a subject and four an object, is added. The rest are copies of it."""
+    # Neither side of the comparison touches these, and filling them would take most of the run.
+    for index in ("graphmem_fact_vector", "graphmem_fact_text"):
+        session.run(f"DROP INDEX {index}").consume()
+    memory.add_facts(
+        {"subject": f"person {n // 10}", "predicate": f"p{n % 10}", "object": f"thing {n // 4}"}
+        for n in range(count // copies)
+    )
+    session.run(COPY, copies=copies - 1, spread=spread).consume()
 
 
 def measure(session, tick, count):
@@ -80,28 +81,25 @@ def main():
     arguments = parser.parse_args()
     options = {"embedder": RandomVectors(), "clock": lambda: now[0]}
 
-    with (
-        own_server() as (login, _),
-        driver(login) as bare,
-        bare.session() as session,
-        Memory(**login, **options) as memory,
-    ):
-        # Neither side touches the vector index, and filling it would take most of the run.
-        session.run("DROP INDEX graphmem_fact_vector").consume()
-        memory.add_facts(facts(arguments.facts))
-        print(f"{arguments.facts:,} facts in one namespace")
-        one = measure(session, memory.decay_tick, arguments.facts)
+    seconds = []
+    for spread in (False, True):
+        with (
+            own_server() as (login, _),
+            driver(login) as bare,
+            bare.session() as session,
+            Memory(**login, **options) as memory,
+            closing((runtime := open_runtime(**login, **options)).connection),
+        ):
+            fill(memory, session, arguments.facts, arguments.namespaces, spread)
+            print(f"{arguments.facts:,} facts in {len(memory.namespaces()):,} namespace(s)")
+            tick = partial(tick_everywhere, runtime) if spread else memory.decay_tick
+            seconds.append(measure(session, tick, arguments.facts))
+    print(f"Many namespaces against one: {seconds[1] / seconds[0]:.2f}x")
 
-    with own_server() as (login, _), driver(login) as bare, bare.session() as session:
-        space = Space(open_runtime(**login, **options), "default")
-        with Memory(**login, **options) as memory:
-            session.run("DROP INDEX graphmem_fact_vector").consume()
-            memory.add_facts(facts(arguments.facts // arguments.namespaces))
-        session.run(COPY, space=space.key, copies=arguments.namespaces - 1).consume()
-        print(f"{arguments.facts:,} facts in {arguments.namespaces:,} namespaces")
-        many = measure(session, lambda: tick_all(space)[0], arguments.facts)
-        space.runtime.connection.close()
-    print(f"Many namespaces against one: {many / one:.2f}x")
+
+def tick_everywhere(runtime):
+    """What `graphmem maintain --all` runs."""
+    return tick_all(Space(runtime, "default"))[0]
 
 
 if __name__ == "__main__":

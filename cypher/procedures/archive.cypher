@@ -10,10 +10,10 @@ WITH *, now - duration({seconds: n.min_age_days * 86400}) AS old_enough,
        + COUNT { (:Episode {space: space, archived: false}) } - cap END AS excess
 CALL (space, threshold, old_enough, excess) {
   CALL (space) {
-    MATCH ()-[m:FACT {space: space, archived: false}]->() USING INDEX m:FACT(space, archived)
+    MATCH ()-[m:FACT {space: space, archived: false}]->() USING INDEX SEEK m:FACT(space, archived)
     RETURN m, m AS fact, null AS episode
     UNION ALL
-    MATCH (m:Episode {space: space, archived: false}) USING INDEX m:Episode(space, archived)
+    MATCH (m:Episode {space: space, archived: false}) USING INDEX SEEK m:Episode(space, archived)
     RETURN m, null AS fact, m AS episode
   }
   WITH m, fact, episode, m.strength AS seen

@@ -7,10 +7,10 @@ WHERE n.space IS NOT NULL AND ($namespace IS NULL OR n.namespace = $namespace)
 WITH n.space AS space, n.curve AS curve, n.stretch AS stretch, n.curve_x AS xs, n.curve_y AS ys,
      coalesce($now, datetime()).epochMillis AS now
 CALL (space) {
-  MATCH ()-[m:FACT {space: space, archived: false}]->() USING INDEX m:FACT(space, archived)
+  MATCH ()-[m:FACT {space: space, archived: false}]->() USING INDEX SEEK m:FACT(space, archived)
   RETURN m, 1 AS fact
   UNION ALL
-  MATCH (m:Episode {space: space, archived: false}) USING INDEX m:Episode(space, archived)
+  MATCH (m:Episode {space: space, archived: false}) USING INDEX SEEK m:Episode(space, archived)
   RETURN m, 0 AS fact
 }
 CALL (m, curve, stretch, xs, ys, now) {
@@ -33,7 +33,7 @@ CALL (m, curve, stretch, xs, ys, now) {
 WITH sum(fact) AS facts, sum(1 - fact) AS episodes, collect(DISTINCT space) AS spaces
 // The null keeps a row when there is no entity.
 UNWIND spaces + [null] AS space
-OPTIONAL MATCH (e:Entity) USING INDEX e:Entity(space, id)
+OPTIONAL MATCH (e:Entity) USING INDEX SEEK e:Entity(space, id)
 WHERE e.space = space AND e.id IS NOT NULL
 CALL (e) {
   OPTIONAL MATCH (e)-[f:FACT {archived: false}]-()

@@ -1,7 +1,7 @@
 // How much the namespace $space holds at $now.
 CYPHER 25
 CALL () {
-  MATCH ()-[f:FACT]->() USING INDEX f:FACT(space, id)
+  MATCH ()-[f:FACT]->() USING INDEX SEEK f:FACT(space, id)
   WHERE f.space = $space AND f.id IS NOT NULL
   RETURN {
     total: count(f), archived: count(f.archived_at), held: count(f.hold),
@@ -10,7 +10,7 @@ CALL () {
   } AS facts
 }
 CALL () {
-  MATCH (e:Episode) USING INDEX e:Episode(space, id)
+  MATCH (e:Episode) USING INDEX SEEK e:Episode(space, id)
   WHERE e.space = $space AND e.id IS NOT NULL
   RETURN {
     total: count(e), archived: count(e.archived_at), held: count(e.hold),

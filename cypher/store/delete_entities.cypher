@@ -1,5 +1,5 @@
 // Delete the entities of $space with these $ids.
 CYPHER 25
 UNWIND $ids AS id
-MATCH (e:Entity {space: $space, id: id}) USING INDEX e:Entity(space, id)
+MATCH (e:Entity {space: $space, id: id}) USING INDEX SEEK e:Entity(space, id)
 DETACH DELETE e

@@ -2,7 +2,7 @@
 // belongs to a passage of a long text.
 CYPHER 25
 UNWIND $episodes AS row
-MATCH (e:Episode {space: $space, id: row.id}) USING INDEX e:Episode(space, id)
+MATCH (e:Episode {space: $space, id: row.id}) USING INDEX SEEK e:Episode(space, id)
 CALL (e) {
   MATCH (old)-[:PART_OF]->(e)
   DETACH DELETE old

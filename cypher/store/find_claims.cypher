@@ -3,28 +3,28 @@
 CYPHER 25
 CALL () {
   UNWIND $ids AS id
-  MATCH (c:Claim {space: $space, id: id}) USING INDEX c:Claim(space, id)
+  MATCH (c:Claim {space: $space, id: id}) USING INDEX SEEK c:Claim(space, id)
   RETURN c
   UNION
   UNWIND $slots AS id
-  MATCH (c:Claim)-[:ON]->(s:Slot {space: $space, id: id}) USING INDEX s:Slot(space, id)
+  MATCH (c:Claim)-[:ON]->(s:Slot {space: $space, id: id}) USING INDEX SEEK s:Slot(space, id)
   RETURN c
   UNION
   UNWIND $pairs AS pair
-  MATCH (c:Claim {space: $space, pair: pair}) USING INDEX c:Claim(space, pair, valid_from)
+  MATCH (c:Claim {space: $space, pair: pair}) USING INDEX SEEK c:Claim(space, pair, valid_from)
   WHERE c.valid_from IS NOT NULL
   RETURN c
   UNION
   UNWIND $entities AS id
-  MATCH (c:Claim {space: $space, subject_id: id}) USING INDEX c:Claim(space, subject_id)
+  MATCH (c:Claim {space: $space, subject_id: id}) USING INDEX SEEK c:Claim(space, subject_id)
   RETURN c
   UNION
   UNWIND $entities AS id
-  MATCH (c:Claim {space: $space, object_id: id}) USING INDEX c:Claim(space, object_id)
+  MATCH (c:Claim {space: $space, object_id: id}) USING INDEX SEEK c:Claim(space, object_id)
   RETURN c
   UNION
   UNWIND $episodes AS id
-  MATCH (e:Episode {space: $space, id: id})-[:STATES]->(c:Claim) USING INDEX e:Episode(space, id)
+  MATCH (e:Episode {space: $space, id: id})-[:STATES]->(c:Claim) USING INDEX SEEK e:Episode(space, id)
   RETURN c
 }
 // The driver reads a time much faster as a string.

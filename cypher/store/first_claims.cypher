@@ -3,10 +3,10 @@ CYPHER 25
 UNWIND $ids AS entity
 CALL (entity) {
   CALL (entity) {
-    MATCH (c:Claim {space: $space, subject_id: entity}) USING INDEX c:Claim(space, subject_id)
+    MATCH (c:Claim {space: $space, subject_id: entity}) USING INDEX SEEK c:Claim(space, subject_id)
     RETURN c
     UNION ALL
-    MATCH (c:Claim {space: $space, object_id: entity}) USING INDEX c:Claim(space, object_id)
+    MATCH (c:Claim {space: $space, object_id: entity}) USING INDEX SEEK c:Claim(space, object_id)
     RETURN c
   }
   FILTER NOT c.id IN $changed

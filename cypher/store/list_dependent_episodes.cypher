@@ -2,5 +2,5 @@
 CYPHER 25
 UNWIND $ids AS id
 MATCH (e:Episode {space: $space, id: id})<-[:RESOLVED_THROUGH]-(:Claim)<-[:STATES]-(later:Episode)
-USING INDEX e:Episode(space, id)
+USING INDEX SEEK e:Episode(space, id)
 RETURN DISTINCT later.id AS id

@@ -1,7 +1,7 @@
 // As list_facts, for facts from the $entities (if $outgoing) or to them (if $incoming, or if symmetric).
 CYPHER 25
 UNWIND $entities AS id
-MATCH (e:Entity {space: $space, id: id})-[f:FACT]-() USING INDEX e:Entity(space, id)
+MATCH (e:Entity {space: $space, id: id})-[f:FACT]-() USING INDEX SEEK e:Entity(space, id)
 WHERE f.id > $after
   AND (($outgoing AND startNode(f) = e) OR ($incoming AND endNode(f) = e) OR size(f.slots) = 2)
   AND ($predicate IS NULL OR f.predicate = $predicate)

@@ -2,14 +2,14 @@
 // A pin or a hold spares a memory, and a hold spares the fact's sources and the episode's facts too.
 CYPHER 25
 CALL () {
-  MATCH ()-[m:FACT {space: $space, archived: true}]->() USING INDEX m:FACT(space, archived)
+  MATCH ()-[m:FACT {space: $space, archived: true}]->() USING INDEX SEEK m:FACT(space, archived)
   WHERE NOT EXISTS {
     UNWIND m.episode_ids AS id
     MATCH (e:Episode {space: $space, id: id}) WHERE e.hold IS NOT NULL
   }
   RETURN m, 'facts' AS kind
   UNION ALL
-  MATCH (m:Episode {space: $space, archived: true}) USING INDEX m:Episode(space, archived)
+  MATCH (m:Episode {space: $space, archived: true}) USING INDEX SEEK m:Episode(space, archived)
   WHERE NOT EXISTS {
     MATCH (m)-[:STATES]->(c:Claim)
     MATCH ()-[f:FACT {space: $space, id: c.fact}]->() WHERE f.hold IS NOT NULL

@@ -2,7 +2,7 @@
 // after $holds_at. They have the $predicate unless it is null, a source with all the $tags, and are active
 // unless $archived.
 CYPHER 25
-MATCH ()-[f:FACT]->() USING INDEX f:FACT(space, id)
+MATCH ()-[f:FACT]->() USING INDEX SEEK f:FACT(space, id)
 WHERE f.space = $space AND f.id > $after
   AND ($predicate IS NULL OR f.predicate = $predicate)
   AND f.position <= $begun_by AND ($holds_at IS NULL OR f.valid_to > $holds_at)

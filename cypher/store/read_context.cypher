@@ -5,7 +5,7 @@ CYPHER 25
 RETURN COLLECT {
   UNWIND $threads AS thread
   CALL (thread) {
-    MATCH (e:Episode) USING INDEX e:Episode(space, thread, seq)
+    MATCH (e:Episode) USING INDEX SEEK e:Episode(space, thread, seq)
     WHERE e.space = $space AND e.thread = thread AND e.seq < $before
     RETURN e ORDER BY e.space DESC, e.thread DESC, e.seq DESC LIMIT $turns
   }
@@ -13,24 +13,24 @@ RETURN COLLECT {
 } AS recent, COLLECT {
   CALL () {
     UNWIND $speakers AS key
-    MATCH (e:Entity {space: $space, key: key}) USING INDEX e:Entity(space, key)
+    MATCH (e:Entity {space: $space, key: key}) USING INDEX SEEK e:Entity(space, key)
     WITH e.id AS subject
     CALL (subject) {
-      MATCH ()-[f:FACT]->() USING INDEX f:FACT(space, subject_id, id)
+      MATCH ()-[f:FACT]->() USING INDEX SEEK f:FACT(space, subject_id, id)
       WHERE f.space = $space AND f.subject_id = subject AND f.id > ''
       RETURN f ORDER BY f.space DESC, f.subject_id DESC, f.id DESC LIMIT $per_speaker
     }
     RETURN f
     UNION
     UNWIND $keys AS key
-    MATCH (e:Entity {space: $space, key: key}) USING INDEX e:Entity(space, key)
+    MATCH (e:Entity {space: $space, key: key}) USING INDEX SEEK e:Entity(space, key)
     CALL (e) {
       MATCH (e)-[f:FACT]-()
       RETURN f LIMIT $per_name
     }
     RETURN f
     UNION
-    MATCH ()-[f:FACT]->() USING INDEX f:FACT(space, id)
+    MATCH ()-[f:FACT]->() USING INDEX SEEK f:FACT(space, id)
     WHERE f.space = $space AND f.id > ''
     RETURN f ORDER BY f.space DESC, f.id DESC LIMIT $latest
   }

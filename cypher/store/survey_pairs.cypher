@@ -3,12 +3,12 @@
 CYPHER 25
 UNWIND $pairs AS row
 WITH row, COLLECT {
-  MATCH (c:Stop {space: $space, pair: row.pair}) USING INDEX c:Stop(space, pair)
+  MATCH (c:Stop {space: $space, pair: row.pair}) USING INDEX SEEK c:Stop(space, pair)
   RETURN c.id
 } AS stops
 WHERE row.needed OR size(stops) > 0
 WITH stops, COLLECT {
-  MATCH (c:Claim {space: $space, pair: row.pair}) USING INDEX c:Claim(space, pair, valid_from)
+  MATCH (c:Claim {space: $space, pair: row.pair}) USING INDEX SEEK c:Claim(space, pair, valid_from)
   WHERE c.valid_from IS NOT NULL AND c.kind = 'assert' AND c.retraction IS NULL AND NOT c.id IN $changed
   WITH c ORDER BY c.valid_from, c.seq, c.part
   WITH c.lane AS lane, head(collect(c.id)) AS first

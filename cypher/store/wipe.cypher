@@ -2,9 +2,9 @@
 CYPHER 25
 MATCH (n:Namespace {space: $space})
 WITH n, COLLECT {
-  MATCH ()-[f:FACT]->() USING INDEX f:FACT(space, id) WHERE f.space = $space AND f.id IS NOT NULL RETURN f
+  MATCH ()-[f:FACT]->() USING INDEX SEEK f:FACT(space, id) WHERE f.space = $space AND f.id IS NOT NULL RETURN f
 } AS facts, COLLECT {
-  MATCH (e:Episode) USING INDEX e:Episode(space, id) WHERE e.space = $space AND e.id IS NOT NULL RETURN e
+  MATCH (e:Episode) USING INDEX SEEK e:Episode(space, id) WHERE e.space = $space AND e.id IS NOT NULL RETURN e
 } AS episodes
 WHERE all(f IN facts WHERE f.hold IS NULL) AND all(e IN episodes WHERE e.hold IS NULL)
 WITH n, episodes, [f IN facts | f.id] AS fact_ids, [e IN episodes | e.id] AS episode_ids
@@ -15,13 +15,13 @@ CALL (episodes) {
     UNWIND [(p)-[:PART_OF]->(e) | p] + [e] AS node
     RETURN node
     UNION ALL
-    MATCH (node:Claim) USING INDEX node:Claim(space, id) WHERE node.space = $space AND node.id IS NOT NULL
+    MATCH (node:Claim) USING INDEX SEEK node:Claim(space, id) WHERE node.space = $space AND node.id IS NOT NULL
     RETURN node
     UNION ALL
-    MATCH (node:Slot) USING INDEX node:Slot(space, id) WHERE node.space = $space AND node.id IS NOT NULL
+    MATCH (node:Slot) USING INDEX SEEK node:Slot(space, id) WHERE node.space = $space AND node.id IS NOT NULL
     RETURN node
     UNION ALL
-    MATCH (node:Entity) USING INDEX node:Entity(space, id) WHERE node.space = $space AND node.id IS NOT NULL
+    MATCH (node:Entity) USING INDEX SEEK node:Entity(space, id) WHERE node.space = $space AND node.id IS NOT NULL
     RETURN node
   }
   DETACH DELETE node
