@@ -1,6 +1,6 @@
 """From a ranking to the hits that a caller gets."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 
 from graphmem.forgetting.duplicates import wording
 from graphmem.models import Episode, Explanation, Fact, Hit
@@ -22,19 +22,24 @@ def distinct(ranked: Sequence[AnyScored], count: int) -> list[AnyScored]:
     Words decide what is a duplicate, since vectors put "I speak French" right beside "I speak German".
     """
     kept: dict[Hashable, AnyScored] = {}
-    chosen: list[AnyScored] = []
+    room = count
     for scored in ranked:
-        if len(chosen) >= count and scored.total < _AS_RELEVANT * chosen[0].total:
+        if not room and scored.total < _AS_RELEVANT * ranked[0].total:
             break
         key = _wording(scored)
-        if (other := kept.get(key)) is None:
-            if len(chosen) < count:
+        if other := kept.get(key):
+            if scored.strength > other.strength and scored.total >= _AS_RELEVANT * other.total:
                 kept[key] = scored
-                chosen = _without_repeats(list(kept.values()))
-        elif scored.strength > other.strength and scored.total >= _AS_RELEVANT * other.total:
+        elif room:
             kept[key] = scored
-            chosen = _without_repeats(list(kept.values()))
-    return sorted(chosen, key=lambda each: -each.total)
+            room = room - 1 or max(0, count - len(kept) + len(_repeats(kept.values())))
+    repeats = _repeats(kept.values())
+    for scored in kept.values():
+        # The fact stands for the episode, so it takes the better of their two places.
+        if fact := repeats.get(scored.memory.id):
+            fact.add("neighbours", max(0.0, scored.total - fact.total))
+    chosen = (each for each in kept.values() if each.memory.id not in repeats)
+    return sorted(chosen, key=lambda each: -each.total)[:count]
 
 
 def _wording(scored: AnyScored) -> Hashable:
@@ -46,23 +51,17 @@ def _wording(scored: AnyScored) -> Hashable:
     return str(memory.id)
 
 
-def _without_repeats(chosen: list[AnyScored]) -> list[AnyScored]:
-    facts = {each.memory.id: each.memory.text for each in chosen if isinstance(each.memory, FactCandidate)}
-    if len(facts) in (0, len(chosen)):
-        return chosen
-    return [each for each in chosen if not _repeats(each, facts)]
-
-
-def _repeats(scored: AnyScored, facts: Mapping[str, str]) -> bool:
-    episode = scored.memory
-    if not isinstance(episode, EpisodeCandidate) or episode.length > len(episode.text):
-        return False
-    stated = [facts[each.fact] for each in episode.statements if each.fact in facts]
-    return bool(stated) and says_no_more(episode.text, stated)
-
-
-def says_no_more(text: str, facts: Sequence[str]) -> bool:
-    return stems(text) - listed_stems("function") <= stems(" ".join(facts))
+def _repeats(memories: Collection[AnyScored]) -> dict[str, AnyScored]:
+    """By the id of each episode that says no more than facts among the memories, the best of those facts."""
+    facts = {each.memory.id: each for each in memories if isinstance(each.memory, FactCandidate)}
+    found = {}
+    for episode in (each.memory for each in memories if isinstance(each.memory, EpisodeCandidate)):
+        stated = [facts[each.fact] for each in episode.statements if each.fact in facts]
+        if stated and episode.length <= len(episode.text):
+            known = stems(" ".join(fact.memory.text for fact in stated)) | listed_stems("function")
+            if stems(episode.text) <= known:
+                found[episode.id] = max(stated, key=lambda fact: fact.total)
+    return found
 
 
 def load(

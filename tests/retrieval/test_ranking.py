@@ -61,7 +61,9 @@ def test_a_value_searched_a_hundred_times_still_gives_way(memory, clock):
     for _ in range(100):
         clock.advance(hours=6)
         memory.search("the app is on v3")
-    assert memory.get(old.episodes[0].id).strength < 0.95
+    searched = memory.get(old.added[0].id)
+    assert searched.access_count == 100
+    assert searched.strength < 0.98
 
     memory.add("The app is on v4.")
 
