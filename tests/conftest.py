@@ -43,6 +43,8 @@ def session_environment(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             environment.delenv(name)
         environment.setenv("GRAPHMEM_HOME", str(home))
+        # The tests' servers are short-lived, and Java's optimising compiler would cost more than it saves.
+        environment.setenv("GRAPHMEM_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
         yield environment
     LocalServer(home).stop()
 

@@ -29,6 +29,7 @@ def neo4j_command(class_path: list[Path], *arguments: str) -> list[str]:
     return [
         str(java_program("java")),
         *NEO4J_OPTIONS,
+        *os.environ.get("GRAPHMEM_JAVA_OPTIONS", "").split(),
         "-cp",
         os.pathsep.join(map(str, class_path)),
         *arguments,
