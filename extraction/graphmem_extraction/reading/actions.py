@@ -43,7 +43,7 @@ def any_verb(reading: Reading) -> list[Statement] | None:
     if (
         event
         or among(rule.name, "unscoped")
-        or (rule.one and listed and not (_is_purpose(clause) or clause.object))
+        or (rule.one and listed and not (_is_purpose(clause) or clause.object or rule.name == "works_from"))
     ):
         scope = None
     aspect: Aspect = (
@@ -91,6 +91,8 @@ def _refined(reading: Reading, statement: Statement, target: Phrase) -> list[Sta
         return [versioned(reading.subject, value, reading.scene)]
     if verb in ("follow", "eat", "subscribe", "use") and target.bare().noun in ("diet", "plan", "tier"):
         return [in_named_slot(reading.subject, target, value, reading.scene) or statement]
+    if verb in ("sit", "work", "play") and target.preposition == "on" and target.noun in ("floor", "shift"):
+        return [in_named_slot(reading.subject, target, value, reading.scene) or statement]
     if verb == "take" and (dose := _DOSE.search(value.name)) and (drug := _DOSE.sub("", value.name).strip()):
         amount = Statement(reading.subject, "dose", replace(value, name=dose[1]), drug)
         return [replace(statement, value=replace(value, name=drug)), amount]
@@ -133,6 +135,8 @@ def _arguments(reading: Reading) -> tuple[Phrase | None, str, str | None]:
     target = direct or next(iter(linked), None)
     if target is None:
         return None, "", None
+    if clause.verb == "speak" and direct and (company := clause.after("with", "to")):
+        return direct, "", scope_name(company, clause)
     means = next((p for p in linked if p is not target and _is_means(reading, target, p)), None)
     if means:
         return means, means.preposition or "", scope_name(target, clause)
@@ -144,7 +148,10 @@ def _arguments(reading: Reading) -> tuple[Phrase | None, str, str | None]:
 def _is_means(reading: Reading, thing: Phrase, phrase: Phrase) -> bool:
     """In "I keep notes in Obsidian" the value is Obsidian, and the notes are its scope."""
     clause, scene = reading.clause, reading.scene
-    specific = thing.has_name or thing.is_quantity or kinds(thing.head.text)
+    supplied = phrase.preposition == "by" or (phrase.preposition == "from" and thing.possessed)
+    specific = thing.has_name or thing.is_quantity or (kinds(thing.head.text) and not supplied)
+    if clause.verb == "want" and phrase.preposition in ("in", "by", "as") and kinds(phrase.head.text):
+        return True
     if (
         phrase.preposition not in words("grammar.instrumental")
         or specific
@@ -171,6 +178,13 @@ def verb_predicate(reading: Reading, link: str) -> str:
     as_said = predicate_name(f"{clause.group.main.norm} {particle} {link}")
     if clause.verb == "make" and clause.object and clause.object.is_quantity and not clause.group.past:
         return "salary"
+    if (
+        clause.verb == "live"
+        and link == "on"
+        and reading.subject.name.islower()
+        and not reading.subject.animate
+    ):
+        return "hosted_on"
     if clause.verb == "marry":
         return "married_to"
     if clause.verb in ("come", "get") and "back" in clause.adverbs and link == "from":
@@ -194,6 +208,12 @@ def verb_predicate(reading: Reading, link: str) -> str:
 def _is_event(reading: Reading, predicate: str) -> bool:
     """Whether the past tense leaves it true: "visited Peru" and "was born in Lima"."""
     clause = reading.clause
+    if (
+        clause.passive
+        and is_bygone(clause)
+        and among(reading.scene.vocabulary.rule(predicate).name, "technical")
+    ):
+        return False
     if clause.passive:
         lasting = clause.verb in words("verbs.lasting_events") or "just" in clause.adverbs
         return lasting or predicate not in reading.scene.vocabulary

@@ -129,7 +129,8 @@ def _stems(slot: Attribute) -> frozenset[str]:
 def _match(slot: Attribute, fact: Fact, scene: Scene, loosely: bool) -> float:
     own = slot.owner is None or slot.owner.sort == "speaker"
     attributive = scene.vocabulary.rule(fact.predicate).one and not among(fact.predicate, "personal")
-    if among(fact.predicate, "accumulating") or not (attributive or fact.scope):
+    gathers = among(fact.predicate, "accumulating") or among(fact.predicate, "tentative")
+    if gathers or not (attributive or fact.scope):
         return 0
     if not own:
         theirs = fact.aspect | topic(fact.subject)

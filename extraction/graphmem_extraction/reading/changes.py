@@ -1,12 +1,14 @@
 """Clauses that say that one value took over from another."""
 
+from dataclasses import replace
+
 from graphmem_extraction.lexicon import words
 from graphmem_extraction.reading.rule import Reading
 from graphmem_extraction.reading.slots import among, fit, holding_anywhere, likeness, scopes_meet
 from graphmem_extraction.reading.statements import Referent, Statement, ending
 from graphmem_extraction.reading.targets import Change, target
 from graphmem_extraction.reading.unplaced import unplaced
-from graphmem_extraction.reading.values import key, kinds, shape
+from graphmem_extraction.reading.values import key, kinds, same_value, shape, topic
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
 
@@ -14,10 +16,16 @@ from graphmem_extraction.syntax.phrases import Phrase
 def exchange(reading: Reading) -> list[Statement] | None:
     """ "Replaced Jenkins with Woodpecker." "Dropped npm for Yarn." "Hono has replaced Express." """
     clause, speaker = reading.clause, reading.scene.speaker
-    if not clause.happened or clause.after("to"):
+    if clause.verb == "give" and clause.happened and clause.object and clause.object.norms == ["way"]:
+        return _settle(reading, speaker, None, clause.subject, clause.after("to"), add=False) or None
+    if not (clause.happened or clause.verb in ("replace", "succeed")) or clause.after("to"):
+        return None
+    if not clause.happened and clause.after("with", "by"):
         return None
     if clause.passive and clause.verb in words("verbs.exchanging"):
         return _settle(reading, speaker, None, clause.subject, clause.after("with", "by", "for"))
+    if clause.passive and (new := clause.after("in favour of", "in favor of")):
+        return _settle(reading, speaker, None, clause.subject, new, add=False) or None
     if clause.verb == "take" and "over" in clause.particles and not clause.after("as"):
         return _settle(reading, speaker, None, clause.after("from"), clause.subject, add=False) or None
     if clause.verb in ("replace", "succeed") and not clause.after("with", "by"):
@@ -54,7 +62,9 @@ def transition(reading: Reading) -> list[Statement] | None:
     if not clause.happened or not _changes_something(clause, new):
         return None
     old = clause.after("from", "off", *words("grammar.displacing"), times=True)
-    return _settle(reading, *_actor_and_theme(reading), old, new)
+    actor, theme = _actor_and_theme(reading)
+    # "Back to Tuesdays for the retro".
+    return _settle(reading, actor, theme or (clause.after("for") if new.is_time else None), old, new)
 
 
 def _actor_and_theme(reading: Reading) -> tuple[Referent, Phrase | None]:
@@ -67,7 +77,10 @@ def _actor_and_theme(reading: Reading) -> tuple[Referent, Phrase | None]:
         return (patient, None) if patient and (patient.animate or theme.is_pronoun) else (actor, theme)
     if subject is None or subject.is_pronoun or actor.animate:
         return actor, None
-    named = actor.sort == "name" and (subject.has_name or reading.scene.known.has_subject(actor.name))
+    known = reading.scene.known
+    # "The internal API" may be what one of the speaker's tools is for.
+    scope = any(key(fact.scope or "") == key(actor.name) for fact in known.about(reading.scene.speaker.name))
+    named = actor.sort == "name" and ((subject.has_name and not scope) or known.has_subject(actor.name))
     return actor, None if named else subject
 
 
@@ -79,6 +92,10 @@ def _changes_something(clause: Clause, new: Phrase) -> bool:
         return True
     if clause.object:
         return shape(new.text) == "version" or clause.object.noun in words("nouns.changed_idly")
+    if clause.verb in ("jump", "hop") and new.is_name and shape(new.text) == "word":
+        return True
+    if clause.adverbs & {"up", "down"} and shape(new.text) == "version":
+        return True
     return bool(clause.adverbs & {"back", "over"} or clause.after("from") or clause.verb == "return")
 
 
@@ -113,12 +130,12 @@ def _departure(reading: Reading) -> list[Statement] | None:
 def comeback(reading: Reading) -> list[Statement] | None:
     """ "I'm back on Firefox." "We're down to 84 kg." "Priority is back to low." """
     clause, subject = reading.clause, reading.subject
-    new = clause.after("to", "on", "with", "at", "in", times=True)
+    new = clause.after("to", "on", "with", "at", "in", "under", times=True)
     value = new and _new_value(reading, new)
     if not (clause.adverbs & {"back", "down", "up"} and new and value):
         return None
     ended = reading.scene.known.about(subject.name, ended=True)
-    returned = any(key(fact.object) == key(value.name) for fact in ended)
+    returned = any(same_value(fact.object, value.name) for fact in ended)
     if not (new.is_quantity or returned or (new.preposition == "to" and "back" in clause.adverbs)):
         return None
     named = clause.subject and not (subject.animate or clause.subject.is_pronoun or clause.subject.has_name)
@@ -134,6 +151,13 @@ def displacement(reading: Reading) -> list[Statement] | None:
     clause, scene = reading.clause, reading.scene
     moved = clause.after("to") and clause.happened and clause.verb not in words("verbs.conveying")
     old = clause.after(*words("grammar.displacing")) or (clause.after("from") if moved else None)
+    if clause.verb_in("verbs.taking_up") and clause.happened and clause.complements[1:]:
+        # "Went with Zustand over Redux".
+        old = old or clause.after("over")
+    ousting = next((p for p in clause.complements[1:] if p.infinitive and p.norms[0] == "replace"), None)
+    if ousting and ousting.words[1:] and clause.verb_in("verbs.taking_up") and clause.happened:
+        # "Bought a van to replace the Audi".
+        old = replace(ousting.part(1), preposition="instead of", infinitive=False)
     if old is None or clause.negated:
         return None
     subject = reading.subject if scene.known.has_subject(reading.subject.name) else scene.speaker
@@ -144,10 +168,16 @@ def displacement(reading: Reading) -> list[Statement] | None:
         return None
     fact = facts[0]
     later = [p for p in clause.complements if p.preposition == "to" and not p.infinitive]
-    phrases = later if old.preposition == "from" else [p for p in clause.complements if p is not old]
+    phrases = (
+        later if old.preposition == "from" else [p for p in clause.complements if p not in (old, ousting)]
+    )
     offered = [value for phrase in phrases for value in reading.values(phrase) if not value.animate]
     offered = [
-        each for each in offered if fit(fact.object, each.name) and not scopes_meet(fact.scope, each.name)
+        each
+        for each in offered
+        if fit(fact.object, each.name)
+        and not scopes_meet(fact.scope, each.name)
+        and not topic(each.name) < topic(fact.object)
     ]
     new = max(
         offered, key=lambda each: (likeness(scene, fact.object, each.name), each.sort == "name"), default=None
@@ -167,9 +197,8 @@ def becoming(reading: Reading) -> list[Statement] | None:
     elif clause.verb in ("go", "turn", "get") and kind and len(last.words) == 1:
         found = reading.state(kind.replace(" ", "_"), last)
     elif clause.verb in words("verbs.recolouring") and kind == "color":
-        thing = reading.scene.entity(
-            clause.object.part(0, -1) if last is clause.object and last.words[1:] else clause.object
-        )
+        named = clause.object.part(0, -1) if last is clause.object and last.words[1:] else clause.object
+        thing = reading.subject if clause.passive else reading.scene.entity(named)
         found = [
             Statement(thing, kind, value) for value in reading.values(last.part(len(last.words) - 1)) if thing
         ]

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 
+from graphmem_extraction.lexicon import stem, words
 from graphmem_extraction.protocol import Claim
+from graphmem_extraction.reading.known import Fact
 from graphmem_extraction.reading.scene import Scene
-from graphmem_extraction.reading.slots import Cue, among, cue, holding, is_state, placed, scopes_meet
+from graphmem_extraction.reading.slots import Cue, among, cue, holding, is_ours, is_state, placed, scopes_meet
 from graphmem_extraction.reading.statements import Statement, ending
 from graphmem_extraction.reading.timing import timing
 from graphmem_extraction.reading.values import key, shape, topic
@@ -19,6 +21,7 @@ _LASTING = 0.95
 def claims(statements: list[Statement], clause: Clause, scene: Scene, *, alone: bool) -> Iterator[Claim]:
     """`alone` says that no other clause shares this one's words."""
     settled = [each for statement in statements for each in _settle(statement, clause, scene)]
+    settled = [each for statement in settled for each in (*_decided(statement, clause, scene), statement)]
     spans = {statement.value.span for statement in settled if statement.value}
     seen = set()
     for statement in settled:
@@ -126,6 +129,45 @@ def _withdrawn(statement: Statement, scene: Scene) -> list[Statement]:
     denials = scene.known.about(statement.subject.name, _negative(statement.predicate or "", scene))
     same = (fact for fact in denials if key(fact.object) == key(statement.object))
     return [ending(fact, statement.value) for fact in same if statement.value]
+
+
+def _decided(statement: Statement, clause: Clause, scene: Scene) -> list[Statement]:
+    """ "Migrated to Fastify" ends "evaluating Fastify"."""
+    predicate, value = statement.predicate or "", statement.value
+    if statement.kind != "assert" or value is None or not (statement.replaces or among(predicate, "adopted")):
+        return []
+    facts = [
+        fact
+        for fact in scene.known.with_value(topic(value.name))
+        if key(fact.object) == key(value.name)
+        and _leads_to(fact.predicate, predicate, scene)
+        and (key(fact.subject) == key(statement.subject.name) or _acts_for(fact, statement, scene))
+        and (not (fact.scope and statement.scope) or scopes_meet(fact.scope, statement.scope))
+    ]
+    if not facts or timing(clause, statement, scene.message.at).past:
+        return []
+    return [ending(fact, value) for fact in facts]
+
+
+def _acts_for(fact: Fact, statement: Statement, scene: Scene) -> bool:
+    """The speaker weighs what a thing of theirs then takes on."""
+    subject = statement.subject
+    ours = is_ours(Fact(subject.name, "", "", None, True, None), scene) and subject.sort != "person"
+    return scene.is_own(fact.subject) and ours
+
+
+def _leads_to(tentative: str, predicate: str, scene: Scene) -> bool:
+    """A plan to buy a van leads to owning it, and a plan to sell it does not."""
+    if among(tentative, "tentative"):
+        return True
+    plan = tentative.removeprefix("plans_to_").removeprefix("considering_")
+    if plan == tentative:
+        return False
+    word, _, link = plan.partition("_")
+    verb = scene.english.verb(word) or word
+    if verb in words("verbs.changing"):
+        return link == "to"
+    return verb in words("verbs.taking_up") or stem(verb) == stem(predicate.partition("_")[0])
 
 
 def _claim(statement: Statement, clause: Clause, scene: Scene, *, whole: bool) -> Claim:

@@ -10,7 +10,7 @@ from graphmem_extraction.reading.attributes import (
 from graphmem_extraction.reading.nouns import relation
 from graphmem_extraction.reading.rule import Reading
 from graphmem_extraction.reading.scene import Scene
-from graphmem_extraction.reading.slots import cue
+from graphmem_extraction.reading.slots import cue, likeness
 from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.reading.tastes import activities
 from graphmem_extraction.reading.values import kinds, shape, terms, unit
@@ -24,14 +24,20 @@ _DATING = (None, "on", "at", "by", "for", "in")
 def role_holder(reading: Reading) -> list[Statement] | None:
     """ "Kwabena is my manager." "Ana is the tech lead on Marigold." "Lima is the capital of Peru." """
     clause, subject = reading.clause, reading.subject
-    role = clause.object
-    if role is None or role.is_quantity or role.indefinite or role.noun in words("nouns.vague"):
+    returned = clause.after("as") if "back" in clause.adverbs else None
+    role = said = clause.object or returned
+    if role is None or role.is_quantity or role.indefinite or role.head.among("adjectives.damning"):
+        return None
+    if role.norms[0] == "my" and role.norms[-2:] == ["favorite", "thing"] and not clause.after("to", "about"):
+        pronoun = clause.subject is None or clause.subject.is_pronoun
+        return None if pronoun else [Statement(reading.scene.speaker, "likes", subject)]
+    if role.noun in words("nouns.vague"):
         return None
     if role.norms[:2] == ["one", "of"] and len(role.words) > 2:
         role = role.part(2)
         if not (role.possessed and {"favorite", "favorites"} & set(role.norms)):
             return []
-    if role.possessed and (role.noun == "favorite" or role is not clause.object):
+    if role.possessed and (role.noun == "favorite" or role is not said):
         owner = reading.scene.possession(role)[0]
         return [Statement(owner, "likes", subject)] if owner else []
     if role.is_adjective or role.is_name:
@@ -75,7 +81,10 @@ def named_attribute(reading: Reading) -> list[Statement] | None:
     slot = attribute(named, scene, next((phrase for phrase in fronted if phrase.has_name), None))
     if (
         slot is None
-        or (slot.noun.head.role == "name" and not (slot.owner and named.norms[0] == "the"))
+        or (
+            slot.noun.head.role == "name"
+            and not (slot.owner and (named.norms[0] == "the" or _is_acronym(slot)))
+        )
         or _is_age(value, clause)
     ):
         return None
@@ -91,7 +100,16 @@ def named_attribute(reading: Reading) -> list[Statement] | None:
         if value.is_time
         else single or reading.values(reading.widened(value))
     )
-    return assign(slot, values, scene, changed=bool(cue(clause, scene)))
+    changed = bool(cue(clause, scene))
+    for fact in scene.known.about(reading.subject.name, "is_a") if changed and len(values) == 1 else ():
+        if likeness(scene, fact.object, values[0].name) == 2:
+            return [Statement(reading.subject, None, values[0]).replacing(fact)]
+    return assign(slot, values, scene, changed=changed)
+
+
+def _is_acronym(slot: Attribute) -> bool:
+    """The "CRM" of "our CRM" is a common noun."""
+    return slot.noun.head.text.isupper() and slot.noun.head.text.isalpha()
 
 
 def _is_value_of(slot: Attribute, value: Phrase, reading: Reading) -> bool:
@@ -175,7 +193,7 @@ def dated(reading: Reading) -> list[Statement] | None:
         return None
     value = Referent(when.words[-1].text, span=when.span)
     if due:
-        return [Statement(subject, "deadline", value)]
+        return [Statement(_with_deadline(reading), "deadline", value)]
     if subject.animate:
         return _routine(reading, value) if when.preposition == "at" else None
     planned = clause.verb in ("be", "schedule", "book", "plan", "set", "hold") and not clause.after(
@@ -185,6 +203,15 @@ def dated(reading: Reading) -> list[Statement] | None:
         return None
     closing = clause.verb in ("end", "close", "expire", "renew", "finish", "arrive", "land")
     return [Statement(subject, f"{clause.verb}_date{ATTRIBUTE}" if closing else "scheduled_for", value)]
+
+
+def _with_deadline(reading: Reading) -> Referent:
+    """In "got an extension, it's due in May", "it" is whatever had a deadline."""
+    scene, named = reading.scene, reading.clause.subject
+    if named is None or named.norms != ["it"] or reading.subject.name not in words("nouns.respites"):
+        return reading.subject
+    earlier = (each for each in (*scene.salient, *scene.earlier) if scene.known.about(each.name, "deadline"))
+    return next(earlier, reading.subject)
 
 
 def _routine(reading: Reading, time: Referent) -> list[Statement] | None:

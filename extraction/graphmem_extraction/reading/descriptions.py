@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from graphmem_extraction.lexicon import words
+from graphmem_extraction.lexicon import groups, words
 from graphmem_extraction.reading.attributes import (
     attribute,
     in_named_slot,
@@ -74,6 +74,14 @@ def _classed(reading: Reading, phrase: Phrase) -> list[Statement]:
         or phrase.norms[0] == "your"
     ):
         return []
+    agent_of = groups("nouns.agents").get(phrase.noun)
+    if (
+        agent_of
+        and phrase.norms[0] != "the"
+        and len(phrase.bare().words) == 2
+        and phrase.words[-2].role == "name"
+    ):
+        return reading.state(agent_of, phrase.part(-2, -1))
     place = clause.after("at", "for", "with")
     if subject.sort != "thing" and _is_occupation(reading, phrase):
         return reading.state("works_as", phrase) + reading.state(
@@ -140,7 +148,10 @@ def position(reading: Reading) -> list[Statement] | None:
     slot = attribute(clause.subject, scene) if clause.subject and not subject.animate else None
     names = [value for value in reading.values(place) if value.sort == "name"]
     unknown = not scene.known.has_subject(subject.name)
-    if slot and names and unknown and (fact := known_slot(slot, names[0], scene, loosely=False)):
+    fact = known_slot(slot, names[0], scene, loosely=False) if slot and names and unknown else None
+    if fact and not (
+        fact.scope and (fact.object.islower() or (place.preposition == "in" and fact.predicate == "uses"))
+    ):
         # "Broadband is with Fibrenet", after "I'm with Vodatel for broadband".
         return [Statement(subject, None, names[0]).replacing(fact)]
     named = clause.subject

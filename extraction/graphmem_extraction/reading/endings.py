@@ -19,10 +19,13 @@ def giving_up(reading: Reading) -> list[Statement] | None:
         return None
     if clause.negated:
         return []
+    if direct is None and f"{clause.verb} in" in words("verbs.ending"):
+        direct = clause.after("in")
     if direct and direct.noun in words("nouns.farewells"):
         named = clause.after("to", "at")
         return (stops(reading, named, weak=True) if named else []) or None
     source = clause.after("from", "of", "at", "on", "with", "off", "out of", "for")
+
     owner = reading.scene.entity(source) if source else None
     if direct and owner and (found := stops(replace(reading, subject=owner), direct, weak=True)):
         return found
@@ -41,6 +44,11 @@ def _parts_with(clause: Clause) -> bool:
     thing = clause.object
     if thing is None or not (thing.possessed or thing.norms[0] == "the"):
         return thing is not None and thing.noun in words("nouns.farewells")
+    if clause.verb == "put":
+        return thing.noun in words("nouns.pets") and (
+            ("down" in clause.adverbs and len(clause.complements) == 1)
+            or clause.complements[-1].norms == ["sleep"]
+        )
     if clause.verb in ("get", "have"):
         removed = any(
             word.norm in ("removed", "out", "off") for word in clause.sentence[clause.start : clause.end]
@@ -51,7 +59,7 @@ def _parts_with(clause: Clause) -> bool:
 
 def _ends_nothing(clause: Clause, thing: Phrase) -> bool:
     """ "Left my laptop at home", "dropped the car at the garage", "finished my painting"."""
-    if thing.has_name or thing.noun in words("nouns.employment"):
+    if thing.has_name or thing.noun in words("nouns.employment") | words("nouns.ties"):
         return False
     somewhere = clause.after("at", "in", "on", "to", "with") is not None or "off" in clause.adverbs
     return (clause.verb in ("leave", "drop") and somewhere) or (
@@ -82,7 +90,9 @@ def expiry(reading: Reading) -> list[Statement] | None:
     ):
         return None
     if subject.sort == "speaker" or (
-        clause.verb in ("leave", "break") and subject.sort != "name" and not clause.passive
+        clause.verb in ("leave", "break")
+        and subject.sort != "name"
+        and not (clause.passive or "up" in clause.adverbs)
     ):
         return None
     owner, thing = scene.possession(clause.subject)
@@ -90,6 +100,12 @@ def expiry(reading: Reading) -> list[Statement] | None:
     facts = holding_anywhere(scene, owner, subject.name) or holding_anywhere(scene, owner, thing.text)
     if not facts and thing.noun in words("nouns.wrappers") and len(thing.words) > 1:
         facts = holding_anywhere(scene, owner, thing.part(0, -1).text)
+    if (
+        not facts
+        and thing.head.among("nouns.stints")
+        and (parts := thing.split("with", "on", "at", "to", "as"))
+    ):
+        facts = holding_anywhere(scene, owner, parts[1].bare().text)
     return [
         ending(fact, subject) for fact in facts if _can_end(fact, reading) and not _is_kinship(fact)
     ] or None
@@ -176,6 +192,10 @@ def _abstained_from(clause: Clause) -> Phrase | None:
         return first if clause.verb == "be" and first and first.norms[0] == "the" else None
     if first and first.norms[:2] == ["no", "more"] and len(first.words) > 2:
         return first.part(2)
+    if first and first.norms[0] == "no" and first.words[1:] and clause.says("grammar.ceasing"):
+        return first.part(1)
+    if clause.verb == "be" and "through" in clause.adverbs and not first:
+        return clause.after("with")
     state = first.head if first else clause.group.main if clause.group else None
     if state and state.among("adjectives.finished") and (clause.verb == "be" or clause.passive):
         return clause.after("with")
@@ -201,6 +221,23 @@ def stops(reading: Reading, phrase: Phrase, *, weak: bool) -> list[Statement]:
 
 
 def _can_end(fact: Fact, reading: Reading) -> bool:
+    clause = reading.clause
+    if (
+        fact.predicate == "uses"
+        and clause.verb in ("close", "shut")
+        and clause.object
+        and clause.object.is_name
+    ):
+        # "Closed Jira and went for lunch".
+        return "down" in clause.adverbs
+    theirs = clause.subject is not None and clause.subject.norms == ["they"]
+    if (
+        fact.predicate in ("has", "owns", "drives")
+        and clause.verb_in("verbs.handling")
+        and reading.subject.animate
+        and not theirs
+    ):
+        return False
     return is_state(fact, reading.scene) and not among(fact.predicate, "outlasting")
 
 

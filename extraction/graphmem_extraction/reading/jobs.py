@@ -1,5 +1,7 @@
 """Taking up a job, an office or a membership."""
 
+from dataclasses import replace
+
 from graphmem_extraction.lexicon import words
 from graphmem_extraction.reading.attributes import (
     assign,
@@ -87,3 +89,40 @@ def _place_of_work(reading: Reading, place: Phrase | None, *, promoted: bool) ->
     earlier = next((fact for fact in facts if kinds(fact.object) & kinds(place.text)), None)
     reading.scene.announces_change = True
     return earlier.predicate if earlier else "attends"
+
+
+def elevation(reading: Reading) -> list[Statement] | None:
+    """ "They made me team lead." "Idris was named CEO." """
+    clause, scene = reading.clause, reading.scene
+    if clause.verb not in words("verbs.naming") or not clause.happened or clause.negated:
+        return None
+    phrases = [each for each in clause.complements if each.preposition in (None, "as")]
+    if len(phrases) != (1 if clause.passive else 2):
+        return None
+    role, holder = phrases[-1], reading.subject if clause.passive else scene.entity(phrases[0])
+    if (
+        holder is None
+        or holder.sort == "thing"
+        or role.noun not in words("nouns.occupations") | words("nouns.roles")
+    ):
+        return None
+    theirs = replace(reading, subject=holder)
+    office = _office(theirs, role, took_over=False) if holder.sort != "speaker" else []
+    return [each.as_event() for each in office or theirs.state("works_as", role)]
+
+
+def recruitment(reading: Reading) -> list[Statement] | None:
+    """ "Borel hired me." """
+    clause, firm = reading.clause, reading.subject
+    if clause.verb not in words("verbs.recruiting") or clause.passive or not clause.happened:
+        return None
+    if (
+        clause.object is None
+        or clause.object.norms != ["me"]
+        or firm.sort != "name"
+        or clause.after("to", "for")
+    ):
+        return None
+    own = replace(reading, subject=reading.scene.speaker)
+    found = own.state("works_at", clause.subject) + own.state("works_as", clause.after("as"))
+    return [each.as_event() for each in found]

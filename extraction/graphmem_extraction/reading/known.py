@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cache, cached_property
 
 from graphmem_extraction.protocol import Claim, Context, Message
-from graphmem_extraction.reading.values import key, topic
+from graphmem_extraction.reading.values import key, same_value, topic
 
 # A lookup sees only this many of the latest facts, which keeps the work on a long text linear.
 _RECALL = 200
@@ -69,10 +69,25 @@ class Known:
     def once_held(self, fact: Fact, value: str) -> bool:
         """Whether the fact's slot had this value before."""
         earlier = self._by_value.get(min(topic(value), default=""), ())
-        slot = (key(fact.subject), fact.predicate, fact.scope, key(value))
+        slot = (key(fact.subject), fact.predicate, fact.scope)
         return any(
-            not each.current and (key(each.subject), each.predicate, each.scope, key(each.object)) == slot
+            not each.current
+            and (key(each.subject), each.predicate, each.scope) == slot
+            and same_value(each.object, value)
             for each in earlier
+        )
+
+    def is_change(self, claim: Claim) -> bool:
+        """Whether the claim ends a fact, repeats one, or fills a slot that holds one value."""
+        if claim.kind == "alias":
+            return False
+        if claim.kind == "stop" or claim.replaces or not claim.predicate:
+            return True
+        rule = self._rule(claim.predicate)
+        held = self.about(claim.subject, claim.predicate)
+        return bool(rule.opposites) or any(
+            key(fact.object) == key(claim.object or "") or (rule.one and fact.scope == claim.scope)
+            for fact in held
         )
 
     def has_subject(self, name: str) -> bool:

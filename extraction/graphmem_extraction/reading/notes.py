@@ -6,13 +6,14 @@ from graphmem_extraction.lexicon import words
 from graphmem_extraction.reading.actions import any_verb
 from graphmem_extraction.reading.attributes import assign, attribute
 from graphmem_extraction.reading.changes import comeback, displacement
-from graphmem_extraction.reading.descriptions import position
+from graphmem_extraction.reading.descriptions import description, position
 from graphmem_extraction.reading.endings import abstinence, last_day
 from graphmem_extraction.reading.nouns import relation
 from graphmem_extraction.reading.rule import Reading
 from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.reading.updates import restated_amount
+from graphmem_extraction.reading.values import kinds
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
 
@@ -60,6 +61,26 @@ def keyed_value(label: Clause, content: Clause, scene: Scene) -> list[Statement]
     return assign(slot, values, scene, changed="new" in key.norms)
 
 
+def apposed_name(before: Clause, clause: Clause, scene: Scene) -> list[Statement]:
+    """ "Send it to my manager, Ana Reis." A first name alone may be whoever is being spoken to."""
+    if clause.links != {","} or len(clause.phrases) != 1 or not before.phrases:
+        return []
+    role, name = before.phrases[-1], clause.phrases[0]
+    own = before.subject is not None and before.subject.norms in (["i"], ["we"]) and not before.negated
+    fresh = role.norms[:2] in (["a", "new"], ["a", "different"]) and len(role.words) > 2
+    if name.preposition or not name.is_name or not (role.norms[0] in ("my", "our") or (own and fresh)):
+        return []
+    role = role.part(2) if fresh else role
+    if relation(role.bare()) not in words("nouns.roles") or not (
+        fresh or " " in name.text or "new" in role.norms
+    ):
+        return []
+    slot, former = attribute(role, scene), any(word.among("adjectives.former") for word in role.words)
+    return (
+        assign(slot, Reading(clause, scene.speaker, scene).values(name), scene) if slot and not former else []
+    )
+
+
 def _listed(content: Clause) -> list[Phrase]:
     """The rest of "Languages: Polish, German, Dutch"."""
     rest = content.sentence[content.end :]
@@ -93,9 +114,21 @@ def fragment(clause: Clause, subject: Referent, scene: Scene) -> list[Statement]
     for rule in (comeback, last_day, abstinence, restated_amount):
         if found := rule(reading):
             return found
+    if first and _is_new_standing(first, reading):
+        return description(reading) or []
     if clause.says("grammar.replacing") and not first and clause.complements:
         return position(reading) or []
     return []
+
+
+def _is_new_standing(phrase: Phrase, reading: Reading) -> bool:
+    """ "Senior analyst as of Monday." "Fully vegan now." """
+    clause = reading.clause
+    dated = clause.says("grammar.settling") or clause.after("as of", times=True) is not None
+    standing = phrase.noun in words("nouns.occupations") or "diet" in kinds(phrase.text)
+    return (
+        dated and standing and reading.subject.animate and phrase.bare() is phrase and len(phrase.words) <= 3
+    )
 
 
 def request(clause: Clause, scene: Scene) -> list[Statement]:

@@ -100,7 +100,7 @@ def _possessed(reading: Reading, phrase: Phrase) -> list[Statement]:
         )
     if bare.noun in words("nouns.employment") and (employer := clause.after("at", "with")):
         return reading.state("works_at", employer)
-    purpose = clause.after("for")
+    purpose = clause.after("for") or (clause.after("in") if bare.is_quantity else None)
     scope = reading.scope() if purpose and clause.verb != "own" else None
     whole = reading.widened(phrase)
     return reading.state("owns" if clause.verb == "own" else "has", whole.part(0), scope)
@@ -109,7 +109,12 @@ def _possessed(reading: Reading, phrase: Phrase) -> list[Statement]:
 def inclusion(reading: Reading) -> list[Statement] | None:
     """ "My hobbies include pottery." "Took up archery." """
     clause = reading.clause
-    if clause.verb == "take" and "up" in clause.particles and reading.subject.animate and clause.happened:
+    if (
+        clause.verb == "take"
+        and "up" in clause.particles
+        and reading.subject.sort != "thing"
+        and clause.happened
+    ):
         return [each.as_event() for each in reading.state("does", next(iter(clause.complements), None))]
     listed = clause.verb == "include" and clause.subject is not None and clause.subject.possessed
     slot = attribute(clause.subject, reading.scene) if clause.subject and listed else None

@@ -12,6 +12,7 @@ from graphmem_extraction.reading import (
     descriptions,
     endings,
     jobs,
+    lapses,
     notes,
     plans,
     possessions,
@@ -23,7 +24,9 @@ from graphmem_extraction.reading.claims import claims
 from graphmem_extraction.reading.nouns import relation
 from graphmem_extraction.reading.rule import Reading, Rule
 from graphmem_extraction.reading.scene import Scene
+from graphmem_extraction.reading.slots import is_rearranged
 from graphmem_extraction.reading.statements import Referent, Statement
+from graphmem_extraction.reading.succession import succession
 from graphmem_extraction.reading.timing import lies_ahead
 from graphmem_extraction.reading.values import kinds, shape
 from graphmem_extraction.syntax.clauses import Clause, clauses
@@ -58,6 +61,19 @@ _VERBAL: tuple[Rule, ...] = (
     tastes.preference,
     endings.last_day,
     endings.abstinence,
+    lapses.letting_go,
+    lapses.non_renewal,
+    lapses.long_untouched,
+    lapses.passive_ceasing,
+    lapses.extraction,
+    lapses.discontinued,
+    lapses.redundancy,
+    lapses.bare_ceasing,
+    routines.settling,
+    tastes.acquired_taste,
+    updates.new_status,
+    jobs.elevation,
+    jobs.recruitment,
     changes.exchange,
     changes.transition,
     changes.displacement,
@@ -104,7 +120,12 @@ def read(sentence: Sequence[Word], scene: Scene) -> Iterator[Claim]:
         # "Does my sister Ana like figs?" still says who Ana is.
         asides, scene.asides = scene.asides if clause in held_true or not supposed else [], []
         shared = clause.group is not None and sum(each.group is clause.group for each in found) > 1
-        for claim in claims([*asides, *statements], clause, scene, alone=not shared):
+        made = list(claims([*asides, *statements], clause, scene, alone=not shared))
+        if clause in held_true and not any(scene.known.is_change(claim) for claim in made):
+            reading = Reading(clause, subjects[0] if subjects else scene.speaker, scene)
+            if len(subjects) <= 1 and (late := succession(reading) or updates.presupposed(reading)):
+                made = list(claims([*asides, *late], clause, scene, alone=not shared))
+        for claim in made:
             scene.known.learn(claim, scene.message)
             yield claim
 
@@ -118,7 +139,8 @@ def _subjects(clause: Clause, previous: Clause | None, scene: Scene) -> list[Ref
     if people := [each for each in earlier if each.sort != "thing"]:
         # "Ana lives in Oslo, works at Borel".
         return people
-    if subject.norms == ["they"] and clause.object and clause.object.words[0].among("grammar.first_person"):
+    ours = clause.object is not None and clause.object.words[0].among("grammar.first_person")
+    if subject.norms == ["they"] and ours and clause.verb != "be":
         # "They've moved my flight": nobody in particular.
         return []
     return [found for part in subject.split("and") or (subject,) if (found := scene.entity(part))]
@@ -130,6 +152,7 @@ def _statements(
     group = clause.group
     if group is None:
         keyed = notes.keyed_value(previous, clause, scene) if previous and clause.links & {":", "="} else []
+        keyed = keyed or (notes.apposed_name(previous, clause, scene) if previous else [])
         inherited = _subjects(previous, None, scene) if previous else []
         return keyed or notes.fragment(clause, inherited[0] if inherited else scene.speaker, scene)
     if group.imperative:
@@ -172,6 +195,7 @@ def _is_trusted(statement: Statement, reading: Reading) -> bool:
         not statement.object.islower()
         or shape(statement.object) != "word"
         or reading.clause.says("grammar.adding")
+        or (subject.sort == "name" and reading.clause.says("grammar.settling"))
     )
     return (
         precise
@@ -210,6 +234,8 @@ def _is_generic(reading: Reading) -> bool:
 def _is_plan(clause: Clause, scene: Scene) -> bool:
     """What lies ahead is a plan, unless it has a date or holds "from now on"."""
     assert clause.group
+    if is_rearranged(clause, scene):
+        return False
     if clause.group.under("verbs.intending"):
         return True
     dated = lies_ahead(clause, scene.message.at) and clause.verb in words("verbs.dated_in_advance")
@@ -228,10 +254,11 @@ def _unnamed_subject(clause: Clause, previous: Clause | None, scene: Scene) -> l
     assert clause.subject
     reading, subject = Reading(clause, scene.speaker, scene), clause.subject.norms
     if subject == ["they"] and clause.object:
-        return changes.transition(reading) or routines.prescription(reading) or []
+        rules = (changes.transition, routines.prescription, jobs.elevation, lapses.confiscation)
+        return next((found for rule in rules if (found := rule(reading))), [])
     if subject == ["you"]:
         return (
-            (updates.restated_contact(reading) or [])
+            (updates.restated_contact(reading) or updates.contact(reading))
             if clause.object and clause.object.norms == ["me"]
             else []
         )
@@ -265,7 +292,9 @@ def _note_referents(clause: Clause, subjects: list[Referent], scene: Scene) -> N
         # A name on its own is whoever is being spoken to: "Thanks, Ana!"
         addressed = clause.group is None and phrase.has_name and not (phrase.preposition or phrase.possessed)
         referring = (
-            phrase.has_name or phrase.possessed or (phrase.preposition is None and phrase.head.nominal)
+            phrase.has_name
+            or phrase.possessed
+            or (phrase.preposition in (None, "out of", "off") and phrase.head.nominal)
         )
         if referring and not (addressed or phrase.is_pronoun) and (referent := scene.entity(phrase)):
             place = phrase.preposition in ("in", "at", "on") and referent.sort == "name"

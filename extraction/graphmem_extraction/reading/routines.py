@@ -1,6 +1,7 @@
 """Everyday matters that have several wordings each: home, work, the commute, medication."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from graphmem_extraction.lexicon import gerund, third_person, words
 from graphmem_extraction.reading.actions import verb_predicate
@@ -32,7 +33,9 @@ def residence_or_job(reading: Reading) -> list[Statement] | None:
                 break
             predicate = verb_predicate(reading, "in") if clause.verb == "work" else None
         if predicate:
-            stated = reading.state(predicate, phrase)
+            stated = reading.state(
+                predicate, phrase, reading.scope(phrase) if predicate == "works_from" else None
+            )
             found.setdefault(
                 predicate, [each.as_event() for each in stated] if predicate == "worked_in" else stated
             )
@@ -43,6 +46,10 @@ def _home_slot(reading: Reading, phrase: Phrase) -> str | None:
     if phrase.preposition == "with":
         return "lives_with"
     if phrase.preposition not in ("in", "at", "on", "out of"):
+        return None
+    if (phrase.preposition == "out of" and not phrase.has_name) or (
+        phrase.has_name and _is_host(reading, phrase)
+    ):
         return None
     place = unwrapped(phrase)
     if shape(place.bare().text) == "street" or (
@@ -58,6 +65,11 @@ def _home_slot(reading: Reading, phrase: Phrase) -> str | None:
         and reading.scene.english.is_place(place.text) is not False
     )
     return "lives_in" if named else "dwelling" if place.bare() is not place else None
+
+
+def _is_host(reading: Reading, phrase: Phrase) -> bool:
+    """ "The repo lives on GitLab." """
+    return phrase.preposition == "on" and not reading.subject.animate and bool(kinds(phrase.head.text))
 
 
 def _job_slot(phrase: Phrase) -> str | None:
@@ -122,6 +134,9 @@ def prescription(reading: Reading) -> list[Statement] | None:
         or not (patient and patient.sort != "thing")
     ):
         return None
+    if kinds(patient.name):
+        # "Put Debian on the server".
+        return None
     theirs = replace(reading, subject=patient)
     if old := clause.after("off"):
         return stops(theirs, old, weak=True)
@@ -179,3 +194,27 @@ def occupation_of_time(reading: Reading) -> list[Statement] | None:
         and not before.norm.endswith("s")
     )
     return reading.state("does", Phrase([before, *activity.words]) if compound else activity)
+
+
+def settling(reading: Reading) -> list[Statement] | None:
+    """ "Settled in Graz last month." "Loving it in Graz, we moved here in May." """
+    clause, scene = reading.clause, reading.scene
+    if clause.negated or clause.object or reading.subject.sort == "thing":
+        return None
+    if clause.verb in ("settle", "resettle") and clause.happened:
+        place = clause.after("in")
+    elif (
+        clause.verb in words("verbs.relocating")
+        and "here" in clause.adverbs
+        and clause.happened
+        and not clause.complements
+    ):
+        earlier = (pair for each in reversed(scene.sentences) for pair in pairwise(each))
+        place = next(
+            (Phrase([word]) for link, word in earlier if link.norm == "in" and word.role == "name"), None
+        )
+    else:
+        return None
+    if place is None or not place.is_name or scene.english.is_place(place.text) is False:
+        return None
+    return [each.as_event() for each in reading.state("lives_in", place)]

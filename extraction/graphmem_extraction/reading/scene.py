@@ -205,7 +205,7 @@ class Scene:
             return next(subjects, None)
         if pronoun in ("it", "its"):
             things = (
-                each for each in candidates if not (each.animate or each.plural or self._is_person(each.name))
+                each for each in candidates if not (each.animate or each.plural or self.is_person(each.name))
             )
             return next(things, None)
         return None
@@ -213,13 +213,13 @@ class Scene:
     def _may_be_person(self, referent: Referent) -> bool:
         if referent.sort != "name":
             return referent.sort == "person" and not referent.plural
-        if self._is_person(referent.name):
+        if self.is_person(referent.name):
             return True
         known = self.known.with_value(topic(referent.name))
         thing = any(key(fact.object) == key(referent.name) and fact.predicate in _OF_THINGS for fact in known)
         return not (thing or kinds(referent.name) or self.english.is_place(referent.name))
 
-    def _is_person(self, name: str) -> bool:
+    def is_person(self, name: str) -> bool:
         """Whether a known fact says so."""
         if any(self.known.about(name, predicate) for predicate in ("lives_in", "works_at", "works_as")):
             return True

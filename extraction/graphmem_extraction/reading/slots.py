@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from enum import IntEnum
 
-from graphmem_extraction.lexicon import singular, words
+from graphmem_extraction.lexicon import singular, table, words
 from graphmem_extraction.reading.known import Fact
 from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.statements import Referent, Statement
@@ -25,6 +25,7 @@ from graphmem_extraction.syntax.clauses import Clause
 # Word vectors this close name alternatives: tea and coffee, a van and a truck.
 _ALIKE = 0.6
 _COMPATIBLE = ({"version", "word"}, {"version", "quantity"}, {"street", "word"}, {"phone", "quantity"})
+_ALIKE_LINKS = ({"from", "out_of"}, {"with", "through", "via", "by", "using"}, {"in", "at", "on"})
 _WRAPPERS = topic(" ".join(words("nouns.wrappers")))
 
 
@@ -38,13 +39,19 @@ class Cue(IntEnum):
 
 def cue(clause: Clause, scene: Scene) -> Cue:
     added = clause.object is not None and clause.object.words[0].among("grammar.adding")
-    if added or clause.says("grammar.adding"):
+    momentary = clause.verb == "have" and clause.group is not None and clause.group.progressive
+    if added or momentary or clause.says("grammar.adding"):
         return Cue.NONE
     if clause.says("grammar.excluding") or "switch" in (clause.group.governors if clause.group else ()):
         return Cue.STRONG
     dated = any(phrase.preposition in words("time.opening") for phrase in times(clause))
+    dated |= any(phrase.preposition == "as of" for phrase in (*clause.fronted, *clause.phrases))
+    dated |= is_rearranged(clause, scene)
     fresh = any(
-        "new" in phrase.norms for phrase in (clause.subject, clause.object) if phrase and phrase.possessed
+        "new" in phrase.norms
+        for phrase in (clause.subject, clause.object)
+        if phrase
+        and (phrase.possessed or (phrase is clause.subject and phrase.noun in words("nouns.arrangements")))
     )
     return Cue(
         clause.says("grammar.replacing")
@@ -53,6 +60,18 @@ def cue(clause: Clause, scene: Scene) -> Cue:
         or fresh
         or scene.announces_change
     )
+
+
+def is_rearranged(clause: Clause, scene: Scene) -> bool:
+    """ "The conference will be in Graz" restates an arrangement that is already known."""
+    group, subject = clause.group, clause.subject
+    if group is None or subject is None or subject.is_pronoun or clause.verb != "be":
+        return False
+    if group.modal != "will" and group.governors != ["go"]:
+        return False
+    thing = scene.entity(subject)
+    named = any(phrase.has_name for phrase in clause.complements[:1])
+    return bool(named and thing and thing.sort == "thing" and scene.known.has_subject(thing.name))
 
 
 def among(predicate: str | None, name: str) -> bool:
@@ -109,14 +128,15 @@ def _names_same(known: str, said: str) -> bool:
 
 def holding_anywhere(scene: Scene, subject: Referent, value: str) -> list[Fact]:
     """ "We replaced Jenkins" reaches what our CI runs on, but not what my sister uses."""
-    if (own := holding(scene, subject, value)) or subject.sort != "speaker":
-        return own
-    found = [fact for fact in scene.known.with_value(topic(value)) if key(fact.object) == key(value)]
-    return (
-        found
-        if len(found) == 1 and (is_ours(found[0], scene) or among(found[0].predicate, "technical"))
-        else []
-    )
+    found = holding(scene, subject, value)
+    if not found and subject.sort == "speaker":
+        anywhere = [fact for fact in scene.known.with_value(topic(value)) if key(fact.object) == key(value)]
+        if len(anywhere) == 1 and (is_ours(anywhere[0], scene) or among(anywhere[0].predicate, "technical")):
+            return anywhere
+    name, _, last = value.rpartition(" ")
+    if not found and name and singular(last.lower()) in words("nouns.ties"):
+        return holding_anywhere(scene, subject, name)
+    return found
 
 
 def scopes_meet(one: str | None, other: str | None) -> bool:
@@ -139,6 +159,8 @@ def likeness(scene: Scene, known: str, new: str) -> float:
             shape(new) != "version" or product(known) == product(new) or bool(kinds(known) & kinds(new))
         )
     if kinds(known) & kinds(new) or (head(known) == head(new) and " " in known and " " in new):
+        return 2.0
+    if terms(known)[:1] == terms(new)[:1] == ["dr"]:
         return 2.0
     if kinds(known) and kinds(new):
         return 0.0
@@ -204,10 +226,13 @@ def _rivalry(fact: Fact, statement: Statement, strength: Cue, scene: Scene) -> f
         return 4 + alike
     if statement.scope or (among(fact.predicate, "accumulating") and strength == Cue.WEAK):
         return 0
+    if fact.predicate == "works_in" and not statement.subject.animate and kinds(fact.object):
+        # "The plugin now works in Firefox".
+        return 0
     single = among(fact.predicate, "usually_single") or scene.vocabulary.rule(fact.predicate).one
     # A verb with its preposition is specific enough: "trains at", "processed by".
     specific = "_" in fact.predicate and fact.predicate not in scene.vocabulary
-    presumed = (single or specific or strength == Cue.STRONG) and not _unlike(fact.object, statement.object)
+    presumed = (single or specific or strength == Cue.STRONG) and not unlike(fact.object, statement.object)
     return 1 + alike if alike or presumed else 0
 
 
@@ -215,13 +240,15 @@ def _digits(value: str) -> frozenset[str]:
     return topic(terms(value)[0])
 
 
-def _unlike(one: str, other: str) -> bool:
+def unlike(one: str, other: str) -> bool:
     return bool(kinds(one) and kinds(other)) and not kinds(one) & kinds(other)
 
 
 def _rivalry_across(fact: Fact, statement: Statement, alike: float) -> float:
     """ "I use Helix now", after "I write code in Emacs"."""
     predicates = {fact.predicate, statement.predicate}
+    if _one_family(fact, statement):
+        return 0.85
     gathers = any(among(each, "accumulating") for each in predicates - {"has", "owns"})
     if (
         gathers
@@ -230,17 +257,33 @@ def _rivalry_across(fact: Fact, statement: Statement, alike: float) -> float:
     ):
         return 0
     if statement.scope:
+        if statement.predicate in ("is_at", "is_in") and statement.subject.animate:
+            return 0
         named = scopes_meet(fact.scope, statement.scope) or (
             not fact.scope and topic(statement.scope) <= fact.aspect
         )
-        return 0.9 * bool(named and not _unlike(fact.object, statement.object))
+        return 0.9 * bool(named and not unlike(fact.object, statement.object))
     if alike == 2 and shape(statement.object) in ("word", "version"):
         return 0.8
+    (verb, _, link), (old_verb, _, old_link) = ((each or "").partition("_") for each in predicates)
+    if verb == old_verb != "is" and any({link, old_link} <= links for links in _ALIKE_LINKS):
+        # "Ships out of Tulsa now", after "ships from Reno".
+        return 0.75 * (not fact.scope and not unlike(fact.object, statement.object))
     if topic((statement.predicate or "").partition("_")[0]) & topic(fact.scope or ""):
         # "Shopping at Aldi now", after "I do my shopping at Tesco".
         return 0.7
     hosts = all(among(each, "hosting") for each in predicates) and not predicates & {"uses", "located_in"}
-    return 0.5 * (hosts and statement.subject.sort == "thing" and not _unlike(fact.object, statement.object))
+    return 0.5 * (hosts and statement.subject.sort == "thing" and not unlike(fact.object, statement.object))
+
+
+def _one_family(fact: Fact, statement: Statement) -> bool:
+    """ "Held in" and "is in" are two wordings of a venue."""
+    said = {fact.predicate, statement.predicate}
+    named = not (fact.object.islower() or statement.object.islower())
+    if fact.scope or statement.scope or not named or unlike(fact.object, statement.object):
+        return False
+    families = table("slots")["personal_families" if statement.subject.animate else "families"]
+    return any(said <= set(listed.split()) for listed in families.values())
 
 
 def _resumed(statement: Statement, others: list[Fact], strength: Cue, scene: Scene) -> Fact | None:

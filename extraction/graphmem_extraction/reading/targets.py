@@ -69,7 +69,11 @@ class Change:
             return False
         if self.named_slot or shape(new.name) != "word":
             return shape(new.name) == "street"
-        place = self.scene.english.is_place(new.name)
+        if self.new_phrase.preposition not in ("to", "into") or (
+            self.reading.clause.passive and new.name.islower()
+        ):
+            return False
+        place = key(new.name) in words("kinds.namesakes") or self.scene.english.is_place(new.name)
         if place is not None:
             return place and (new.sort == "name" or self.new_phrase.bare() is self.new_phrase)
         if new.sort != "name":
@@ -114,6 +118,7 @@ def _by_theme(change: Change) -> Fact | None:
     facts = scene.known.about(thing.name)
     facts += [fact for fact in scene.known.about(owner.name) if scopes_meet(fact.scope, name)]
     facts = [fact for fact in facts if fit(fact.object, change.new.name) and is_state(fact, scene)]
+    facts = [fact for fact in facts if not among(fact.predicate, "tentative")]
     presumed = len(facts) == 1 and not among(facts[0].predicate, "descriptive")
     # "Upgraded my Pixel to an iPhone": the theme is the old value itself.
     facts += [fact for fact in holding(scene, owner, name) if likeness(scene, fact.object, change.new.name)]
@@ -178,6 +183,8 @@ def _concerns_another(change: Change) -> bool:
 
 
 def _may_change(change: Change, fact: Fact) -> bool:
+    if among(fact.predicate, "tentative"):
+        return False
     if not among(fact.predicate, "personal") or _returns_to(change, fact):
         return True
     # "I moved to Google".

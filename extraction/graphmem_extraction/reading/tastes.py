@@ -25,13 +25,8 @@ def liking_verb(reading: Reading) -> list[Statement] | None:
         and (clause.group.modal or clause.after("for"))
     ):
         return _taste(reading, clause.object or clause.after("for"), likes=True)
-    if (
-        clause.verb == "get"
-        and clause.negated
-        and clause.object
-        and clause.object.norms[:2] == ["enough", "of"]
-    ):
-        values = _liked(reading, clause.object.part(2))
+    if clause.verb == "get" and clause.negated and clause.group.modal and (craved := _enough_of(clause)):
+        values = _liked(reading, craved)
         return [Statement(reading.subject, "likes", value, settled=True) for value in values]
     if clause.group.passive or not (
         governor or clause.verb in words("verbs.liking") | words("verbs.disliking")
@@ -40,15 +35,29 @@ def liking_verb(reading: Reading) -> list[Statement] | None:
     return _taste(reading, _first(clause), likes=clause.verb not in words("verbs.disliking"))
 
 
+def _enough_of(clause: Clause) -> Phrase | None:
+    if clause.object and clause.object.norms[:2] == ["enough", "of"]:
+        return clause.object.part(2)
+    enough = "enough" in clause.adverbs or (clause.object is not None and clause.object.norms == ["enough"])
+    return clause.after("of") if enough else None
+
+
 def liking_adjective(reading: Reading) -> list[Statement] | None:
     """ "I'm into jazz." "I'm sick of sushi." "Not a fan of night trains." """
     clause = reading.clause
+    if clause.group and clause.group.main.norm == "got" and clause.complements[:1] == [clause.after("into")]:
+        # "I've got into jazz", but not "I got into Yale" or "into trouble".
+        keen = not clause.adverbs.isdisjoint({"really", "very", "properly", "back", "super"})
+        if keen and clause.group.perfect:
+            return _taste(reading, clause.after("into"), likes=True)
     if not clause.group or not (
         clause.verb in ("be", "get", "become", "grow", "feel") or clause.group.passive
     ):
         return None
     before = clause.group.main.norm if clause.group.passive else ""
     for phrase in clause.complements:
+        if phrase.preposition == "into" and phrase.noun in ("phase", "stage"):
+            return None
         link = phrase.preposition or ""
         forms = {
             f"{before} {link}".strip(),
@@ -84,6 +93,20 @@ def going_off(reading: Reading) -> list[Statement] | None:
     target = clause.after("in", "for", "with") if lost else first
     stops = [each for value in _liked(reading, target) for each in _stops(reading, "likes", value)]
     return stops if clause.verb == "lose" else stops + _taste(reading, target, likes=False)
+
+
+def acquired_taste(reading: Reading) -> list[Statement] | None:
+    """ "I've developed a taste for whisky." "Developed an aversion to eggs." """
+    clause, feeling = reading.clause, reading.clause.object
+    if clause.verb not in words("verbs.developing") or feeling is None or clause.negated:
+        return None
+    likes = feeling.noun in words("nouns.fondness")
+    if not (likes or feeling.noun in words("nouns.aversions")):
+        return None
+    parts = feeling.split("of")
+    return (
+        _taste(reading, parts[1] if parts else clause.after("for", "to", "in", "with"), likes=likes) or None
+    )
 
 
 def preference(reading: Reading) -> list[Statement] | None:
@@ -130,6 +153,8 @@ def opinion(reading: Reading) -> list[Statement] | None:
         return _taste(reading, clause.after("to", "on", "for", "with"), likes=True) or None
     if onto_me and (clause.verb_in("verbs.appealing") or clause.verb_in("verbs.repelling")):
         return _taste(speaker, clause.subject, likes=clause.verb_in("verbs.appealing")) or None
+    if onto_me and clause.verb in ("put", "turn") and clause.after("off") and not clause.negated:
+        return _taste(speaker, clause.after("off"), likes=False) or None
     mood = clause.complements[-1].head if clause.verb == "make" and onto_me and not clause.happened else None
     if (
         mood
@@ -139,10 +164,13 @@ def opinion(reading: Reading) -> list[Statement] | None:
     ):
         return _taste(speaker, clause.subject, likes=mood.among("adjectives.pleased"))
     found = clause.verb == "find" and len(clause.complements) == 2
-    verdict = clause.complements[-1].head if clause.complements and (found or clause.verb == "be") else None
+    judged = [each for each in clause.complements if each.norms != ["me"]]
+    verdict = judged[-1].head if judged and (found or clause.verb in words("verbs.seeming")) else None
+    if not (found or clause.verb in ("be", "become")) and (reading.subject.animate or len(judged) > 1):
+        return None
     if verdict is None or not (verdict.among("adjectives.praising") or verdict.among("adjectives.damning")):
         return None
-    if clause.negated or (clause.group and clause.group.past):
+    if clause.negated or (clause.group and clause.group.past and clause.verb != "become"):
         return []
     likes = verdict.among("adjectives.praising") != ("less" in clause.adverbs)
     statements = (

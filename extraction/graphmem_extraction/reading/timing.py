@@ -49,7 +49,17 @@ def times(clause: Clause) -> list[Phrase]:
 
 def is_bygone(clause: Clause) -> bool:
     """ "As a kid I...", "previously"."""
-    if clause.group and not clause.group.past and not clause.says("grammar.formerly"):
+    group = clause.group
+    if (
+        group
+        and group.perfect
+        and not group.progressive
+        and clause.verb in ("live", "work")
+        and not times(clause)
+    ):
+        # "I've also lived in Chile".
+        return not clause.adverbs.isdisjoint({"also", "before", "too"}) or clause.says("grammar.formerly")
+    if group and not group.past and not clause.says("grammar.formerly"):
         return False
     phrases = (*clause.fronted, *clause.phrases)
     return clause.says("grammar.formerly") or any(

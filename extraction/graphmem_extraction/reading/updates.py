@@ -1,6 +1,7 @@
 """Updates that no verb gives away. They are known by the facts that their words point at."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from graphmem_extraction.lexicon import stem, words
 from graphmem_extraction.reading.attributes import Attribute, assign, attribute, named_facts
@@ -10,7 +11,8 @@ from graphmem_extraction.reading.rule import Reading
 from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.slots import among, best, cue, fit, is_ours, is_state, likeness, scopes_meet
 from graphmem_extraction.reading.statements import Referent, Statement, ending
-from graphmem_extraction.reading.values import key, same_thing, shape, topic, unit
+from graphmem_extraction.reading.timing import times
+from graphmem_extraction.reading.values import key, kinds, same_thing, shape, topic, unit
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
 
@@ -18,13 +20,21 @@ from graphmem_extraction.syntax.phrases import Phrase
 def restated_amount(reading: Reading) -> list[Statement] | None:
     """ "Customers now get 60 days to ask for a refund", after "our refund window is 14 days"."""
     clause, scene = reading.clause, reading.scene
-    amount = next((p for p in reversed(clause.phrases) if _is_amount(p, clause)), None)
+    phrases = [clause.subject] if clause.subject and _is_remainder(clause) and not clause.object else []
+    # "An SLA of 99.9%".
+    phrases += [parts[1] for each in clause.phrases if each.indefinite and (parts := each.split("of"))]
+    amount = next((p for p in reversed(phrases + clause.phrases) if _is_amount(p, clause)), None)
     if amount is None or clause.negated or clause.says("grammar.adding") or "more" in amount.norms:
         return None
     reached = clause.verb in words("verbs.reaching") or (
         clause.verb == "be" and amount.preposition == "at" and not amount.is_time
     )
     value = Referent(amount.words[-1].text, span=amount.span) if amount.is_time else scene.value(amount)
+    reached = (
+        reached
+        or _is_remainder(clause)
+        or (clause.verb in words("verbs.gauging") and amount.preposition == "at")
+    )
     if value is None or not (
         cue(clause, scene) or reached or amount.preposition == "to" or clause.says("grammar.correcting")
     ):
@@ -59,10 +69,38 @@ def restated_contact(reading: Reading) -> list[Statement] | None:
     )
 
 
+def contact(reading: Reading) -> list[Statement]:
+    """ "You can reach me on 555-0110", when no number is known."""
+    clause, known = reading.clause, reading.scene.known
+    if clause.negated or clause.verb not in words("verbs.contacting"):
+        return []
+    values = reading.values(clause.after("on", "at"))
+    predicates = {"email": "email", "phone": "phone_number"}
+    return [
+        Statement(reading.subject, predicate, value)
+        for value in values[:1]
+        if (predicate := predicates.get(shape(value.name)))
+        and not known.about(reading.subject.name, predicate)
+    ]
+
+
+def _is_remainder(clause: Clause) -> bool:
+    """ "Only 2500 left", "which leaves 22 students"."""
+    subject = clause.subject
+    if clause.group is None or clause.verb not in ("leave", "remain"):
+        return False
+    if clause.object:
+        return subject is None or subject.norms in (["that"], ["which"], ["this"]) or "which" in clause.links
+    return subject is not None and subject.is_quantity and "only" in clause.adverbs
+
+
 def _is_amount(phrase: Phrase, clause: Clause) -> bool:
     if phrase.is_time:
         return phrase.preposition == "to" and not clause.after("from", times=True)
-    return phrase.is_quantity and phrase.preposition in (None, "at", "to", "for")
+    return phrase.is_quantity and (
+        phrase.preposition in (None, "at", "to", "for")
+        or (phrase.preposition == "with" and clause.verb == "be")
+    )
 
 
 def _pointed_at(
@@ -86,8 +124,10 @@ def _pointed_at(
     telling, same_unit = fact.slot_topic - units, len(units) == 1 and units != {""}
     if telling & near or (same_unit and telling & said):
         return 2 * len(telling & near) + len(telling & said) + same_unit
-    unspecific = verb in words("verbs.changing") | words("verbs.reaching") | {"be", ""}
-    return float(same_unit and own and unspecific)
+    unspecific = verb in words("verbs.changing") | words("verbs.reaching") | {"be", "", "get", "do"}
+    # "Followers" say what they count, and "hours" do not.
+    counts = fact.predicate.endswith("_count_is") and not topic(fact.object) & _UNITS and not subject.animate
+    return float(same_unit and (unspecific or _is_remainder(reading.clause)) and (own or counts))
 
 
 def announced(clause: Clause, statements: list[Statement], scene: Scene) -> None:
@@ -97,9 +137,19 @@ def announced(clause: Clause, statements: list[Statement], scene: Scene) -> None
         stop = statements[0]
         ended = scene.known.about(stop.subject.name, stop.predicate)
         scene.vacated = next((fact for fact in ended if key(fact.object) == key(stop.object)), None)
+    shifted = clause.verb in words("verbs.changing") and clause.group and not clause.complements
+    if shifted and clause.subject and not (statements or clause.negated) and clause.happened:
+        # "The rent has gone up."
+        slot = attribute(clause.subject, scene)
+        facts = named_facts(slot, scene) if slot and not relation(slot.noun) else []
+        scene.changing = facts[0] if len(facts) == 1 else None
     if thing is None or clause.negated or any(statement.replaces for statement in statements):
         return
-    changed = clause.verb in ("change", "switch", "move") and clause.happened and not clause.after("to")
+    changed = (
+        clause.verb in words("verbs.setting") | {"switch", "move"}
+        and clause.happened
+        and not clause.after("to")
+    )
     obtained = thing.possessed or clause.verb in ("", "have", "get", "find", "start", "be")
     if changed or ("new" in thing.norms[:2] and obtained):
         scene.announces_change = True
@@ -153,7 +203,9 @@ def announced_value(clause: Clause, scene: Scene) -> list[Statement]:
     """The "Dr. Marsh" of "I've changed dentists, I see Dr. Marsh now"."""
     fact = scene.changing
     personal = clause.subject is not None and (
-        clause.subject.is_pronoun or clause.subject.words[0].role == "implied"
+        clause.subject.is_pronoun
+        or clause.subject.words[0].role == "implied"
+        or clause.subject.norms in (["her", "name"], ["his", "name"], ["the", "new", "one"])
     )
     if (
         fact is None
@@ -163,7 +215,9 @@ def announced_value(clause: Clause, scene: Scene) -> list[Statement]:
         return []
     for phrase in clause.complements[:2] if clause.group else clause.complements[:1]:
         value = scene.value(phrase)
-        specific = value and (value.sort == "name" or shape(value.name) != "word")
+        specific = value and (
+            value.sort == "name" or shape(value.name) != "word" or any(map(str.isdigit, value.name))
+        )
         if (
             value
             and specific
@@ -217,3 +271,35 @@ def handover(reading: Reading) -> list[Statement] | None:
 
 
 _DUTIES = topic(" ".join(words("verbs.responsible")))
+
+
+def new_status(reading: Reading) -> list[Statement] | None:
+    """ "Reopened ticket 77", of a thing whose status is known."""
+    clause, scene = reading.clause, reading.scene
+    if clause.group is None or clause.object is None or clause.negated or clause.passive:
+        return None
+    main = clause.group.main
+    thing = scene.entity(clause.object) if main.past and "status" in kinds(main.norm) else None
+    if thing is None or not scene.known.about(thing.name, "status"):
+        return None
+    return [Statement(thing, "status", Referent(main.norm, span=(main.start, main.end)), aspect="event")]
+
+
+def presupposed(reading: Reading) -> list[Statement]:
+    """ "Greetings from my new home in Graz." "Loving my new job at Borel." """
+    clause, scene = reading.clause, reading.scene
+    group = clause.group
+    if (group and (group.modal or group.governors or group.imperative or group.past)) or times(clause):
+        return []
+    for thing, place in pairwise(clause.complements):
+        if thing.norms[:2] not in (["my", "new"], ["our", "new"]) or not place.is_name:
+            continue
+        home = thing.noun in words("nouns.homes") and place.preposition == "in" and len(thing.words) == 3
+        job = thing.noun in words("nouns.employment") and place.preposition == "at"
+        if (home or job) and not any(each.infinitive for each in clause.phrases) and clause.verb != "move":
+            own = replace(reading, subject=scene.speaker)
+            return [each.as_event() for each in own.state("lives_in" if home else "works_at", place)]
+    return []
+
+
+_UNITS = topic(" ".join(words("nouns.units")))

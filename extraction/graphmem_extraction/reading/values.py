@@ -107,3 +107,9 @@ def same_thing(one: str, other: str) -> bool:
         return True
     first, second = topic(one), topic(other)
     return bool(first and second) and (first <= second or second <= first)
+
+
+def same_value(known: str, said: str) -> bool:
+    """ "Pro" is the "Pro plan" without the noun that names its slot."""
+    rest, _, noun = key(known).rpartition(" ")
+    return key(known) == key(said) or (noun in words("nouns.slot_nouns") and rest == key(said))

@@ -305,6 +305,8 @@ def _read_tail(clause: Clause, limit: int, *, last: bool) -> int:
 
 
 def _is_inside_phrase(sentence: Sequence[Word], index: int) -> bool:
+    if sentence[index].norm == "so" and index and sentence[index - 1].verb == "be":
+        return True
     return (
         sentence[index].norm == "so"
         and sentence[index].dep == "advmod"

@@ -55,6 +55,8 @@ class English:
         """The lemma of a word that can be a verb."""
         if word in ("am", "is", "are"):
             return "be"
+        if word.startswith(("re-", "part-")) and word.endswith("ed"):
+            return self._verb(word.partition("-")[2])
         if word in self._irregular and word not in words("verbs.own_lemma"):
             return self._irregular[word][0]
         endings = (("ies", "y"), ("s", ""), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""))

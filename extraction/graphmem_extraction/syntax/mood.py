@@ -14,6 +14,7 @@ def stated(clauses: Sequence[Clause]) -> Iterator[Clause]:
     """The clauses of one sentence that its speaker holds true."""
     if not clauses:
         return
+    clauses = _after_rhetoric(clauses)
     limit = min(_question_start(clauses), _supposition_start(clauses[0].sentence), _dictation_start(clauses))
     previous, blocked = None, False
     for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
@@ -30,6 +31,21 @@ def stated(clauses: Sequence[Clause]) -> Iterator[Clause]:
         previous = clause
 
 
+def _after_rhetoric(clauses: Sequence[Clause]) -> Sequence[Clause]:
+    """ "Who was I kidding, I'm back on coffee." A question with no mark ends where "I" starts afresh."""
+    sentence = clauses[0].sentence
+    if not sentence[0].among("grammar.question_words") or sentence[0].norm == "when":
+        return clauses
+    if any(word.norm == "?" or word.among("grammar.conditions") for word in sentence):
+        return clauses
+    return next((clauses[i:] for i, clause in enumerate(clauses) if _resumes(clause)), clauses)
+
+
+def _resumes(clause: Clause) -> bool:
+    own = clause.subject is not None and clause.subject.norms in (["i"], ["we"])
+    return own and clause.links == {","} and not clause.fronted
+
+
 def _goes_on(clause: Clause, previous: Clause) -> bool:
     """The second wish of "I wish I lived in Seville and had a garden"."""
     coordinated = bool(clause.links) and clause.links <= {"and", "or"}
@@ -41,7 +57,8 @@ def _question_start(clauses: Sequence[Clause]) -> int:
     sentence = clauses[0].sentence
     marked = any(word.norm == "?" for word in sentence[-3:])
     opening = True
-    for word, following in pairwise(sentence):
+    first = clauses[0].start if _resumes(clauses[0]) else 0
+    for word, following in pairwise(sentence[first:]):
         if opening and _opens_question(word, following, sentence, marked):
             return word.index
         filler = word.among("grammar.fillers") or word.adverb

@@ -1,10 +1,12 @@
 """Makes a sentence easier to parse. The model learnt from edited prose, and people type notes."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from graphmem_extraction.lexicon import words
 from graphmem_extraction.syntax.dates import time_spans
 from graphmem_extraction.syntax.english import English
+from graphmem_extraction.syntax.idioms import plain_verbs
 from graphmem_extraction.syntax.proper_names import join_names, join_work
 from graphmem_extraction.syntax.prose import function_words
 from graphmem_extraction.syntax.subjects import restore_subjects
@@ -19,6 +21,7 @@ def prepare(text: str, start: int, end: int, english: English) -> list[Word]:
     sentence = _join_set_phrases(_join_times(sentence, text, start, end), text)
     for word in sentence:
         word.verb = english.verb(word.norm) if word.role == "word" else None
+    sentence = plain_verbs(sentence)
     _spell_out_apostrophe_s(sentence)
     _bracket_as_commas(sentence)
     return join_names(restore_subjects(join_work(sentence, text), english), text, english)
@@ -94,11 +97,31 @@ def _spell_out_apostrophe_s(sentence: Sequence[Word]) -> None:
             or _is_adverb(following)
         )
         moved = perfect and sentence[index + 2 : index + 3] and sentence[index + 2].norm in function_words()
-        if pronoun or moved or verb.norm in ("been", "got") or (opener and following.text.islower()):
+        valued = _introduces_value(sentence, index)
+        if (
+            pronoun
+            or moved
+            or valued
+            or verb.norm in ("been", "got", "gone", "done")
+            or (opener and following.text.islower())
+        ):
             word.norm = word.stand_in = "has" if perfect else "is"
             word.verb = "have" if perfect else "be"
         else:
             word.stand_in = "'s"
+
+
+def _introduces_value(sentence: Sequence[Word], index: int) -> bool:
+    """ "My new manager's Ana Reis." "Home's Dundee now." """
+    noun = sentence[index - 1]
+    if not (noun.among("nouns.attributes") or noun.among("nouns.roles")):
+        return False
+    rest = list(takewhile(lambda word: not word.punctuation, sentence[index + 1 :]))
+    if rest[1:2] and rest[1].norm in words("grammar.settling"):
+        return True
+    before = list(takewhile(lambda word: not word.punctuation, reversed(sentence[:index])))
+    opens = len(before) <= 4 and before[-1].norm in ("my", "our", "new")
+    return opens and all(word.capitalised or word.role == "time" or word.norm[0].isdigit() for word in rest)
 
 
 def _is_adverb(word: Word) -> bool:

@@ -63,6 +63,10 @@ def _missing_subject(word: Word, rest: Sequence[Word], english: English, first: 
         return None
     if word.norm == "do" and rest[0].norm == "not" and any(w.norm in words("grammar.ceasing") for w in rest):
         return "I"
+    if word.norm == "let" and rest[0].norm in ("my", "our") and any(w.among("verbs.lapsing") for w in rest):
+        return "I"
+    if rest[0].norm == "not" and any(w.among("grammar.subject_pronouns") for w in rest[1:2]):
+        return None
     if word.among("grammar.auxiliaries"):
         return _subject_of_auxiliary(word, rest[0], english)
     if _has_own_verb(rest) or rest[0].norm in ("of", "'s"):
@@ -102,8 +106,12 @@ def _missing_subject(word: Word, rest: Sequence[Word], english: English, first: 
 
 def _subject_of_auxiliary(word: Word, following: Word, english: English) -> str | None:
     """ "Has two cats" and "can't stand celery", but not the question "Has Ana left"."""
-    if following.norm == "not" and word.norm in ("can", "does"):
+    if following.norm in ("not", "no longer") and word.norm in ("can", "does"):
         return "She" if word.norm == "does" else "I"
+    if following.norm == "not" and word.norm in ("did", "have", "has"):
+        return "She" if word.norm == "has" else "I"
+    if word.norm == "have" and following.norm in ("become", "come", "run"):
+        return "I"
     if word.norm == "had" and following.norm in ("my", "our"):
         return "I"
     asks = (

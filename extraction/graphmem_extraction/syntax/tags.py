@@ -36,9 +36,18 @@ def _certain_tag(word: Word, sentence: Sequence[Word]) -> str | None:
     after = sentence[word.index + 1].norm if word.index + 1 < len(sentence) else ""
     if word.among("grammar.interjections"):
         return "UH"
+    if (
+        after in ("is", "was")
+        and word.norm == word.verb
+        and word.index
+        and sentence[word.index - 1].tag == "NN"
+        and word.tag in ("VB", "VBP")
+    ):
+        # "Our team lead is Bo".
+        return "NN"
     if word.among("grammar.adverbs") and not word.tag.startswith("JJ"):
         return "RB"
-    if word.norm in ("up", "down", "back", "over") and after == "to":
+    if word.norm in ("up", "down", "back", "over", "out", "across") and after == "to":
         return "RB"
     if before == ":" and after in ("", ".") and word.tag.startswith("VB"):
         return "JJ"
@@ -89,8 +98,10 @@ def _lift_causatives(sentence: Sequence[Word]) -> None:
             continue
         rest = sentence[patient.index + 1 : patient.index + 3]
         verb = next((word for word in rest if word.norm != "to"), None)
-        if verb and verb.norm == verb.verb and verb.eventive:
-            patient.norm, verb.tag, verb.dep = "i" if patient.norm == "me" else "we", "VBD", "ROOT"
+        felt = verb is not None and (verb.among("verbs.liking") or verb.among("verbs.disliking"))
+        if verb and verb.norm == verb.verb and (verb.eventive or felt):
+            patient.norm = "i" if patient.norm == "me" else "we"
+            verb.tag, verb.dep = "VBP" if felt else "VBD", "ROOT"
             cause.norm, cause.tag, cause.verb = "so", "CC", None
             if rest[0] is not verb:
                 rest[0].norm, rest[0].tag = "then", "RB"

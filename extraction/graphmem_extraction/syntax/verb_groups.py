@@ -91,13 +91,14 @@ def _recover_verbs(sentence: Sequence[Word]) -> None:
         if piece and _resumes_subject(sentence, piece):
             piece[0].tag, piece[0].dep = "VBP" if piece[0].norm == piece[0].verb else "VBZ", "ROOT"
             continue
-        for word in piece[1:]:
-            if tag := _finite_tag(word, _before(sentence, word.index), last=word is piece[-1]):
+        for word, after in zip(piece[1:], [*piece[2:], None], strict=False):
+            if tag := _finite_tag(word, _before(sentence, word.index), after):
                 word.tag, word.dep = tag, "ROOT"
                 break
 
 
-def _finite_tag(word: Word, before: Word | None, *, last: bool) -> str | None:
+def _finite_tag(word: Word, before: Word | None, after: Word | None) -> str | None:
+    last, linked = after is None, after is not None and after.among("grammar.prepositions")
     if not word.verb or before is None or (word.norm.endswith("ing") and word.norm != word.verb):
         return None
     tag = "VBP" if word.norm == word.verb else "VBZ" if word.norm.endswith("s") else "VBD"
@@ -109,6 +110,7 @@ def _finite_tag(word: Word, before: Word | None, *, last: bool) -> str | None:
         else ("changing", "ending", "expiring", "states")
     )
     known = any(word.verb in words(f"verbs.{name}") for name in lists)
+    known |= linked and before.tag in ("NN", "NNP") and tag == "VBZ" and word.verb in words("verbs.dealing")
     agrees = tag != "VBP" or before.tag == "NNS"
     return tag if known and agrees and before.nominal and (tag == "VBD" or not last) else None
 
@@ -181,6 +183,8 @@ def _governing_step(group: VerbGroup, sentence: Sequence[Word], position: int) -
         group.main = Word("", group.main.start, group.main.end, "am", index=group.main.index, verb="be")
         group.end, group.past = group.end + 1, False
         return ahead[0] if ahead[0].tag == "VBG" else None
+    if group.main.norm == "done" and group.passive:
+        lemma = "finish"
     link = ahead[0].norm if ahead[0].norm in ("to", "up", "about", "of", "on") else None
     if link is None and sentence[position - 1].norm in ("up", "back"):
         lemma = f"{lemma} {sentence[position - 1].norm}"
@@ -201,7 +205,7 @@ def _governing_step(group: VerbGroup, sentence: Sequence[Word], position: int) -
         has_object = word.index + 1 < len(sentence) and not sentence[word.index + 1].punctuation
         verbal = (
             gerund
-            and word.tag == "VBG"
+            and (word.tag == "VBG" or (lemma == "finish" and word.eventive))
             and has_object
             and lemma not in ("go", "have", "use", "need", "want", "get", "learn", "manage")
         )
