@@ -31,7 +31,7 @@ from graphmem.store.passages import passages
 
 # A fresh JVM needs about this many calls to compile what it runs.
 WARM_UP = 1500
-WARM_UP_SECONDS = 15
+WARM_UP_SECONDS = 20
 ASKED = 200
 ROUND = 10
 BARE = """CYPHER 25 MATCH ()-[f:FACT]->() SEARCH f IN (VECTOR INDEX graphmem_fact_vector FOR $vector

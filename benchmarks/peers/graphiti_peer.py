@@ -1,6 +1,7 @@
 """Graphiti with given vectors and no LLM. Runs in the peers' environment; see worker.py."""
 
 import asyncio
+import logging
 import os
 import time
 import uuid
@@ -40,6 +41,8 @@ class GivenVector(EmbedderClient):
 
 class Peer:
     def __init__(self, uri, username, password):
+        # Each of its searches would log a warning about a property that bulk loading leaves out.
+        logging.getLogger("neo4j").setLevel(logging.ERROR)
         self._run = asyncio.new_event_loop().run_until_complete
         self._embedder = GivenVector()
         self._graphiti = self._run(self._open(uri, username, password))
