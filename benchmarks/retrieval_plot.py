@@ -29,7 +29,9 @@ def speed(axes, figures):
             axes.annotate(f"{ms:,.0f}", (size, ms), xytext=(0, 6), textcoords="offset points", ha="center")
     axes.set(title="Search, median ms", xscale="log", yscale="log", xlabel="facts")
     axes.set_xticks(SIZES, [f"{size:,}" for size in SIZES])
-    axes.margins(0.15)
+    axes.set_xlim(SIZES[0] / 2, SIZES[-1] * 2)
+    axes.margins(y=0.15)
+    axes.minorticks_off()
     axes.legend(frameon=False, loc="upper left")
 
 
