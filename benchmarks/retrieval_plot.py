@@ -26,7 +26,13 @@ def speed(axes, figures):
         points = [(size, figures[str(size)][name]) for size in SIZES if name in figures.get(str(size), ())]
         axes.plot([size for size, _ in points], [ms for _, ms in points], "o-", color=colour, label=name)
         for size, ms in points:
-            axes.annotate(f"{ms:,.0f}", (size, ms), xytext=(0, 6), textcoords="offset points", ha="center")
+            axes.annotate(
+                f"{ms:,.0f}",
+                (size, ms),
+                xytext=(0, -14 if colour == OURS else 6),
+                textcoords="offset points",
+                ha="center",
+            )
     axes.set(title="Search, median ms", xscale="log", yscale="log", xlabel="facts")
     axes.set_xticks(SIZES, [f"{size:,}" for size in SIZES])
     axes.set_xlim(SIZES[0] / 2, SIZES[-1] * 2)
