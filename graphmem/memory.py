@@ -150,8 +150,7 @@ class Memory:
 
     def add_many(self, items: Iterable[Mapping[str, Any]]) -> AddResult:
         """`add` for each dict of its arguments, one transaction for each batch."""
-        parse = partial(drafts, self._space.now())
-        return in_batches(items, parse, partial(add_episodes, self._space), weight=draft_weight)
+        return in_batches(self._space, items, drafts, add_episodes, weight=draft_weight)
 
     def add_fact(
         self,
@@ -184,9 +183,8 @@ class Memory:
 
     def add_facts(self, items: Iterable[Mapping[str, Any]]) -> AddResult:
         """`add_fact` for each dict of its arguments, one transaction for each batch."""
-        parse = partial(statement, self._space.now())
         return in_batches(
-            items, parse, partial(add_statements, self._space), weight=lambda _: 1 / _FACTS_PER_BATCH
+            self._space, items, statement, add_statements, weight=lambda _: 1 / _FACTS_PER_BATCH
         )
 
     def end_fact(self, id: str, *, at: Time | None = None) -> AddResult:

@@ -13,7 +13,7 @@ import neo4j
 
 from graphmem import Memory, Policy, Schema
 from graphmem.local import LocalServer
-from graphmem.store.format import FORMAT
+from graphmem.store.format import FORMAT, SCHEMA_SCRIPTS, script_statements
 
 TARGET = Path(__file__).parent.parent / "tests" / "operations" / "formats" / f"{FORMAT}.json"
 now = [datetime(2026, 1, 1, tzinfo=UTC)]
@@ -52,11 +52,8 @@ def records(driver):
     def rows(query):
         return driver.execute_query(query).records
 
-    for (statement,) in rows("SHOW CONSTRAINTS YIELD createStatement"):
-        yield {"schema": statement}
-    for row in rows("SHOW INDEXES YIELD createStatement, type, owningConstraint"):
-        if row["type"] != "LOOKUP" and not row["owningConstraint"]:
-            yield {"schema": row["createStatement"]}
+    for script in SCHEMA_SCRIPTS:
+        yield from ({"schema": text} for text in script_statements(script))
     numbers = {}
     for (node,) in rows("MATCH (n) RETURN n"):
         numbers[node.element_id] = len(numbers)

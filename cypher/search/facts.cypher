@@ -22,9 +22,10 @@ LET nearest = COLLECT {
   SEARCH f IN (
     VECTOR INDEX graphmem_fact_vector FOR $vector
     WHERE f.space = $space AND f.position <= $begun_by AND f.valid_to > $ends_after AND f.archived <= $archived
-    LIMIT $nearest
+    // The index is approximate, and finds more of the very nearest when asked for more.
+    LIMIT 3 * $nearest
   ) SCORE AS score
-  RETURN f ORDER BY score DESC
+  RETURN f ORDER BY score DESC LIMIT $nearest
 }
 LET worded = COLLECT {
   FILTER $asked.words <> ''

@@ -7,18 +7,18 @@ from graphmem.errors import FormatError
 from graphmem.store.connection import Connection, statement
 
 Migration = Callable[[Connection], None]
+SCHEMA_SCRIPTS = ("schema/constraints", "schema/indexes", "schema/search_indexes", "schema/await_indexes")
 
 
-def run_script(connection: Connection, name: str) -> None:
-    """Run each statement of a file in a transaction of its own, as schema changes need."""
-    for text in re.split(r";\s*$", statement(name), flags=re.MULTILINE):
-        if text.strip():
-            connection.run_text(text, {}, write=True)
+def script_statements(name: str) -> list[str]:
+    return [text.strip() for text in re.split(r";\s*$", statement(name), flags=re.MULTILINE) if text.strip()]
 
 
 def _create(connection: Connection) -> None:
-    for script in ("schema/constraints", "schema/indexes", "schema/search_indexes", "schema/await_indexes"):
-        run_script(connection, script)
+    # Each schema change needs a transaction of its own.
+    for script in SCHEMA_SCRIPTS:
+        for text in script_statements(script):
+            connection.run_text(text, {}, write=True)
 
 
 # Step N takes a database from format N to N + 1. A step can be interrupted, or run by several clients at

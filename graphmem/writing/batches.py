@@ -2,40 +2,43 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
 from graphmem.errors import GraphMemError, InvalidInputError
 from graphmem.models import AddResult
+from graphmem.store.space import Space
 from graphmem.truth.reports import combined
 
 T = TypeVar("T")
 
 
 def in_batches(
+    space: Space,
     items: Iterable[Mapping[str, Any]],
     parse: Callable[..., list[T]],
-    store: Callable[[list[T]], AddResult],
+    store: Callable[[Space, list[T]], AddResult],
     *,
     weight: Callable[[T], float],
 ) -> AddResult:
-    """`parse` takes an item's label, then its arguments. A batch is full at a weight of 1."""
+    """`parse` takes the time, an item's label, and its arguments. A batch is full at a weight of 1."""
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
         raise InvalidInputError(f"items must be a list or iterator of dicts, not {type(items).__name__}.")
     stored = 0
 
     def results() -> Iterator[AddResult]:
         nonlocal stored
-        signature, batch, size = inspect.signature(parse), [], 0.0
+        signature, batch, size = inspect.signature(partial(parse, None)), [], 0.0
         for index, item in enumerate(items):
-            parsed = _parsed(parse, signature, index, item)
+            parsed = _parsed(partial(parse, space.now()), signature, index, item)
             batch += parsed
             size += sum(map(weight, parsed))
             if size >= 1:
-                yield store(batch)
+                yield store(space, batch)
                 batch, size, stored = [], 0.0, index + 1
         if batch:
-            yield store(batch)
+            yield store(space, batch)
 
     try:
         return combined(results())

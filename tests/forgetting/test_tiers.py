@@ -23,7 +23,9 @@ def test_what_has_faded_is_archived_once(memory, clock, namespace, cypher):
     assert ticked(memory).archived == Counts(facts=1, episodes=1)
     assert ticked(memory).archived == Counts()
     assert [hit.text for hit in memory.search("figs and so on", reinforce=False)] == ["Ana likes plums"]
-    assert faded.added[0].id in [hit.id for hit in memory.search("figs", kind="fact", include_archived=True)]
+    assert faded.added[0].id in [
+        hit.id for hit in memory.search("figs", kind="fact", include_archived=True, reinforce=False)
+    ]
     assert len(memory.facts(as_of=clock.now)) == len(memory.facts(include_archived=True)) == 2
     rows = cypher(
         "MATCH (e:Entity {namespace: $namespace}) RETURN e.name AS name, e.strength AS s", namespace=namespace

@@ -11,9 +11,12 @@ import typer
 
 import graphmem
 from graphmem.cli import app
+from graphmem.integrations.tool_schemas import TOOLS
 from graphmem.local import LocalServer
 
 PINNED = Path(__file__).with_name("public_interface.txt")
+# Only `subscribe` makes a subscription, and only the tests choose another Neo4j for a local server.
+INTERNAL = re.compile(r"Subscription\.__init__|LocalServer\.__init__\((lock|plugin)\)")
 SPECIAL = ("__init__", "__enter__", "__aenter__", "__iter__", "__aiter__")
 
 
@@ -57,12 +60,16 @@ def command_lines(name, command):
 
 
 def interface():
+    return {line for line in offered() if not INTERNAL.search(line)}
+
+
+def offered():
     for name in (*graphmem.__all__, "LangGraphStore"):
         yield from class_lines(name, getattr(graphmem, name))
     yield from class_lines("local.LocalServer", LocalServer)
     yield from command_lines("graphmem", typer.main.get_command(app))
-    for tool in graphmem.MemoryTools(None).schemas("anthropic"):
-        yield from (f"tool {tool['name']}({argument})" for argument in tool["input_schema"]["properties"])
+    for name, tool in TOOLS.items():
+        yield from (f"tool {name}({argument})" for argument in tool.parameters()["properties"])
     cypher = files("graphmem_cypher")
     for procedure in (cypher / "plugin" / "Procedures.java").read_text("utf-8").split("@Procedure(")[1:]:
         name, *arguments = re.findall(r'(?:^name = |@Name\((?:value = )?)"([\w.]+)"', procedure)
@@ -77,12 +84,12 @@ def pinned():
 
 
 def test_nothing_that_was_released_is_gone_or_changed():
-    assert sorted(pinned() - set(interface())) == []
+    assert sorted(pinned() - interface()) == []
 
 
 def test_everything_public_is_pinned():
-    assert sorted(set(interface()) - pinned()) == []
+    assert sorted(interface() - pinned()) == []
 
 
 if __name__ == "__main__":
-    print(*sorted(set(interface()) - pinned()), sep="\n")
+    print(*sorted(interface() - pinned()), sep="\n")

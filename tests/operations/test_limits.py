@@ -113,8 +113,7 @@ def test_the_end_of_a_long_document_is_searchable(memory):
     filler = " ".join(f"Clause {n} restates the payment terms of the agreement." for n in range(100))
     ending = " If you are locked out, a spare key is under the blue flowerpot." * 15
     document = memory.add(filler + ending).episodes[0]
-    memory.add_many(
-        {"content": text} for text in ("The door is painted green.", "We need new house numbers.")
-    )
+    memory.add_many({"content": text} for text in ("The fence is painted green.", "We need milk."))
 
-    assert memory.search("How can I unlock the house?", kind="episode")[0].id == document.id
+    # These words are nowhere in the document, so only its last passage's vector can find it.
+    assert memory.search("unlock home, hidden latchkey", kind="episode")[0].id == document.id
