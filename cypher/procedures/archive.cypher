@@ -22,7 +22,8 @@ CALL (space, threshold, old_enough, excess) {
   WITH * ORDER BY seen, m.id
   WITH collect([m, fact, episode, seen]) AS weakest
   UNWIND [rank IN range(0, size(weakest) - 1) WHERE rank < excess OR weakest[rank][3] < threshold | weakest[rank]] AS row
-  RETURN row[0] AS m, row[1] AS fact, row[2] AS episode, row[3] AS seen
+  // Aggregating drops the list, which Neo4j would otherwise carry and weigh with every row.
+  RETURN row[0] AS m, row[1] AS fact, row[2] AS episode, min(row[3]) AS seen
 }
 CALL (n, m, fact, episode, seen, now) {
   // Wait for the namespace's writers, and spare whatever they strengthened, pinned or archived meanwhile.
@@ -37,6 +38,7 @@ WITH count(fact) AS facts, count(episode) AS episodes,
      collect(DISTINCT startNode(fact)) + collect(DISTINCT endNode(fact)) AS entities
 // The null keeps a row when no fact was archived.
 UNWIND entities + [null] AS e
+WITH facts, episodes, e, count(*) AS sides
 CALL (e) {
   OPTIONAL MATCH (e)-[f:FACT {archived: false}]-()
   WITH max([f.strength, f.access_count]) AS strongest

@@ -30,9 +30,11 @@ CALL (m, curve, stretch, xs, ys, now) {
         last(ys))
     END])
 } IN TRANSACTIONS OF 5000 ROWS ON ERROR RETRY FOR 60 SECONDS THEN FAIL
-WITH sum(fact) AS facts, sum(1 - fact) AS episodes, collect(DISTINCT space) AS spaces
-// The null keeps a row when there is no entity.
-UNWIND spaces + [null] AS space
+WITH sum(fact) AS facts, sum(1 - fact) AS episodes
+// Optional, to keep a row when there is no entity.
+OPTIONAL MATCH (n:Namespace)
+WHERE n.space IS NOT NULL AND ($namespace IS NULL OR n.namespace = $namespace)
+WITH facts, episodes, n.space AS space
 OPTIONAL MATCH (e:Entity) USING INDEX SEEK e:Entity(space, id)
 WHERE e.space = space AND e.id IS NOT NULL
 CALL (e) {
