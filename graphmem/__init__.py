@@ -18,8 +18,6 @@ from graphmem.errors import (
 )
 
 if TYPE_CHECKING:
-    from graphmem_extraction.llm import LLMExtractor
-
     from graphmem.async_memory import AsyncMemory
     from graphmem.async_subscription import AsyncSubscription
     from graphmem.integrations.langgraph import LangGraphStore as LangGraphStore
@@ -42,6 +40,7 @@ if TYPE_CHECKING:
     from graphmem.retrieval.subscription import Subscription
     from graphmem.settings import Policy, Schema, Settings
     from graphmem.transfer.reports import ExportReport, ImportReport
+    from graphmem_extraction.llm import LLMExtractor
     from graphmem_extraction.protocol import Claim, Context, Extraction, Extractor, KnownFact, Message
     from graphmem_extraction.spacy_extractor import SpacyExtractor
     from graphmem_extraction.vocabulary import Predicate
