@@ -74,6 +74,36 @@ ENDED = {
         "Fastify",
     ),
     "weighed, then done": ("I'm thinking of moving to Graz.", "We moved to Graz!", "Graz"),
+    "noun after a switch": ("I eat chicken for lunch.", "I switched to fish for lunch.", "chicken"),
+    "phrasal verb after 's": ("Tom plays rugby.", "Tom's packed in rugby.", "rugby"),
+    "has gone": ("I own a Peloton.", "The Peloton's gone.", "Peloton"),
+    "time spent on it": (
+        "I keep my notes in Evernote.",
+        "Spent the weekend moving my notes from Evernote into Obsidian.",
+        "Evernote",
+    ),
+    "setting": ("The log level is INFO.", "Set the log level to DEBUG.", "INFO"),
+    "handed on": ("The Acme account is managed by Dana.", "The Acme account was handed to Lars.", "Dana"),
+    "passive of a scope": (
+        "We deploy workers with Nomad.",
+        "Workers are deployed with Kubernetes now.",
+        "Nomad",
+    ),
+    "moving to a time": ("Standup is at 9:30.", "Standup's moving to 10:15 as of today.", "9:30"),
+    "it, of an address": (
+        "My email is a@x.example.",
+        "Please update my email, it's b@y.example now.",
+        "a@x.example",
+    ),
+    "correction": ("My address is 12 High Street.", "Correction: it's 21 High Street.", "12 High Street"),
+    "change of plan": ("The offsite is in Lisbon.", "Change of plan: the offsite is in Porto.", "Lisbon"),
+    "let go": ("I work at Borel.", "Borel let me go last week.", "Borel"),
+    "we, of our firm": ("Our shop stocks Lavazza.", "We stopped stocking Lavazza.", "Lavazza"),
+    "unit joined to its number": ("My salary is 60k.", "I'm on 68k now.", "60k"),
+    "days": ("We meet on Mondays.", "We meet on Wednesdays from now on.", "Mondays"),
+    "stolen": ("I own a motorbike.", "Someone stole my motorbike.", "motorbike"),
+    "a role no longer seen": ("My physio is Hana.", "I've stopped going to physio.", "Hana"),
+    "not for me": ("I like horror films.", "Horror films just aren't for me anymore.", "horror films"),
 }
 
 KEPT = {
@@ -90,6 +120,9 @@ KEPT = {
     "recipient": ("I use Excel for budgets.", "Budgets go to Marianne now."),
     "liked, not adopted": ("Evaluating Fastify.", "I like Fastify."),
     "plan to part with": ("I plan to sell the kayak.", "I own a kayak."),
+    "nobody did": ("The deadline is March 3.", "Nobody has agreed to move the deadline to April 9."),
+    "somebody else's address": ("My email is a@x.example.", "Bo wrote, it's b@y.example now."),
+    "more days": ("I swim on Mondays.", "I swim on Fridays too."),
 }
 
 STATED = [
@@ -114,6 +147,15 @@ STATED = [
     ("Can no longer stand puns.", "user | dislikes | puns"),
     ("Ito is a Zed user.", "Ito | uses | Zed"),
     ("Who was I kidding, I drink coffee.", "user | drinks | coffee"),
+    ("My pulse was 58 this morning.", "user | pulse_is | 58"),
+    ("My goal is losing weight.", "user | goal_is | losing weight"),
+    ("I collect vinyl records.", "user | collects | vinyl records"),
+    ("I'm scared of dogs.", "user | afraid_of | dogs"),
+    ("Address: 4 Elm Road, Leeds", "user | address | 4 Elm Road"),
+    ("I hired Tom Weiss as my accountant.", "user | accountant_is | Tom Weiss"),
+    ("Make Lucia my emergency contact.", "user | emergency_contact_is | Lucia"),
+    ("I have 4000 euros in savings.", "user | savings_is | 4000 euros"),
+    ("im dating jordan", "user | dates | jordan"),
 ]
 
 

@@ -26,13 +26,14 @@ def any_verb(reading: Reading) -> list[Statement] | None:
     clause, scene = reading.clause, reading.scene
     if clause.verb in words("verbs.empty") and not (clause.passive or _is_telling(reading)):
         return []
-    if clause.group and clause.passive and clause.group.main.among("adjectives.passing"):
-        return []
     target, link, scope = _arguments(reading)
+    passing = clause.group and clause.passive and clause.group.main.among("adjectives.passing")
+    if passing and verb_predicate(reading, link) not in scene.vocabulary:
+        return []
     if (
         target is None
         or (link in ("with", "on") and clause.verb == "marry" and target.is_quantity)
-        or (target.noun in words("nouns.occasions") and not target.is_quantity)
+        or _is_occasion(target)
     ):
         return _habit(reading)
     predicate = verb_predicate(reading, link)
@@ -61,6 +62,12 @@ def any_verb(reading: Reading) -> list[Statement] | None:
     return habit + [each for statement in found for each in _refined(reading, statement, target)]
 
 
+def _is_occasion(target: Phrase) -> bool:
+    """ "For the record", but not "vinyl records"."""
+    compound = not target.preposition and any(word.nominal for word in target.bare().words[:-1])
+    return target.noun in words("nouns.occasions") and not (target.is_quantity or compound)
+
+
 def _is_idle(reading: Reading, target: Phrase, predicate: str, *, event: bool) -> bool:
     """ "Had lunch", "made the leap" and "the docs need fixing" are not worth a fact."""
     clause, subject = reading.clause, reading.subject
@@ -68,6 +75,7 @@ def _is_idle(reading: Reading, target: Phrase, predicate: str, *, event: bool) -
         predicate in reading.scene.vocabulary
         or target.has_name
         or target.is_quantity
+        or (target.words[-1].tag == "CD" and target.words[0].among("nouns.numbered"))
         or target.head.role == "literal"
     ):
         return False
@@ -238,5 +246,9 @@ def _habit(reading: Reading) -> list[Statement]:
     if clause.verb in words("verbs.pastimes") | words("nouns.occupations") and not clause.passive:
         activity = replace(said, name=gerund(clause.verb))
         return [Statement(subject, "does", activity, confidence=0.75)] if subject.sort != "thing" else []
+    days = clause.after("on", times=True)
+    if days and days.is_time and days.words[-1].norm.endswith("days"):
+        value = Referent(days.words[-1].text, span=days.span)
+        return [Statement(subject, verb_predicate(reading, "on"), value, confidence=0.75)]
     often = reading.frequency()
     return [Statement(subject, verb_predicate(reading, ""), often)] if often else []

@@ -71,7 +71,8 @@ def _actor_and_theme(reading: Reading) -> tuple[Referent, Phrase | None]:
     """Whose fact changes, and the words that say which: "they switched ME", "THE RENT went up"."""
     actor, subject, theme = reading.subject, reading.clause.subject, reading.clause.object
     if theme:
-        if theme.bare().text in words("nouns.changed_idly"):
+        seat = actor.sort == "name" and theme.bare().text in words("nouns.seats")
+        if seat or theme.bare().text in words("nouns.changed_idly"):
             return actor, None
         patient = reading.scene.entity(theme)
         return (patient, None) if patient and (patient.animate or theme.is_pronoun) else (actor, theme)
@@ -89,6 +90,8 @@ def _changes_something(clause: Clause, new: Phrase) -> bool:
     if clause.verb not in words("verbs.changing"):
         return False
     if clause.verb not in words("verbs.weakly_changing") or new.is_quantity or new.is_time:
+        return True
+    if clause.verb == "set" and clause.object and clause.object.noun in words("nouns.attributes"):
         return True
     if clause.object:
         return shape(new.text) == "version" or clause.object.noun in words("nouns.changed_idly")
@@ -155,7 +158,8 @@ def displacement(reading: Reading) -> list[Statement] | None:
         # "Went with Zustand over Redux".
         old = old or clause.after("over")
     ousting = next((p for p in clause.complements[1:] if p.infinitive and p.norms[0] == "replace"), None)
-    if ousting and ousting.words[1:] and clause.verb_in("verbs.taking_up") and clause.happened:
+    obtained = clause.verb_in("verbs.taking_up") or clause.verb in words("verbs.supplying")
+    if ousting and ousting.words[1:] and obtained and clause.happened:
         # "Bought a van to replace the Audi".
         old = replace(ousting.part(1), preposition="instead of", infinitive=False)
     if old is None or clause.negated:

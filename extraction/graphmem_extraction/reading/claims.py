@@ -7,7 +7,17 @@ from graphmem_extraction.lexicon import stem, words
 from graphmem_extraction.protocol import Claim
 from graphmem_extraction.reading.known import Fact
 from graphmem_extraction.reading.scene import Scene
-from graphmem_extraction.reading.slots import Cue, among, cue, holding, is_ours, is_state, placed, scopes_meet
+from graphmem_extraction.reading.slots import (
+    Cue,
+    among,
+    cue,
+    holding,
+    holding_anywhere,
+    is_ours,
+    is_state,
+    placed,
+    scopes_meet,
+)
 from graphmem_extraction.reading.statements import Statement, ending
 from graphmem_extraction.reading.timing import timing
 from graphmem_extraction.reading.values import key, shape, topic
@@ -48,7 +58,9 @@ def _settle(statement: Statement, clause: Clause, scene: Scene) -> list[Statemen
     if formerly and clause.negated:
         return []
     if formerly or clause.says("grammar.ceasing"):
-        return _stops(statement, scene) or [replace(statement, kind="stop", replaces=None, aspect="event")]
+        return _stops(statement, clause, scene) or [
+            replace(statement, kind="stop", replaces=None, aspect="event")
+        ]
     if clause.negated:
         return _negated(statement, clause, scene)
     if timing(clause, statement, scene.message.at).past:
@@ -70,7 +82,9 @@ def _negated(statement: Statement, clause: Clause, scene: Scene) -> list[Stateme
     if group and (group.past or group.perfect or group.modal == "will"):
         return []
     # "I'm not renewing it" ends what it names, but tells of no habit.
-    return _stops(statement, scene) or ([] if group and group.progressive else _denial(statement, scene))
+    return _stops(statement, clause, scene) or (
+        [] if group and group.progressive else _denial(statement, scene)
+    )
 
 
 def _with_own_home(statement: Statement, scene: Scene) -> Statement:
@@ -83,12 +97,20 @@ def _with_own_home(statement: Statement, scene: Scene) -> Statement:
     )
 
 
-def _stops(statement: Statement, scene: Scene) -> list[Statement]:
+def _stops(statement: Statement, clause: Clause, scene: Scene) -> list[Statement]:
     """The known facts that a denial ends: "I don't use the kayak" leaves "I own a kayak"."""
+    together = clause.subject is not None and clause.subject.norms == ["we"]
     predicate, scope = scene.vocabulary.rule(statement.predicate or "").name, statement.scope
     facts = holding(scene, statement.subject, statement.object)
     facts = [fact for fact in facts if not (fact.scope and scope) or scopes_meet(fact.scope, scope)]
     found = [fact for fact in facts if fact.predicate == predicate]
+    if not (found or facts) and together:
+        # "We stopped stocking tea", after "our shop stocks tea".
+        ours = holding_anywhere(scene, statement.subject, statement.object)
+        found = [fact for fact in ours if fact.predicate == predicate and not fact.scope]
+    if not found and predicate in ("sees", "goes_to") and statement.object in words("nouns.roles"):
+        # "I've stopped going to physio".
+        found = scene.known.about(statement.subject.name, f"{statement.object} is")
     if not found and among(predicate, "vague"):
         kept = ("owns", "has") if predicate == "uses" else ()
         found = [

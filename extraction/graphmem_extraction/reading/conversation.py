@@ -11,6 +11,7 @@ from graphmem_extraction.reading.reader import read
 from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.statements import Referent
 from graphmem_extraction.syntax.english import English
+from graphmem_extraction.syntax.make_believe import in_earnest
 from graphmem_extraction.syntax.parsing import Sentence, parse
 
 # A pronoun reaches this many messages back.
@@ -65,7 +66,7 @@ class Conversation:
             self._speakers[message.session].append("user")
             return Extraction(mentions=names, importance=importance(message.text, sentences, ()))
         scene = self._scene(message, known)
-        claims = tuple(claim for sentence in sentences for claim in read(sentence, scene))
+        claims = tuple(claim for sentence in in_earnest(sentences) for claim in read(sentence, scene))
         self._referents[message.session].append(
             [replace(each.via(message.id), span=None) for each in scene.salient]
         )

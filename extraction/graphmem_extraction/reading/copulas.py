@@ -31,7 +31,8 @@ def role_holder(reading: Reading) -> list[Statement] | None:
     if role.norms[0] == "my" and role.norms[-2:] == ["favorite", "thing"] and not clause.after("to", "about"):
         pronoun = clause.subject is None or clause.subject.is_pronoun
         return None if pronoun else [Statement(reading.scene.speaker, "likes", subject)]
-    if role.noun in words("nouns.vague"):
+    office = clause.subject and clause.subject.possessed and relation(clause.subject) in words("nouns.roles")
+    if role.noun in words("nouns.vague") or (office and relation(role) in words("nouns.kin")):
         return None
     if role.norms[:2] == ["one", "of"] and len(role.words) > 2:
         role = role.part(2)
@@ -66,7 +67,8 @@ def role_holder(reading: Reading) -> list[Statement] | None:
             or (specified and subject.sort == "name" and role.noun not in words("nouns.occupations"))
         )
     else:
-        holds = definite and role.split("of") is not None and subject.sort == "name"
+        filled = reading.scene.known.about(role.bare().text, "equals")
+        holds = definite and bool(filled or role.split("of")) and subject.sort == "name"
     slot = attribute(role, reading.scene, context) if holds else None
     return assign(slot, [subject], reading.scene, changed=bool(cue(clause, reading.scene))) if slot else None
 
@@ -84,6 +86,7 @@ def named_attribute(reading: Reading) -> list[Statement] | None:
         or (
             slot.noun.head.role == "name"
             and not (slot.owner and (named.norms[0] == "the" or _is_acronym(slot)))
+            and not (_is_acronym(slot) and slot.noun.noun in words("nouns.attributes"))
         )
         or _is_age(value, clause)
     ):

@@ -80,6 +80,11 @@ def expiry(reading: Reading) -> list[Statement] | None:
         and state in words("adjectives.gone")
         and len(clause.complements) <= bool(clause.object)
     )
+    gone |= (
+        clause.group is not None
+        and clause.group.main.norm == "gone"
+        and not (clause.phrases or clause.particles)
+    )
     ended = clause.verb_in("verbs.expiring") or (
         clause.passive and (clause.verb_in("verbs.ending") or clause.verb in words("verbs.lost"))
     )

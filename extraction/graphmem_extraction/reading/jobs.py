@@ -112,10 +112,13 @@ def elevation(reading: Reading) -> list[Statement] | None:
 
 
 def recruitment(reading: Reading) -> list[Statement] | None:
-    """ "Borel hired me." """
+    """ "Borel hired me." "I hired Bo as my accountant." """
     clause, firm = reading.clause, reading.subject
     if clause.verb not in words("verbs.recruiting") or clause.passive or not clause.happened:
         return None
+    if clause.object and clause.object.is_name and (hired := reading.scene.entity(clause.object)):
+        office = _office(replace(reading, subject=hired), clause.after("as"), took_over=False)
+        return [each.as_event() for each in office] or None
     if (
         clause.object is None
         or clause.object.norms != ["me"]

@@ -17,7 +17,7 @@ _LONG = timedelta(days=21)
 
 
 def letting_go(reading: Reading) -> list[Statement] | None:
-    """ "I let my membership lapse." "We let the cleaner go." """
+    """ "I let my membership lapse." "We let the cleaner go." "Borel let me go." """
     clause = reading.clause
     if clause.verb != "let" or clause.negated or clause.group is None:
         return None
@@ -27,6 +27,9 @@ def letting_go(reading: Reading) -> list[Statement] | None:
         not (word.punctuation or word.adverb or word.role == "time") for word in rest[end + 1 :][:1]
     ):
         return None
+    if [word.norm for word in rest[: end + 1]] == ["me", "go"]:
+        jobs = reading.scene.known.about(reading.scene.speaker.name, "works_at")
+        return [ending(job, reading.subject) for job in jobs if job.object == reading.subject.name] or None
     return stops(reading, Phrase(list(rest[:end])), weak=True) or None
 
 

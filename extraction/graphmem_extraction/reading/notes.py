@@ -13,7 +13,7 @@ from graphmem_extraction.reading.rule import Reading
 from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.reading.updates import restated_amount
-from graphmem_extraction.reading.values import kinds
+from graphmem_extraction.reading.values import kinds, shape
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
 
@@ -38,6 +38,9 @@ def keyed_value(label: Clause, content: Clause, scene: Scene) -> list[Statement]
     values = reading.values(filled[0]) + [
         value for later in _listed(content) for value in reading.values(later)
     ]
+    if values and shape(values[0].name) == "street":
+        # The town is part of the address.
+        values = values[:1]
     scene.note([replace(value, sort="person") if relation(key.bare()) else value for value in values])
     if (
         key.bare().norms[0] in ("likes", "dislikes", "uses", "prefers", "speaks", "owns", "allergies")
@@ -139,10 +142,12 @@ def request(clause: Clause, scene: Scene) -> list[Statement]:
     if clause.verb == "call" and thing.norms == ["me"] and len(clause.complements) == 2:
         name = clause.complements[1]
         return reading.state("goes_by", name) if name.is_name and not name.preposition else []
+    if clause.verb == "make" and thing.is_name and len(clause.complements) == 2:
+        role = clause.complements[1] if relation(clause.complements[1]) else None
     if (
         role
         and role.norms[0] in ("my", "our")
-        and clause.verb in ("put", "set", "use", "list", "save", "record")
+        and clause.verb in ("put", "set", "use", "list", "save", "record", "make")
     ):
         slot = attribute(role, scene)
         return assign(slot, reading.values(thing), scene, changed=True) if slot else []

@@ -85,6 +85,16 @@ def _possessed(reading: Reading, phrase: Phrase) -> list[Statement]:
     bare = unwrapped(phrase).bare()
     if (parts := bare.split("of")) and parts[1].is_quantity:
         return assign(Attribute(subject, parts[0]), reading.values(parts[1]), scene)
+    pot = clause.after("in")
+    if (
+        bare.is_quantity
+        and bare.noun in words("nouns.units")
+        and pot
+        and pot.bare() is pot
+        and not pot.has_name
+    ):
+        # "4000 euros in savings".
+        return assign(Attribute(subject, pot), reading.values(bare), scene)
     uncounted = any(norm in ("more", "old", "other", "extra") or norm.endswith("-old") for norm in bare.norms)
     if bare.is_quantity and len(bare.words) > 1 and bare.head.nominal and not uncounted:
         return counted(reading, bare, _occasion(reading, phrase))

@@ -11,6 +11,7 @@ from graphmem_extraction.reading import (
     copulas,
     descriptions,
     endings,
+    handovers,
     jobs,
     lapses,
     notes,
@@ -41,7 +42,7 @@ _COPULAR: tuple[Rule, ...] = (
     changes.comeback,
     endings.expiry,
     endings.abstinence,
-    updates.handover,
+    handovers.handover,
     copulas.role_holder,
     copulas.named_attribute,
     tastes.opinion,
@@ -74,6 +75,7 @@ _VERBAL: tuple[Rule, ...] = (
     updates.new_status,
     jobs.elevation,
     jobs.recruitment,
+    handovers.reassignment,
     changes.exchange,
     changes.transition,
     changes.displacement,
@@ -82,7 +84,7 @@ _VERBAL: tuple[Rule, ...] = (
     updates.introduction,
     routines.prescription,
     jobs.appointment,
-    updates.handover,
+    handovers.handover,
     endings.parting,
     endings.giving_up,
     endings.expiry,
@@ -163,6 +165,10 @@ def _statements(
         return []
     if previous and "restrictive" in previous.links and clause.verb == "be":
         return copulas.specified(clause, previous, scene)
+    if _is_own_detail(clause, scene) and (
+        restated := updates.restated_contact(Reading(clause, scene.speaker, scene))
+    ):
+        return restated
     if clause.subject and not subjects:
         return _unnamed_subject(clause, previous, scene)
     if _is_plan(clause, scene):
@@ -171,6 +177,17 @@ def _statements(
         rules = _COPULAR if clause.verb in ("be", "become") else _VERBAL
     found = [each for subject in subjects for each in _apply(rules, Reading(clause, subject, scene))]
     return [each.as_event() for each in found] if clause.verb == "become" else found
+
+
+def _is_own_detail(clause: Clause, scene: Scene) -> bool:
+    """The "it" of "update my email, it's bo@borel.example now", with nobody else in view."""
+    others = (each.sort != "thing" or "'s " in each.name for each in (*scene.salient, *scene.earlier[:1]))
+    return (
+        clause.verb == "be"
+        and clause.subject is not None
+        and clause.subject.norms == ["it"]
+        and not any(others)
+    )
 
 
 def _apply(rules: Sequence[Rule], reading: Reading) -> list[Statement]:
@@ -244,6 +261,7 @@ def _is_plan(clause: Clause, scene: Scene) -> bool:
         and not clause.group.perfect
         and clause.verb in words("verbs.relocating")
         and not clause.object
+        and not ((when := clause.after("to", times=True)) and when.is_time)
     )
     pending = clause.group.modal == "will" or (moving and not clause.says("grammar.replacing"))
     return pending and not (dated or clause.says("grammar.replacing"))
@@ -256,6 +274,8 @@ def _unnamed_subject(clause: Clause, previous: Clause | None, scene: Scene) -> l
     if subject == ["they"] and clause.object:
         rules = (changes.transition, routines.prescription, jobs.elevation, lapses.confiscation)
         return next((found for rule in rules if (found := rule(reading))), [])
+    if subject in (["someone"], ["somebody"]) and clause.verb == "steal":
+        return lapses.confiscation(reading) or []
     if subject == ["you"]:
         return (
             (updates.restated_contact(reading) or updates.contact(reading))

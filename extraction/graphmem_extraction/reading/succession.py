@@ -50,7 +50,7 @@ def _tells_of_change(clause: Clause, scene: Scene) -> bool:
     if group and (group.past or group.perfect) and not group.progressive:
         switched = clause.verb in words("verbs.adopting_by_change") and not group.passive
         taken = clause.verb_in("verbs.taking_up") and (scene.vacated is not None or _says_now(clause))
-        return switched or taken
+        return switched or taken or (clause.verb_in("verbs.choosing") and "so" in clause.links)
     return _says_now(clause) or (scene.vacated is not None and _is_in(clause))
 
 
@@ -67,6 +67,7 @@ def _links(clause: Clause) -> bool:
     """Its verb says only that the value is in place."""
     return (
         clause.group is None
+        or clause.passive
         or clause.verb in words("verbs.linking") | words("verbs.adopting_by_change")
         or clause.verb_in("verbs.taking_up")
     )
@@ -172,7 +173,9 @@ def _after_the_old(reading: Reading) -> tuple[Fact, Referent] | None:
         facts = [
             fact
             for fact in scene.known.with_value(before)
-            if topic(fact.object) <= before and not among(fact.predicate, "accumulating")
+            if topic(fact.object) <= before
+            and not among(fact.predicate, "accumulating")
+            and _is_open(fact, reading)
         ]
     if len(facts) != 1 or not _is_open(facts[0], reading):
         return None

@@ -153,6 +153,14 @@ def opinion(reading: Reading) -> list[Statement] | None:
         return _taste(reading, clause.after("to", "on", "for", "with"), likes=True) or None
     if onto_me and (clause.verb_in("verbs.appealing") or clause.verb_in("verbs.repelling")):
         return _taste(speaker, clause.subject, likes=clause.verb_in("verbs.appealing")) or None
+    if (
+        clause.verb == "be"
+        and clause.says("grammar.ceasing")
+        and onto_me
+        and clause.complements == [clause.after("for")]
+    ):
+        # "Horror is not for me any more".
+        return _taste(speaker, clause.subject, likes=True) or None
     if onto_me and clause.verb in ("put", "turn") and clause.after("off") and not clause.negated:
         return _taste(speaker, clause.after("off"), likes=False) or None
     mood = clause.complements[-1].head if clause.verb == "make" and onto_me and not clause.happened else None

@@ -26,6 +26,7 @@ def timing(clause: Clause, statement: Statement, now: datetime) -> Timing:
     group = clause.group
     in_past = bool(group and (group.past or "used to" in group.governors))
     over = statement.aspect == "state" and ((in_past and not _began(clause)) or is_bygone(clause))
+    over = over and not _is_fresh_reading(clause, statement)
     for phrase in times(clause):
         if not (statement.value and statement.value.span and _overlap(phrase.span, statement.value.span)):
             _apply(
@@ -39,6 +40,12 @@ def timing(clause: Clause, statement: Statement, now: datetime) -> Timing:
     if over and any(moment and moment > now for moment in (found.valid_to, found.period_end)):
         found.valid_to, found.period_end = None, None
     return found
+
+
+def _is_fresh_reading(clause: Clause, statement: Statement) -> bool:
+    """ "My pulse was 58 this morning" is the latest that is known."""
+    today = any(phrase.words[-1].norm in words("time.today") for phrase in times(clause))
+    return today and statement.object[:1].isdigit()
 
 
 def times(clause: Clause) -> list[Phrase]:

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from graphmem_extraction.lexicon import stem, words
+from graphmem_extraction.lexicon import words
 from graphmem_extraction.reading.attributes import Attribute, assign, attribute, named_facts
 from graphmem_extraction.reading.known import Fact
 from graphmem_extraction.reading.nouns import relation
 from graphmem_extraction.reading.rule import Reading
 from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.slots import among, best, cue, fit, is_ours, is_state, likeness, scopes_meet
-from graphmem_extraction.reading.statements import Referent, Statement, ending
+from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.reading.timing import times
-from graphmem_extraction.reading.values import key, kinds, same_thing, shape, topic, unit
+from graphmem_extraction.reading.values import key, kinds, shape, topic, unit
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
 
@@ -42,7 +42,10 @@ def restated_amount(reading: Reading) -> list[Statement] | None:
     spoken = (word.text for word in clause.sentence[clause.start : clause.end] if word.role != "time")
     near = topic(" ".join(spoken)) - {unit(value.name)}
     said = near | (scene.topic - topic(value.name))
-    facts = dict.fromkeys([*scene.known.on_topic(said), *scene.known.with_value([unit(value.name)])])
+    known = scene.known
+    facts = dict.fromkeys(
+        [*known.on_topic(said), *known.with_value([unit(value.name)]), *known.about(reading.subject.name)]
+    )
     fact = best(facts, lambda fact: _pointed_at(fact, value, near, said, reading))
     return [Statement(reading.subject, None, value, aspect="event").replacing(fact)] if fact else None
 
@@ -52,7 +55,7 @@ def restated_contact(reading: Reading) -> list[Statement] | None:
     clause, scene = reading.clause, reading.scene
     if (
         clause.negated
-        or not cue(clause, scene)
+        or not (clause.says("grammar.correcting") or cue(clause, scene))
         or reading.scope(*clause.complements[:2])
         or clause.after("for")
     ):
@@ -99,7 +102,7 @@ def _is_amount(phrase: Phrase, clause: Clause) -> bool:
         return phrase.preposition == "to" and not clause.after("from", times=True)
     return phrase.is_quantity and (
         phrase.preposition in (None, "at", "to", "for")
-        or (phrase.preposition == "with" and clause.verb == "be")
+        or (phrase.preposition in ("with", "on") and clause.verb == "be")
     )
 
 
@@ -126,13 +129,18 @@ def _pointed_at(
         return 2 * len(telling & near) + len(telling & said) + same_unit
     unspecific = verb in words("verbs.changing") | words("verbs.reaching") | {"be", "", "get", "do"}
     # "Followers" say what they count, and "hours" do not.
-    counts = fact.predicate.endswith("_count_is") and not topic(fact.object) & _UNITS and not subject.animate
+    group = not subject.animate or (
+        reading.clause.subject is not None and reading.clause.subject.norms == ["we"]
+    )
+    counts = fact.predicate.endswith("_count_is") and not topic(fact.object) & _UNITS and group
     return float(same_unit and (unspecific or _is_remainder(reading.clause)) and (own or counts))
 
 
 def announced(clause: Clause, statements: list[Statement], scene: Scene) -> None:
     """Note a change that has yet to name its value: "I've changed dentists", "we ripped out Redux"."""
     thing = clause.object
+    if clause.group is None and thing and thing.text.lower() in words("nouns.announcements"):
+        scene.announces_change = True
     if len(statements) == 1 and statements[0].kind == "stop" and statements[0].predicate:
         stop = statements[0]
         ended = scene.known.about(stop.subject.name, stop.predicate)
@@ -227,50 +235,6 @@ def announced_value(clause: Clause, scene: Scene) -> list[Statement]:
             scene.changing = None
             return [Statement(scene.speaker, None, value, aspect="event").replacing(fact)]
     return []
-
-
-def handover(reading: Reading) -> list[Statement] | None:
-    """ "Farah handles the US region now", after "the US region is handled by Bo" or "Bo handles it"."""
-    clause, scene, subject = reading.clause, reading.scene, reading.subject
-    took = clause.verb == "take" and "over" in clause.particles
-    duty = next(iter(clause.complements), None)
-    responsible = clause.verb in words("verbs.responsible") or (
-        duty is not None and duty.preposition == "in charge of"
-    )
-    if (
-        duty is None
-        or clause.negated
-        or subject.sort == "thing"
-        or not (took or (responsible and cue(clause, scene)))
-    ):
-        return None
-    name = duty.bare().text
-    for fact in scene.known.on_topic(topic(name)):
-        rest = fact.slot_topic - topic(name)
-        role = all(stem(each.removesuffix("er")) in _DUTIES or each in _DUTIES for each in rest)
-        if topic(name) <= fact.slot_topic and rest and role and shape(fact.object) == "word":
-            return [Statement(subject, None, subject, aspect="event").replacing(fact)]
-    holders = [
-        fact
-        for fact in scene.known.with_value(topic(name))
-        if same_thing(fact.object, name)
-        and topic(fact.predicate) & _DUTIES
-        and key(fact.subject) != key(subject.name)
-    ]
-    if (
-        len(holders) != 1
-        or among(holders[0].predicate, "outlasting")
-        or (clause.verb == "own" and duty.indefinite)
-    ):
-        return None
-    value = Referent(holders[0].object, span=duty.span)
-    taken = Statement(
-        subject, holders[0].predicate, value, aspect="event", settled=True, through=(holders[0].episode,)
-    )
-    return [ending(holders[0], value), taken]
-
-
-_DUTIES = topic(" ".join(words("verbs.responsible")))
 
 
 def new_status(reading: Reading) -> list[Statement] | None:

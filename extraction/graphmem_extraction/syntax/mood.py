@@ -5,9 +5,8 @@ from itertools import pairwise
 
 from graphmem_extraction.lexicon import words
 from graphmem_extraction.syntax.clauses import Clause
+from graphmem_extraction.syntax.make_believe import PAUSES, supposition_start
 from graphmem_extraction.syntax.tokens import Word
-
-_PAUSES = {",", ";", ":", "-", "--", "\u2013", "\u2014", "(", ")"}
 
 
 def stated(clauses: Sequence[Clause]) -> Iterator[Clause]:
@@ -15,7 +14,7 @@ def stated(clauses: Sequence[Clause]) -> Iterator[Clause]:
     if not clauses:
         return
     clauses = _after_rhetoric(clauses)
-    limit = min(_question_start(clauses), _supposition_start(clauses[0].sentence), _dictation_start(clauses))
+    limit = min(_question_start(clauses), supposition_start(clauses[0].sentence), _dictation_start(clauses))
     previous, blocked = None, False
     for clause, following in zip(clauses, [*clauses[1:], None], strict=True):
         if (clause.group.start if clause.group else clause.start) >= limit or _opens_condition(clause):
@@ -25,7 +24,7 @@ def stated(clauses: Sequence[Clause]) -> Iterator[Clause]:
             _inherit(clause, previous)
         elif previous:
             blocked = blocked and _goes_on(clause, previous)
-        conditional = following is not None and _is_condition(following) and not following.links & _PAUSES
+        conditional = following is not None and _is_condition(following) and not following.links & PAUSES
         if not (blocked or conditional or _is_unreal(clause, previous)):
             yield clause
         previous = clause
@@ -63,7 +62,7 @@ def _question_start(clauses: Sequence[Clause]) -> int:
             return word.index
         filler = word.among("grammar.fillers") or word.adverb
         opening = (
-            word.norm in _PAUSES
+            word.norm in PAUSES
             or word.norm in ("so", "but")
             or (opening and filler)
             or (marked and word.norm == "and")
@@ -71,7 +70,7 @@ def _question_start(clauses: Sequence[Clause]) -> int:
     if not marked:
         return len(sentence)
     last = clauses[-1]
-    return last.start if last.links & _PAUSES and len(clauses) > 1 else 0
+    return last.start if last.links & PAUSES and len(clauses) > 1 else 0
 
 
 def _opens_question(word: Word, following: Word, sentence: Sequence[Word], marked: bool) -> bool:
@@ -90,15 +89,6 @@ def _opens_question(word: Word, following: Word, sentence: Sequence[Word], marke
     return following.among("grammar.subject_pronouns") or (
         following.norm != "not" and (marked or word.index == 0)
     )
-
-
-def _supposition_start(sentence: Sequence[Word]) -> int:
-    """ "Suppose we moved to Graz", "say the rent is 900"."""
-    for word in sentence:
-        opens = word.index == 0 or sentence[word.index - 1].norm in _PAUSES | {"just", "so", "now", "but"}
-        if (word.among("grammar.suppositions") and (opens or word.adverb)) or (word.norm == "say" and opens):
-            return word.index
-    return len(sentence)
 
 
 def _is_condition(clause: Clause) -> bool:
@@ -133,11 +123,22 @@ def _vouches_for(governor: Clause) -> bool:
         # Two clauses run together with no punctuation, unless the first is an order: "write that I...".
         return not governor.group.imperative
     own = governor.subject is None or governor.subject.norms in (["i"], ["we"])
+    if governor.says("grammar.mistakenly") or (not own and _is_stale(governor)):
+        return False
     if governor.verb_in("verbs.opining") and (
         not own or (governor.group.past and not governor.group.governors)
     ):
         return False
     return not governor.negated or governor.verb in ("forget", "believe", "mention", "tell")
+
+
+def _is_stale(report: Clause) -> bool:
+    """ "My old CV says", "the wiki still shows"."""
+    source = report.subject.words if report.subject else []
+    aged = any(word.among("adjectives.stale") for word in source) and not source[-1].among(
+        "nouns.acquaintances"
+    )
+    return aged or "still" in report.adverbs
 
 
 def _inherit(clause: Clause, governor: Clause) -> None:
@@ -154,6 +155,8 @@ def _is_unreal(clause: Clause, previous: Clause | None) -> bool:
         return True
     if group is None:
         return False
+    if clause.subject and clause.subject.words[0].among("grammar.nobody"):
+        return not clause.says("grammar.ceasing")
     if clause.continues and previous and previous.group and previous.group is not group:
         shares_auxiliary = not group.past and not group.singular and group.end - group.start == 1
         if shares_auxiliary and (previous.group.modal or previous.group.under("verbs.wishing")):
@@ -176,7 +179,7 @@ def _dictation_start(clauses: Sequence[Clause]) -> int:
         ):
             rest = clause.sentence[opener.index + 1 :]
             marks = (word.index for word in rest if word.norm in (":", "that", "saying", "says", "where"))
-            pause = next((word.index for word in rest if word.norm in _PAUSES - {":"}), len(clause.sentence))
+            pause = next((word.index for word in rest if word.norm in PAUSES - {":"}), len(clause.sentence))
             if (mark := next(marks, pause)) < pause:
                 return mark
     return len(clauses[0].sentence)

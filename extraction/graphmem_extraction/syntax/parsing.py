@@ -17,7 +17,7 @@ def parse(texts: Sequence[str], english: English) -> list[list[Sentence]]:
     every = [sentence for text in found for sentence in text]
     english.parse(every)
     for sentence in every:
-        correct_tags(sentence)
+        correct_tags(sentence, english)
     return found
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from graphmem_extraction.lexicon import words
 
@@ -39,6 +40,9 @@ def is_english(sentence: str) -> bool:
         if word[0].isupper() and word.isascii() and word not in words("grammar.also_names")
     ]
     english = sum(word.split("'")[0] in _FUNCTION_WORDS and word not in _SHARED for word in voters)
+    english += any(
+        one == "im" and other.islower() and other.endswith("ing") for one, other in pairwise(found)
+    )
     foreign = sum(word in words("grammar.foreign") or not word.isascii() for word in voters)
     return bool(found) and (foreign == 0 or english >= foreign or foreign * 4 <= len(voters))
 

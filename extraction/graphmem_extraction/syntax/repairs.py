@@ -14,7 +14,7 @@ from graphmem_extraction.syntax.tokens import Role, Word, joined, tokenise
 
 
 def prepare(text: str, start: int, end: int, english: English) -> list[Word]:
-    sentence = tokenise(text, start, end)
+    sentence = _spell_out_its(tokenise(text, start, end))
     if len(sentence) > 3 and text[start:end].isupper():
         for word in sentence:
             word.text = word.text.lower()
@@ -25,6 +25,17 @@ def prepare(text: str, start: int, end: int, english: English) -> list[Word]:
     _spell_out_apostrophe_s(sentence)
     _bracket_as_commas(sentence)
     return join_names(restore_subjects(join_work(sentence, text), english), text, english)
+
+
+def _spell_out_its(sentence: list[Word]) -> list[Word]:
+    """ "Its a Pixel" has lost an apostrophe."""
+    result = []
+    for word, following in zip(sentence, [*sentence[1:], None], strict=False):
+        result.append(word)
+        if word.norm == "its" and following and following.norm in ("a", "an", "the", "my", "now", "not"):
+            word.norm = word.stand_in = "it"
+            result.append(Word("", word.end, word.end, "is", stand_in="is"))
+    return result
 
 
 def _join_times(sentence: list[Word], text: str, start: int, end: int) -> list[Word]:
@@ -90,7 +101,9 @@ def _spell_out_apostrophe_s(sentence: Sequence[Word]) -> None:
         following = sentence[index + 1]
         verb = next((w for w in sentence[index + 1 :] if not _is_adverb(w)), following)
         pronoun = sentence[index - 1].among("grammar.pronouns")
-        perfect = verb.norm in ("been", "got", "gone", "had") or (verb.past and verb.eventive)
+        phrasal = " ".join([verb.verb or "", *(each.norm for each in sentence[index + 2 : index + 3])])
+        eventive = verb.eventive or phrasal in words("verbs.ending")
+        perfect = verb.norm in ("been", "got", "gone", "had") or (verb.past and eventive)
         opener = (
             following.norm in function_words()
             or following.norm in ("back", "not", "due")

@@ -96,7 +96,7 @@ def _missing_subject(word: Word, rest: Sequence[Word], english: English, first: 
         return None if named else "I"
     if word.norm != word.verb:
         return "She" if habitual and not (rest[0].past and rest[0].eventive) else None
-    feeling = word.verb in words("verbs.liking") | words("verbs.disliking") | {"prefer"}
+    feeling = word.verb in words("verbs.liking") | words("verbs.disliking") | words("verbs.stative")
     return (
         "I"
         if feeling or (word.norm, rest[0].norm) in (("live", "in"), ("work", "at"), ("work", "as"))
@@ -131,6 +131,8 @@ def _has_own_verb(rest: Sequence[Word]) -> bool:
             return rest[index - 1].norm != "to" if index else True
         if word.punctuation or word.norm in _CLAUSE_OPENERS:
             break
+    if len(rest) > 2 and rest[0].among("nouns.attributes") and rest[1].past and rest[1].eventive:
+        return True
     return len(rest) > 1 and rest[0].verb in words("verbs.empty") and bool(re.search("[^s]s$", rest[0].norm))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from graphmem_extraction.lexicon import groups
+from graphmem_extraction.syntax.english import English
 from graphmem_extraction.syntax.tokens import Word
 
 _FIXED_TAGS = {
@@ -18,17 +19,25 @@ _FIXED_TAGS = {
 _NUMBER = re.compile(r"[$\u20ac\u00a3\u00a5~]?\d[\d,.]*[%k]?")
 
 
-def correct_tags(sentence: Sequence[Word]) -> None:
+def correct_tags(sentence: Sequence[Word], english: English) -> None:
     """Overrule the tagger where the word's class is certain."""
     for word in sentence:
         if word.role in _FIXED_TAGS:
             word.tag, word.verb = _FIXED_TAGS[word.role], None
         elif word.norm == "'s" and word.tag == "VBZ":
             word.norm, word.verb = "is", "be"
+        elif word.tag == "RB" and _is_unheard_of(word, english):
+            word.tag = "NN"
         else:
             word.tag = _certain_tag(word, sentence) or word.tag
             word.verb = word.verb or (word.norm if word.tag in ("VB", "VBP") else None)
     _lift_causatives(sentence)
+
+
+def _is_unheard_of(word: Word, english: English) -> bool:
+    """A new word, such as a drug's name, is a noun far more often than an adverb."""
+    shaped = len(word.norm) > 6 and word.norm.isalpha() and not word.norm.endswith("ly")
+    return shaped and not (english.is_common(word.norm) or word.among("grammar.adverbs"))
 
 
 def _certain_tag(word: Word, sentence: Sequence[Word]) -> str | None:
@@ -49,6 +58,11 @@ def _certain_tag(word: Word, sentence: Sequence[Word]) -> str | None:
         return "RB"
     if word.norm in ("up", "down", "back", "over", "out", "across") and after == "to":
         return "RB"
+    if word.tag == "VB" and before == "to" and sentence[word.index - 2].verb == "switch":
+        # "Switched to fish".
+        return "NN"
+    if word.tag == "VBG" and groups("kinds.kinds").get(word.norm) == "status" and not after.isalpha():
+        return "JJ"
     if before == ":" and after in ("", ".") and word.tag.startswith("VB"):
         return "JJ"
     if (

@@ -183,6 +183,10 @@ def _governing_step(group: VerbGroup, sentence: Sequence[Word], position: int) -
         group.main = Word("", group.main.start, group.main.end, "am", index=group.main.index, verb="be")
         group.end, group.past = group.end + 1, False
         return ahead[0] if ahead[0].tag == "VBG" else None
+    if lemma == "spend" and (task := next((w for w in ahead if w.tag == "VBG" and w.eventive), None)):
+        # "Spent the weekend moving".
+        group.governors.append("finish")
+        return task
     if group.main.norm == "done" and group.passive:
         lemma = "finish"
     link = ahead[0].norm if ahead[0].norm in ("to", "up", "about", "of", "on") else None
