@@ -179,8 +179,7 @@ def test_a_bad_size_is_refused_before_the_server_is_stopped(local, monkeypatch):
 def test_the_plugin_is_renewed_when_a_procedure_file_changes(local, ask, tmp_path, monkeypatch, capfd):
     before = local.status()
     changed = Path(shutil.copytree(extensions.CYPHER, tmp_path / "cypher"))
-    (changed / "procedures").mkdir(exist_ok=True)
-    (changed / "procedures" / "facts.cypher").write_text("RETURN 'new in ' + $namespace AS subject")
+    (changed / "procedures" / "decay.cypher").write_text("RETURN -size($namespace) AS facts, 0 AS episodes")
     monkeypatch.setattr(extensions, "CYPHER", changed)
     assert not before.outdated
     assert local.status().outdated
@@ -190,7 +189,7 @@ def test_the_plugin_is_renewed_when_a_procedure_file_changes(local, ask, tmp_pat
     assert local.status().pid == before.pid
 
     assert not command("start")["outdated"]
-    assert ask(before.address, "CALL graphmem.facts('ana') YIELD subject RETURN subject") == ["new in ana"]
+    assert ask(before.address, "CALL graphmem.decay('ana') YIELD facts RETURN facts") == [-3]
 
 
 def test_looking_at_an_unused_home_creates_nothing(tmp_path):
