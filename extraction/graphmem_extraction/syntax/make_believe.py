@@ -46,8 +46,8 @@ def _opens_game(sentence: Sequence[Word]) -> bool:
     invited = bool(said) and said[0].norm == "let's"
     if invited and _says(said[:6], "nouns.games"):
         return True
-    opener, *rest = said[invited:] or [None]
-    return opener is not None and opener.among("verbs.pretending") and len(rest) > 2
+    order = said[invited:]
+    return len(order) > 3 and order[0].among("verbs.pretending")
 
 
 def _says(run: Sequence[Word], name: str) -> bool:
