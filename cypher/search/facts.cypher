@@ -23,7 +23,7 @@ LET nearest = COLLECT {
     VECTOR INDEX graphmem_fact_vector FOR $vector
     WHERE f.space = $space AND f.position <= $begun_by AND f.valid_to > $ends_after AND f.archived <= $archived
     // The index is approximate, and finds more of the very nearest when asked for more.
-    LIMIT 3 * $nearest
+    LIMIT 2 * $nearest
   ) SCORE AS score
   RETURN f ORDER BY score DESC LIMIT $nearest
 }
@@ -72,13 +72,18 @@ RETURN n.schema AS schema, n.policy AS policy, n.counter AS counter, g.model AS 
   COLLECT {
     UNWIND nearest + worded + given + walk.facts AS f
     WITH DISTINCT f
-    FILTER f.position <= $begun_by AND f.valid_to > $ends_after AND f.archived <= $archived
+    // One pass over the edge's properties. Each `f.name` would be a pass of its own.
+    LET p = f {
+      .id, .text, .embedding, .subject_id, .predicate, .position, .valid_to, .confirmed_at, .retracted, .successor,
+      .archived, .pinned, .strength_base, .strength_since, .half_life, .episode_ids
+    }
+    FILTER p.position <= $begun_by AND p.valid_to > $ends_after AND p.archived <= $archived
       AND ($asked.tags = [] OR any(source IN f.tags WHERE all(tag IN $asked.tags WHERE source CONTAINS tag)))
       AND ($confidence = 0.0 OR f.evidence * f.feedback >= $confidence)
     RETURN [
-      f.id, f.text, vector.similarity.cosine(f.embedding, $vector), f.confirmed_at.epochSeconds,
-      f.strength_base, CASE WHEN NOT f.pinned THEN f.strength_since.epochSeconds END, f.half_life,
-      f.subject_id, endNode(f).id, f.predicate, f.position.epochSeconds, f.valid_to.epochSeconds,
-      f.retracted, f.successor IS NOT NULL, f.episode_ids[-2..]
+      p.id, p.text, vector.similarity.cosine(p.embedding, $vector), p.confirmed_at.epochSeconds,
+      p.strength_base, CASE WHEN NOT p.pinned THEN p.strength_since.epochSeconds END, p.half_life,
+      p.subject_id, endNode(f).id, p.predicate, p.position.epochSeconds, p.valid_to.epochSeconds,
+      p.retracted, p.successor IS NOT NULL, p.episode_ids[-2..]
     ]
   } AS facts
