@@ -104,9 +104,13 @@ ENDED = {
     "stolen": ("I own a motorbike.", "Someone stole my motorbike.", "motorbike"),
     "a role no longer seen": ("My physio is Hana.", "I've stopped going to physio.", "Hana"),
     "not for me": ("I like horror films.", "Horror films just aren't for me anymore.", "horror films"),
+    "another instrument": ("I play the cello.", "I've put the cello aside.", "cello"),
+    "near amount": ("My salary is 52,000.", "I'm on 58,000 now.", "52,000"),
+    "joined instead": ("I'm a member of PureGym.", "I joined Nuffield instead.", "PureGym"),
 }
 
 KEPT = {
+    "going on": ("I use Linear.", "Been using Linear all week."),
     "reach gathers": ("We ship to Canada.", "We now ship to Mexico."),
     "rumour": ("The deadline is March 3.", "Rumour has it the deadline is moving to April 9."),
     "handling": ("I have a dog.", "Took the dog out this morning."),
@@ -156,6 +160,10 @@ STATED = [
     ("Make Lucia my emergency contact.", "user | emergency_contact_is | Lucia"),
     ("I have 4000 euros in savings.", "user | savings_is | 4000 euros"),
     ("im dating jordan", "user | dates | jordan"),
+    ("Been using Linear for tickets.", "user | uses | Linear | @tickets"),
+    ("Add walnuts to my allergies.", "user | allergic_to | walnuts"),
+    ("I drink whole milk.", "user | drinks | whole milk"),
+    ("Guess who moved to Leeds!", "user | lives_in | Leeds"),
 ]
 
 
@@ -185,3 +193,18 @@ def test_a_verb_of_status_sets_a_known_status(read):
 def test_an_adopted_value_does_not_take_the_tentative_slot(read):
     claims = read("Evaluating Fastify for the main service.", "Migrated main service to Fastify.")
     assert claims[-1] == "user | uses | Fastify | @main service"
+
+
+def test_again_returns_a_value_to_the_slot_that_lost_it(extract):
+    earlier = "My browser is Firefox.", "My browser is Brave now."
+    assert "Brave" in ended(extract(*earlier, "So it's Firefox again."))
+
+
+def test_a_known_key_is_restated_without_a_colon(read):
+    assert read("Timezone: PST", "timezone now CET") == ["user | time_zone | CET"]
+
+
+def test_a_spoilt_taste_takes_back_only_a_liking(read):
+    spoilt = "I can't even look at oysters now."
+    assert read("I love oysters.", spoilt) == ["user | dislikes | oysters"]
+    assert "user | dislikes | oysters" not in read(spoilt)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from graphmem_extraction.lexicon import groups, singular, words
+from graphmem_extraction.lexicon import groups, singular, table, words
 from graphmem_extraction.reading.known import Fact
 from graphmem_extraction.reading.nouns import common_name, relation
 from graphmem_extraction.reading.scene import Scene
@@ -118,6 +118,8 @@ def named_facts(slot: Attribute, scene: Scene) -> list[Fact]:
     owner = slot.owner or scene.speaker
     noun = singular(slot.name)
     listed = scene.known.about(owner.name, noun) if noun in scene.vocabulary else []
+    wordings = table("slots")["personal_families"].get(noun, "").split()
+    listed = listed or [fact for each in wordings for fact in scene.known.about(owner.name, each)]
     return listed or [fact for fact in scene.known.on_topic(_stems(slot)) if _match(slot, fact, scene, True)]
 
 

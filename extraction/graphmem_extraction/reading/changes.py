@@ -146,6 +146,23 @@ def comeback(reading: Reading) -> list[Statement] | None:
     return _settle(reading, subject, theme, None, new, add=False) or None
 
 
+def again(reading: Reading) -> list[Statement] | None:
+    """ "Vegetarian again." "So it's Firefox again." The value goes back to the one slot that lost it."""
+    clause, scene = reading.clause, reading.scene
+    returning = not clause.adverbs.isdisjoint({"again", "once again", "once more"})
+    value = scene.value(clause.object) if clause.object and returning and not clause.negated else None
+    if value is None or (clause.group and clause.group.past):
+        return None
+    holders = [
+        fact
+        for fact in scene.known.about(reading.subject.name)
+        if scene.known.once_held(fact, value.name)
+        and not (same_value(fact.object, value.name) or among(fact.predicate, "accumulating"))
+    ]
+    statement = Statement(reading.subject, None, value, aspect="event")
+    return [statement.replacing(holders[0])] if len(holders) == 1 else None
+
+
 def displacement(reading: Reading) -> list[Statement] | None:
     """ "Wants email from now on, rather than phone." "She got me to go from Brooks to Hoka."
 
@@ -194,7 +211,9 @@ def becoming(reading: Reading) -> list[Statement] | None:
     clause = reading.clause
     if not clause.happened or clause.object is None or clause.negated:
         return None
-    last = clause.complements[-1] if clause.verb in words("verbs.recolouring") else clause.object
+    last = clause.object
+    if clause.verb in words("verbs.recolouring"):
+        last = next((each for each in clause.complements if "color" in kinds(each.words[-1].text)), last)
     kind = next(iter(kinds(last.words[-1].text) & words("kinds.predicates")), None)
     if clause.verb == "turn" and last.is_quantity and reading.subject.sort != "thing":
         found = reading.state("age", last.part(0, 1))

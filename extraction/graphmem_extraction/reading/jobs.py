@@ -11,6 +11,7 @@ from graphmem_extraction.reading.attributes import (
 )
 from graphmem_extraction.reading.nouns import relation
 from graphmem_extraction.reading.rule import Reading
+from graphmem_extraction.reading.slots import among
 from graphmem_extraction.reading.statements import Statement
 from graphmem_extraction.reading.values import kinds, terms
 from graphmem_extraction.syntax.phrases import Phrase
@@ -58,6 +59,9 @@ def _membership(reading: Reading, role: Phrase | None) -> list[Statement]:
         return []
     if named := in_named_slot(reading.subject, group, value, reading.scene):
         return [named]
+    facts = reading.scene.known.about(reading.subject.name) if "instead" in reading.clause.adverbs else []
+    if len(left := [fact for fact in facts if among(fact.predicate, "joined")]) == 1:
+        return [Statement(reading.subject, None, value).replacing(left[0])]
     club = set(terms(value.name)) & words("nouns.associations") or kinds(value.name)
     firm = value.sort == "name" and (role or not club)
     return reading.state("works_at" if firm else "member_of", group) + reading.state("works_as", role)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from graphmem_extraction.lexicon import words
 from graphmem_extraction.reading.actions import any_verb
-from graphmem_extraction.reading.attributes import assign, attribute
-from graphmem_extraction.reading.changes import comeback, displacement
+from graphmem_extraction.reading.attributes import assign, attribute, named_facts
+from graphmem_extraction.reading.changes import again, comeback, displacement
 from graphmem_extraction.reading.descriptions import description, position
 from graphmem_extraction.reading.endings import abstinence, last_day
 from graphmem_extraction.reading.nouns import relation
@@ -16,6 +16,9 @@ from graphmem_extraction.reading.updates import restated_amount
 from graphmem_extraction.reading.values import kinds, shape
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
+
+# Labels that name a predicate with many values.
+_LISTS = ("likes", "dislikes", "uses", "prefers", "speaks", "owns", "allergies")
 
 
 def keyed_value(label: Clause, content: Clause, scene: Scene) -> list[Statement]:
@@ -42,10 +45,7 @@ def keyed_value(label: Clause, content: Clause, scene: Scene) -> list[Statement]
         # The town is part of the address.
         values = values[:1]
     scene.note([replace(value, sort="person") if relation(key.bare()) else value for value in values])
-    if (
-        key.bare().norms[0] in ("likes", "dislikes", "uses", "prefers", "speaks", "owns", "allergies")
-        and len(key.words) == 1
-    ):
+    if key.bare().norms[0] in _LISTS and len(key.words) == 1:
         return [Statement(scene.speaker, key.norms[0], value) for value in values]
     slot = attribute(key, scene)
     if slot is None or (
@@ -114,7 +114,7 @@ def fragment(clause: Clause, subject: Referent, scene: Scene) -> list[Statement]
         and scene.is_named(employer.bare())
     ):
         return reading.state("works_at", employer)
-    for rule in (comeback, last_day, abstinence, restated_amount):
+    for rule in (comeback, again, _restated_key, last_day, abstinence, restated_amount):
         if found := rule(reading):
             return found
     if first and _is_new_standing(first, reading):
@@ -122,6 +122,18 @@ def fragment(clause: Clause, subject: Referent, scene: Scene) -> list[Statement]
     if clause.says("grammar.replacing") and not first and clause.complements:
         return position(reading) or []
     return []
+
+
+def _restated_key(reading: Reading) -> list[Statement] | None:
+    """ "Timezone now CET", of a slot that is known."""
+    clause, scene = reading.clause, reading.scene
+    if "now" not in clause.adverbs or [each.preposition for each in clause.phrases] != [None, None]:
+        return None
+    label, content = clause.phrases
+    slot = attribute(label, scene)
+    if slot is None or not named_facts(slot, scene):
+        return None
+    return assign(slot, reading.values(content), scene, changed=True)
 
 
 def _is_new_standing(phrase: Phrase, reading: Reading) -> bool:
@@ -152,6 +164,8 @@ def request(clause: Clause, scene: Scene) -> list[Statement]:
         slot = attribute(role, scene)
         return assign(slot, reading.values(thing), scene, changed=True) if slot else []
     new = clause.after("to", times=True)
+    if clause.verb == "add" and new and new.norms[0] == "my" and new.norms[-1] in _LISTS:
+        return reading.state(new.norms[-1], thing)
     if (
         clause.verb in words("verbs.setting")
         and new

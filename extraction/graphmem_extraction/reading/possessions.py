@@ -36,7 +36,7 @@ def acquisition(reading: Reading) -> list[Statement] | None:
     elif (
         clause.verb in words("verbs.adopting")
         and (target.has_name or kinds(target.text))
-        and not target.indefinite
+        and not (target.indefinite or "up" in clause.adverbs)
     ):
         predicate = "uses"
     elif (
@@ -83,6 +83,9 @@ def possession(reading: Reading) -> list[Statement] | None:
 def _possessed(reading: Reading, phrase: Phrase) -> list[Statement]:
     clause, scene, subject = reading.clause, reading.scene, reading.subject
     bare = unwrapped(phrase).bare()
+    if "new" in phrase.norms and relation(bare) in words("nouns.roles") and len(bare.words) == 1:
+        # "I have a new dentist" only announces a name.
+        return []
     if (parts := bare.split("of")) and parts[1].is_quantity:
         return assign(Attribute(subject, parts[0]), reading.values(parts[1]), scene)
     pot = clause.after("in")

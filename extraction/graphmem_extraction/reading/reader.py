@@ -169,6 +169,9 @@ def _statements(
         restated := updates.restated_contact(Reading(clause, scene.speaker, scene))
     ):
         return restated
+    dummy = clause.verb == "be" and clause.subject is not None and clause.subject.norms == ["it"]
+    if dummy and (returned := changes.again(Reading(clause, scene.speaker, scene))):
+        return returned
     if clause.subject and not subjects:
         return _unnamed_subject(clause, previous, scene)
     if _is_plan(clause, scene):

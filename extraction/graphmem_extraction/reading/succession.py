@@ -81,6 +81,7 @@ def _offered(reading: Reading) -> list[tuple[Phrase, Referent]]:
         for phrase in phrases
         if phrase.preposition in (None, "with", "on", "in", "by", "via", "through", "using")
         or (phrase.preposition == "to" and clause.verb in words("verbs.adopting_by_change"))
+        or (phrase.preposition in ("to", "onto") and clause.verb == "be")
         or (phrase.preposition == "for" and f"{clause.verb} for" in words("verbs.taking_up"))
         if not (phrase.preposition == "in" and reading.scene.english.is_place(phrase.text) is not False)
         if not (phrase.is_pronoun or phrase.others or phrase.infinitive or phrase.is_adjective)

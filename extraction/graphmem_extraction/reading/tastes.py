@@ -25,6 +25,10 @@ def liking_verb(reading: Reading) -> list[Statement] | None:
         and (clause.group.modal or clause.after("for"))
     ):
         return _taste(reading, clause.object or clause.after("for"), likes=True)
+    if clause.verb == "look" and clause.negated and clause.group.modal and "even" in clause.adverbs:
+        # "I can't even look at sushi" only takes back a liking.
+        spoilt = _taste(reading, clause.after("at"), likes=True)
+        return [each for each in spoilt if holding(reading.scene, reading.subject, each.object)]
     if clause.verb == "get" and clause.negated and clause.group.modal and (craved := _enough_of(clause)):
         values = _liked(reading, craved)
         return [Statement(reading.subject, "likes", value, settled=True) for value in values]

@@ -1,5 +1,6 @@
 """Updates that no verb gives away. They are known by the facts that their words point at."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -133,7 +134,18 @@ def _pointed_at(
         reading.clause.subject is not None and reading.clause.subject.norms == ["we"]
     )
     counts = fact.predicate.endswith("_count_is") and not topic(fact.object) & _UNITS and group
-    return float(same_unit and (unspecific or _is_remainder(reading.clause)) and (own or counts))
+    comparable = same_unit or (own and units == {""} and _is_near(fact.object, value.name))
+    return float(comparable and (unspecific or _is_remainder(reading.clause)) and (own or counts))
+
+
+def _is_near(one: str, other: str) -> bool:
+    """Large amounts within a factor of two, written alike: "52,000" and "58,000", but no two years."""
+    pattern = r"([$\u20ac\u00a3]?)(\d{1,3}(?:,\d{3})+|\d+(?=k))(k?)"
+    first, second = re.fullmatch(pattern, one), re.fullmatch(pattern, other)
+    if not (first and second) or first[3] != second[3]:
+        return False
+    low, high = sorted(int(each[2].replace(",", "")) for each in (first, second))
+    return high <= 2 * low
 
 
 def announced(clause: Clause, statements: list[Statement], scene: Scene) -> None:
@@ -158,7 +170,8 @@ def announced(clause: Clause, statements: list[Statement], scene: Scene) -> None
         and clause.happened
         and not clause.after("to")
     )
-    obtained = thing.possessed or clause.verb in ("", "have", "get", "find", "start", "be")
+    obtained = thing.possessed or clause.verb in ("", "have", "find", "start", "be")
+    obtained = obtained or clause.verb_in("verbs.acquiring")
     if changed or ("new" in thing.norms[:2] and obtained):
         scene.announces_change = True
         slot = attribute(thing, scene)

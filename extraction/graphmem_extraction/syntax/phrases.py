@@ -89,7 +89,8 @@ class Phrase:
         start = 0
         while start < len(self.words) - 1 and any(self.words[start].among(name) for name in skipped):
             start += 1
-        return self.part(start) if start else self
+        # "Whole milk" is a kind of milk.
+        return self.part(start) if start and self.norms[0] != "whole" else self
 
     def split(self, *links: str) -> "tuple[Phrase, Phrase] | None":
         """The parts on either side of the first of these words."""

@@ -17,7 +17,7 @@ _CLAUSE_OPENERS = (
 def restore_subjects(sentence: list[Word], english: English) -> list[Word]:
     """ "Prefers tabs" is parsed as "She prefers tabs", and "big news, moved to Graz" with its "I"."""
     result: list[Word] = []
-    opening = True
+    opening, sentence = True, _without_riddle(sentence)
     for index, word in enumerate(sentence):
         if opening and (not _is_preamble(word, english) or _denies_a_taste(word, sentence[index + 1 :])):
             opening = False
@@ -33,6 +33,15 @@ def restore_subjects(sentence: list[Word], english: English) -> list[Word]:
         result.append(word)
         opening = opening or word.norm in _BREAKS
     return result
+
+
+def _without_riddle(sentence: list[Word]) -> list[Word]:
+    """ "Guess who got promoted!" is the speaker's own news, so it is read as a note."""
+    norms, news = [word.norm for word in sentence], sentence[2:]
+    if norms[:2] != ["guess", "who"] or not {"?", "me"}.isdisjoint(norms):
+        return sentence
+    told = any(word.past for word in news[:2]) and not news[0].among("grammar.subject_pronouns")
+    return news if told and any(word.verb in words("verbs.own_news") for word in news[:4]) else sentence
 
 
 def _is_preamble(word: Word, english: English) -> bool:
@@ -67,6 +76,8 @@ def _missing_subject(word: Word, rest: Sequence[Word], english: English, first: 
         return "I"
     if rest[0].norm == "not" and any(w.among("grammar.subject_pronouns") for w in rest[1:2]):
         return None
+    if word.norm == "been":
+        return "I have"
     if word.among("grammar.auxiliaries"):
         return _subject_of_auxiliary(word, rest[0], english)
     if _has_own_verb(rest) or rest[0].norm in ("of", "'s"):
@@ -95,7 +106,8 @@ def _missing_subject(word: Word, rest: Sequence[Word], english: English, first: 
         named = rest[0].capitalised and not (habitual or word.eventive or word.norm.endswith("ed"))
         return None if named else "I"
     if word.norm != word.verb:
-        return "She" if habitual and not (rest[0].past and rest[0].eventive) else None
+        noted = habitual or word.verb in words("verbs.noted")
+        return "She" if noted and not (rest[0].past and rest[0].eventive) else None
     feeling = word.verb in words("verbs.liking") | words("verbs.disliking") | words("verbs.stative")
     return (
         "I"
