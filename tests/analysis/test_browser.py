@@ -45,6 +45,7 @@ def page():
 
 
 def run_favourite(page, title):
+    page.get_by_test_id(f"scriptTitle-{title}").hover()
     page.get_by_test_id(f"navicon-{title}").click()
     page.get_by_test_id("contextMenuRun").click()
 
