@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from graphmem.errors import EmbeddingError, GraphMemError
@@ -91,7 +91,10 @@ class _TorchEncoder:
 
         if not texts:
             return self.encode([""], kind)[:0]
-        methods = {"query": self._model.encode_query, "document": self._model.encode_document}
+        methods: dict[str, Callable[..., object]] = {
+            "query": self._model.encode_query,
+            "document": self._model.encode_document,
+        }
         with self._lock:
             encode = methods[kind] if kind else self._model.encode
             return np.asarray(encode(texts, normalize_embeddings=True, show_progress_bar=False), np.float32)
