@@ -15,8 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
-from graphmem.embedding import DEFAULT_MODEL, SentenceTransformerEmbedder
-from graphmem.local.folders import cache_folder
+from graphmem.assets.folders import cache_folder
+from graphmem.embedding.models import DEFAULT_MODEL, SentenceTransformerEmbedder
 
 TOP = 10
 ROUND = 10  # Questions a turn: torch's threads spin on after a call, which would slow the other's next one.

@@ -19,10 +19,10 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from graphmem import Memory
+from graphmem.core.protocol import Context, Message
+from graphmem.core.vocabulary import Vocabulary
 from graphmem.local import spacy_model
-from graphmem_extraction.protocol import Context, Message
 from graphmem_extraction.spacy_extractor import SpacyExtractor
-from graphmem_extraction.vocabulary import Vocabulary
 
 LONGEST_OBJECT = 8
 SPEED_ROUNDS = 3

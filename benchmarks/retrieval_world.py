@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 
 from graphmem import SentenceTransformerEmbedder
-from graphmem_extraction.vocabulary import Vocabulary
+from graphmem.core.vocabulary import Vocabulary
 
 REAL = 10_000
 _VOCABULARY = Vocabulary()

@@ -14,7 +14,7 @@ from own_server import RandomVectors, driver, medians, own_server
 
 from graphmem import Memory
 from graphmem.client import open_runtime
-from graphmem.forgetting.tick import tick_all
+from graphmem.maintenance.tick import tick_all
 from graphmem.store.space import Space
 
 # A value that changes each time, since Neo4j skips a write of the same one.
@@ -99,7 +99,7 @@ def main():
 
 def tick_everywhere(runtime):
     """What `graphmem maintain --all` runs."""
-    return tick_all(Space(runtime, "default"))[0]
+    return tick_all(Space(runtime, "default"))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from graphmem.embedding import Embedder, SentenceTransformerEmbedder
+from graphmem.embedding.models import SentenceTransformerEmbedder
+from graphmem.embedding.protocol import Embedder
 from graphmem.errors import (
     ConflictError,
     EmbeddingError,
@@ -18,17 +19,14 @@ from graphmem.errors import (
 )
 
 if TYPE_CHECKING:
-    from graphmem.async_memory import AsyncMemory
-    from graphmem.async_subscription import AsyncSubscription
-    from graphmem.integrations.langgraph import LangGraphStore as LangGraphStore
-    from graphmem.integrations.tools import MemoryTools
-    from graphmem.memory import Memory
-    from graphmem.models import (
+    from graphmem.core.protocol import Claim, Context, Extraction, Extractor, KnownFact, Message
+    from graphmem.core.results import (
         AddResult,
         ChangeReport,
         CheckReport,
         ConsolidationReport,
         Counts,
+        DatabaseTickReport,
         Episode,
         ErasureReport,
         Explanation,
@@ -37,13 +35,17 @@ if TYPE_CHECKING:
         Stats,
         TickReport,
     )
+    from graphmem.core.settings import Policy, Schema, Settings
+    from graphmem.core.vocabulary import Predicate, Vocabulary
+    from graphmem.integrations.async_memory import AsyncMemory
+    from graphmem.integrations.async_subscription import AsyncSubscription
+    from graphmem.integrations.langgraph import LangGraphStore as LangGraphStore
+    from graphmem.integrations.tools import MemoryTools
+    from graphmem.memory import Memory
     from graphmem.retrieval.subscription import Subscription
-    from graphmem.settings import Policy, Schema, Settings
     from graphmem.transfer.reports import ExportReport, ImportReport
     from graphmem_extraction.llm import LLMExtractor
-    from graphmem_extraction.protocol import Claim, Context, Extraction, Extractor, KnownFact, Message
     from graphmem_extraction.spacy_extractor import SpacyExtractor
-    from graphmem_extraction.vocabulary import Predicate
 
 # LangGraphStore is public too. It needs an extra, so `import *` leaves it out.
 __all__ = [
@@ -57,6 +59,7 @@ __all__ = [
     "ConsolidationReport",
     "Context",
     "Counts",
+    "DatabaseTickReport",
     "Embedder",
     "EmbeddingError",
     "Episode",
@@ -90,23 +93,24 @@ __all__ = [
     "Subscription",
     "TickReport",
     "UnavailableError",
+    "Vocabulary",
 ]
 
 # Each module is imported on the first use of one of its names, which keeps `import graphmem` quick.
-# The results that are not listed are in graphmem.models.
+# The results that are not listed are in graphmem.core.results.
 _MODULES = {
-    "graphmem.async_memory": ("AsyncMemory",),
-    "graphmem.async_subscription": ("AsyncSubscription",),
+    "graphmem.integrations.async_memory": ("AsyncMemory",),
+    "graphmem.integrations.async_subscription": ("AsyncSubscription",),
     "graphmem.integrations.langgraph": ("LangGraphStore",),
     "graphmem.integrations.tools": ("MemoryTools",),
     "graphmem.memory": ("Memory",),
     "graphmem.retrieval.subscription": ("Subscription",),
-    "graphmem.settings": ("Policy", "Schema", "Settings"),
+    "graphmem.core.settings": ("Policy", "Schema", "Settings"),
     "graphmem.transfer.reports": ("ExportReport", "ImportReport"),
     "graphmem_extraction.llm": ("LLMExtractor",),
-    "graphmem_extraction.protocol": ("Claim", "Context", "Extraction", "Extractor", "KnownFact", "Message"),
+    "graphmem.core.protocol": ("Claim", "Context", "Extraction", "Extractor", "KnownFact", "Message"),
     "graphmem_extraction.spacy_extractor": ("SpacyExtractor",),
-    "graphmem_extraction.vocabulary": ("Predicate",),
+    "graphmem.core.vocabulary": ("Predicate", "Vocabulary"),
 }
 
 if not TYPE_CHECKING:
@@ -114,7 +118,9 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in (*__all__, "LangGraphStore"):
             raise AttributeError(f"module 'graphmem' has no attribute {name!r}")
-        module = next((module for module, names in _MODULES.items() if name in names), "graphmem.models")
+        module = next(
+            (module for module, names in _MODULES.items() if name in names), "graphmem.core.results"
+        )
         return globals().setdefault(name, getattr(import_module(module), name))
 
     def __dir__() -> list[str]:

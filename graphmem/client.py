@@ -5,14 +5,15 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cache
 
-from graphmem.embedding import DEFAULT_MODEL, Embedder, SentenceTransformerEmbedder
+from graphmem.core.protocol import Extractor
+from graphmem.core.settings import Policy, Schema
+from graphmem.embedding.checked import CheckedEmbedder
+from graphmem.embedding.models import DEFAULT_MODEL, SentenceTransformerEmbedder
+from graphmem.embedding.protocol import Embedder
 from graphmem.errors import InvalidInputError
-from graphmem.settings import Policy, Schema
 from graphmem.store.connection import Connection
 from graphmem.store.format import migrate
-from graphmem.store.space import Runtime
-from graphmem.store.vectors import Encoder
-from graphmem_extraction.protocol import Extractor
+from graphmem.store.runtime import Runtime
 
 
 def open_runtime(
@@ -41,7 +42,9 @@ def open_runtime(
         connection.close()
         raise
     reader = extractor or _default_extractor()
-    return Runtime(connection, Encoder(model), reader, clock or (lambda: datetime.now(UTC)), schema, policy)
+    return Runtime(
+        connection, CheckedEmbedder(model), reader, clock or (lambda: datetime.now(UTC)), schema, policy
+    )
 
 
 def require_type(value: object, kind: type, what: str) -> None:

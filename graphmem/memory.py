@@ -10,44 +10,48 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args
 
 from graphmem import inputs, limits
 from graphmem.client import open_runtime, require_type
-from graphmem.embedding import Embedder
-from graphmem.erasure import targets
-from graphmem.erasure.erase import erase
-from graphmem.errors import InvalidInputError
-from graphmem.forgetting import tick, use
-from graphmem.forgetting.recalls import Recall, Recalls
-from graphmem.forgetting.strength import Strength
-from graphmem.inputs import Time
-from graphmem.models import (
+from graphmem.core.identity import where_tags
+from graphmem.core.protocol import Extractor
+from graphmem.core.results import (
     AddResult,
     ChangeReport,
     CheckReport,
     ConsolidationReport,
+    Counts,
+    DatabaseTickReport,
     Episode,
     ErasureReport,
     Fact,
     Hit,
+    Progress,
     Signal,
     Stats,
     TickReport,
 )
-from graphmem.reading import lists, totals
-from graphmem.reading.selection import Selection
+from graphmem.core.settings import Policy, Schema, Settings
+from graphmem.core.strength import Strength
+from graphmem.embedding.protocol import Embedder
+from graphmem.erasure import targets
+from graphmem.erasure.erase import erase
+from graphmem.errors import InvalidInputError
+from graphmem.inputs import Time
+from graphmem.ledger.reports import add_result, change_report
+from graphmem.maintenance import tick
+from graphmem.maintenance.recalls import Recalls, Returned
+from graphmem.retrieval import lists, totals
 from graphmem.retrieval.context import context
 from graphmem.retrieval.request import Kind, Request
 from graphmem.retrieval.search import search
+from graphmem.retrieval.selection import Selection
 from graphmem.retrieval.subscription import MIN_SCORE, Subscription
-from graphmem.settings import Policy, Schema, Settings
 from graphmem.store import memories
-from graphmem.store.keys import where_tags
-from graphmem.store.space import Space, View, Write
-from graphmem.truth.reports import add_result, change_report
-from graphmem.writing import amendments, configuring
+from graphmem.store.space import Space
+from graphmem.store.views import View, Write
+from graphmem.writing import amendments, configuring, use
 from graphmem.writing.batches import in_batches
 from graphmem.writing.episodes import add_episodes, draft_weight
 from graphmem.writing.facts import Value, add_statements, statement
 from graphmem.writing.messages import Content, drafts
-from graphmem_extraction.protocol import Extractor
 
 if TYPE_CHECKING:
     import networkx
@@ -93,6 +97,10 @@ class Memory:
     @property
     def namespace(self) -> str:
         return self._space.name
+
+    def now(self) -> datetime:
+        """The time by this memory's clock, in UTC."""
+        return self._space.now()
 
     def __repr__(self) -> str:
         return f"Memory({self.namespace!r}, uri={self._space.runtime.connection.uri!r})"
@@ -143,9 +151,23 @@ class Memory:
         id: str | None = None,
         importance: float | None = None,
         metadata: Mapping[str, Any] | None = None,
+        facts: Sequence[Mapping[str, Any]] | None = None,
     ) -> AddResult:
-        """Keep a text or a list of chat messages, and the facts that they state, in one transaction."""
-        said = drafts(self._space.now(), "", content, speaker, at, session, id, importance, metadata)
+        """Keep a text or a list of chat messages, and the facts that they state, in one transaction.
+
+        With `facts`, each a dict of `add_fact`'s arguments, a text states exactly those and is not read.
+        """
+        said = drafts(
+            self.now(),
+            content=content,
+            speaker=speaker,
+            at=at,
+            session=session,
+            id=id,
+            importance=importance,
+            metadata=metadata,
+            facts=facts,
+        )
         return add_episodes(self._space, said)
 
     def add_many(self, items: Iterable[Mapping[str, Any]]) -> AddResult:
@@ -167,19 +189,20 @@ class Memory:
         id: str | None = None,
     ) -> AddResult:
         """State a fact with no extraction. `id` names the statement, so that repeating it changes nothing."""
-        arguments = (
-            subject,
-            predicate,
-            object,
-            scope,
-            valid_from,
-            valid_to,
-            replaces,
-            importance,
-            metadata,
-            id,
+        stated = statement(
+            self.now(),
+            subject=subject,
+            predicate=predicate,
+            object=object,
+            scope=scope,
+            valid_from=valid_from,
+            valid_to=valid_to,
+            replaces=replaces,
+            importance=importance,
+            metadata=metadata,
+            id=id,
         )
-        return add_statements(self._space, statement(self._space.now(), "", *arguments))
+        return add_statements(self._space, stated)
 
     def add_facts(self, items: Iterable[Mapping[str, Any]]) -> AddResult:
         """`add_fact` for each dict of its arguments, one transaction for each batch."""
@@ -245,7 +268,7 @@ class Memory:
     def settings(self) -> Settings:
         """The schema, policy and goals in force."""
         view = self._space.view()
-        return Settings(view.rules.schema, view.rules.policy, tuple(view.header["goals"] or ()))
+        return Settings(view.rules.schema, view.rules.policy, tuple(view.header.goals or ()))
 
     # Reading
 
@@ -395,9 +418,14 @@ class Memory:
         self._recalls.flush(self._space)
         return tick.dry_tick(self._space.view()) if dry_run else tick.tick(self._space)
 
+    def decay_tick_all(self) -> DatabaseTickReport:
+        """The tick in every namespace of the database. One that fails does not stop the others."""
+        self._recalls.flush(self._space)
+        return tick.tick_all(self._space)
+
     def consolidate(self, *, dry_run: bool = False) -> ConsolidationReport:
         """Fuse near-duplicates, cap clusters of related memories, and draw an insight from each."""
-        from graphmem.forgetting.consolidation import consolidate
+        from graphmem.maintenance.consolidation import consolidate
 
         return consolidate(self._view(), dry_run=dry_run)
 
@@ -429,25 +457,31 @@ class Memory:
 
     def check(self, *, repair: bool = False) -> CheckReport:
         """Verify the graph's invariants, and with `repair` rebuild the facts from the claims."""
-        from graphmem.upkeep.check import check
+        from graphmem.maintenance.check import check
 
         return check(self._space, repair=repair)
+
+    def reembed(self, *, progress: Progress | None = None) -> Counts:
+        """Move the whole database to this memory's embedder. Called again, it resumes."""
+        from graphmem.maintenance.reembed import reembed
+
+        return reembed(self._space.runtime, progress)
 
     def to_networkx(
         self, *, as_of: Time | None = None, include_history: bool = False, include_archived: bool = False
     ) -> "networkx.MultiDiGraph[str]":
         """Entities as nodes, and the facts that hold now or at `as_of` as edges."""
-        from graphmem.analysis.graph import to_networkx
+        from graphmem.retrieval.network import to_networkx
 
         selection = Selection.of(as_of, include_history=include_history, include_archived=include_archived)
         return to_networkx(self._view(), selection)
 
-    def export_file(self, path: str | PathLike[str]) -> "ExportReport":
+    def export_file(self, path: str | PathLike[str], *, progress: Progress | None = None) -> "ExportReport":
         """Write the whole namespace as JSON Lines."""
         from graphmem.transfer.exporting import export_file
 
         self._recalls.flush(self._space)
-        return export_file(self._space, path)
+        return export_file(self._space, path, progress)
 
     def import_file(
         self,
@@ -456,15 +490,23 @@ class Memory:
         format: str | None = None,
         day_first: bool | None = None,
         skip_bad: bool = False,
+        progress: Progress | None = None,
     ) -> "ImportReport":
         """Add an export, a chat history, facts or notes. Importing a file again adds nothing."""
         from graphmem.transfer.importing import import_file
 
-        return import_file(self._space, path, format, day_first=day_first, skip_bad=skip_bad)
+        return import_file(
+            self._space,
+            path,
+            format,
+            day_first=day_first,
+            skip_bad=skip_bad,
+            progress=progress or (lambda *_: None),
+        )
 
     def _recall(self, view: View, ids: Sequence[str]) -> None:
         if ids and view.rules.policy.reinforce:
-            self._recalls.note(self._space, Recall(ids, view.now))
+            self._recalls.note(self._space, Returned(ids, view.now))
 
     def _view(self) -> View:
         self._recalls.flush(self._space)

@@ -15,7 +15,7 @@ from graphmem import Memory, Policy, Schema
 from graphmem.local import LocalServer
 from graphmem.store.format import FORMAT, SCHEMA_SCRIPTS, script_statements
 
-TARGET = Path(__file__).parent.parent / "tests" / "operations" / "formats" / f"{FORMAT}.json"
+TARGET = Path(__file__).parent.parent / "tests" / "store" / "formats" / f"{FORMAT}.json"
 now = [datetime(2026, 1, 1, tzinfo=UTC)]
 
 

@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
+from graphmem.core.protocol import Claim
 from graphmem_extraction.lexicon import singular, words
-from graphmem_extraction.protocol import Claim
 from graphmem_extraction.syntax.tokens import Word
 
 # What each kind of detail adds. Counts enter by their logarithm: the second name says less than the first.

@@ -9,9 +9,9 @@ import httpx
 from pydantic import SecretStr, ValidationError
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, wait_random_exponential
 
+from graphmem.core.identity import name_key
+from graphmem.core.protocol import MACHINE_ROLES, Context, Extraction, KnownFact, Message
 from graphmem_extraction.llm_reply import Reply, extraction
-from graphmem_extraction.names import name_key
-from graphmem_extraction.protocol import MACHINE_ROLES, Context, Extraction, KnownFact, Message
 
 _RECENT, _RECENT_CHARACTERS, _FACTS = 6, 2000, 80
 _LONGEST_WAIT = 30.0

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
 
-from graphmem_extraction.names import name_key
-from graphmem_extraction.protocol import Claim, Extraction, KnownFact, Message
+from graphmem.core.identity import name_key
+from graphmem.core.protocol import Claim, Extraction, KnownFact, Message
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Share = Annotated[float, Field(ge=0, le=1)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from graphmem_extraction.protocol import Context, Extraction, Message
+from graphmem.core.protocol import Context, Extraction, Message
 
 
 class SpacyExtractor:

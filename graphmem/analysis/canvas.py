@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from graphmem.assets.files import written_whole
 from graphmem.errors import InvalidInputError
-from graphmem.local.folders import written_whole
 
 try:
     from matplotlib import dates, font_manager

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from typing import Literal
 
-from graphmem.forgetting.curves import retained
-from graphmem.forgetting.strength import Strength
-from graphmem.settings import Policy
+from graphmem.core.curves import retained
+from graphmem.core.settings import Policy
+from graphmem.core.strength import Strength
 
 Cause = Literal["said", "used", "weakened", "pinned", "unpinned"]
 _DAY = timedelta(days=1)
@@ -18,7 +18,7 @@ _TRACE_STEPS = 32
 
 
 @dataclass(frozen=True)
-class Stretch:
+class CurvePiece:
     """One unbroken piece of the curve. Its `cause` is None if the trace no longer reaches back to it."""
 
     start: datetime
@@ -36,7 +36,7 @@ class Stretch:
         return times, [self.at(policy, each) for each in times]
 
 
-def course(state: Strength, policy: Policy, now: datetime) -> list[Stretch]:
+def course(state: Strength, policy: Policy, now: datetime) -> list[CurvePiece]:
     """Oldest first. Saying a thing again restarts its curve and leaves no trace, so there may be gaps."""
     steps = [state.trace[index : index + 4] for index in range(0, len(state.trace), 4)]
     curves = [(_time(end), base, _time(since), half_life) for end, base, since, half_life in steps]
@@ -45,17 +45,17 @@ def course(state: Strength, policy: Policy, now: datetime) -> list[Stretch]:
 
     end, base, since, half_life = curves[0]
     if len(steps) < _TRACE_STEPS:
-        stretches = [Stretch(since, max(since, end), base, since, half_life, "said")]
+        stretches = [CurvePiece(since, max(since, end), base, since, half_life, "said")]
     else:
-        stretches = [Stretch(end, end, base, since, half_life)]
+        stretches = [CurvePiece(end, end, base, since, half_life)]
     for (changed, *_), (end, base, since, half_life) in pairwise(curves):
         start = max(changed, since)
-        stretch = Stretch(start, max(start, end), base, since, half_life)
+        stretch = CurvePiece(start, max(start, end), base, since, half_life)
         stretches.append(replace(stretch, cause=_cause(stretches[-1], stretch)))
     return stretches
 
 
-def _cause(before: Stretch, after: Stretch) -> Cause:
+def _cause(before: CurvePiece, after: CurvePiece) -> Cause:
     if math.isinf(after.half_life) != math.isinf(before.half_life):
         return "pinned" if math.isinf(after.half_life) else "unpinned"
     if after.start > before.end:

@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from graphmem.analysis.library import Parameter, library
-from graphmem.local.folders import written_whole
+from graphmem.assets.files import written_whole
 
 _FOLDER = "graphmem"
 _EXAMPLES = {"name": "user", "subject": "user", "predicate": "lives_in", "id": "a fact's id"}

@@ -49,7 +49,7 @@ class Parameter:
 
 
 @dataclass(frozen=True)
-class Query:
+class CypherQuery:
     """A statement. Only the library's have a name, a title and declared parameters."""
 
     text: str
@@ -74,7 +74,7 @@ class Query:
 
 
 @cache
-def library() -> Mapping[str, Query]:
+def library() -> Mapping[str, CypherQuery]:
     """By name, in order."""
     texts = {
         file.name.removesuffix(".cypher"): file.read_text("utf-8")
@@ -84,16 +84,16 @@ def library() -> Mapping[str, Query]:
     return {name: _declared(name, text) for name, text in sorted(texts.items())}
 
 
-def find_query(given: str) -> Query:
+def find_query(given: str) -> CypherQuery:
     """A name in the library, else a file, else Cypher. No statement is a single word."""
     name = inputs.string(given, "The query").strip().replace("-", "_")
     if name in library():
         return library()[name]
     # Unlike Path's, this one does not raise on a statement that is too long to be a file's name.
     if os.path.isfile(given):  # noqa: PTH113
-        return Query(_read(Path(given)))
+        return CypherQuery(_read(Path(given)))
     if len(given.split()) > 1 and not given.endswith(".cypher"):
-        return Query(given)
+        return CypherQuery(given)
     near = difflib.get_close_matches(name, library(), n=1)
     raise InvalidInputError(
         f"{given!r} is neither a query of the library, nor a file, nor a Cypher statement. "
@@ -101,12 +101,12 @@ def find_query(given: str) -> Query:
     )
 
 
-def _declared(name: str, text: str) -> Query:
+def _declared(name: str, text: str) -> CypherQuery:
     parameters = tuple(
         Parameter(parameter, meaning, required=not default, default=json.loads(default or "null"))
         for parameter, default, meaning in _DECLARATION.findall(text)
     )
-    return Query(text, name, text.splitlines()[0].removeprefix("// "), parameters)
+    return CypherQuery(text, name, text.splitlines()[0].removeprefix("// "), parameters)
 
 
 def _read(file: Path) -> str:

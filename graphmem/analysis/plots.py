@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from graphmem import inputs
 from graphmem.analysis import canvas
 from graphmem.analysis.canvas import AMBER, BLUE, GREEN, GREY, PALE, RED, number, save
-from graphmem.analysis.course import Stretch, course
+from graphmem.analysis.course import CurvePiece, course
+from graphmem.core.results import Fact
+from graphmem.core.settings import Policy
 from graphmem.errors import NotFoundError
 from graphmem.memory import Memory
-from graphmem.models import Fact
-from graphmem.settings import Policy
 from graphmem.store import memories
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ def curve(memory: Memory, id: str) -> "Figure":
     return figure
 
 
-def _past(axes: "Axes", stretches: Sequence[Stretch], policy: Policy) -> None:
+def _past(axes: "Axes", stretches: Sequence[CurvePiece], policy: Policy) -> None:
     for before, stretch in zip([None, *stretches], stretches, strict=False):
         _line(axes, stretch, policy, "-", None)
         height = stretch.at(policy, stretch.start)
@@ -135,7 +135,7 @@ def _past(axes: "Axes", stretches: Sequence[Stretch], policy: Policy) -> None:
             _mark(axes, stretch.start, height, stretch.cause)
 
 
-def _line(axes: "Axes", stretch: Stretch, policy: Policy, style: str, name: str | None) -> None:
+def _line(axes: "Axes", stretch: CurvePiece, policy: Policy, style: str, name: str | None) -> None:
     times, heights = stretch.points(policy)
     axes.plot([number(time) for time in times], heights, style, color=BLUE, linewidth=2, label=name)
 

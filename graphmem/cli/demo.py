@@ -12,8 +12,8 @@ from graphmem.cli.output import cell, heading, print_json, say, table
 from graphmem.cli.tables import both_kinds, when
 
 if TYPE_CHECKING:
+    from graphmem import Hit
     from graphmem.cli.story import Comparison, Told
-    from graphmem.models import Hit
 
 
 def demo(

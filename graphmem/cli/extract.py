@@ -10,7 +10,7 @@ from graphmem.cli.options import AsJson
 from graphmem.cli.output import cell, print_json, say, table
 
 if TYPE_CHECKING:
-    from graphmem_extraction.protocol import Claim
+    from graphmem import Claim
 
 
 def extract(
@@ -20,11 +20,8 @@ def extract(
     as_json: AsJson = False,
 ) -> None:
     """Show the claims that a text states. Nothing is stored, and no database is needed."""
-    from graphmem import inputs
+    from graphmem import Context, Message, SpacyExtractor, Vocabulary, inputs
     from graphmem.local import spacy_model
-    from graphmem_extraction.protocol import Context, Message
-    from graphmem_extraction.spacy_extractor import SpacyExtractor
-    from graphmem_extraction.vocabulary import Vocabulary
 
     content = sys.stdin.buffer.read().decode(errors="surrogateescape") if text == "-" else text
     message = Message(

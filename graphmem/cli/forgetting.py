@@ -10,7 +10,7 @@ from graphmem.cli.tables import show_memory, tick_line
 from graphmem.errors import InvalidInputError
 
 if TYPE_CHECKING:
-    from graphmem.models import ErasureReport
+    from graphmem import ErasureReport
 
 
 def access(id: Id, namespace: Namespace = "default", as_json: AsJson = False) -> None:

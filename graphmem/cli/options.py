@@ -1,8 +1,7 @@
 """The options that several commands share, and the `Memory` that they open."""
 
 import json
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -10,8 +9,7 @@ import typer
 from graphmem.errors import InvalidInputError
 
 if TYPE_CHECKING:
-    from graphmem.memory import Memory
-    from graphmem.store.space import Space
+    from graphmem import Memory
 
 Namespace = Annotated[
     str, typer.Option("--namespace", "-n", envvar="GRAPHMEM_NAMESPACE", help="Whose memory.")
@@ -40,20 +38,9 @@ After = Annotated[str | None, typer.Option(help="The last one of the previous pa
 
 
 def open_memory(namespace: str) -> "Memory":
-    from graphmem.memory import Memory
+    from graphmem import Memory
 
     return Memory(namespace)
-
-
-@contextmanager
-def open_space(namespace: str) -> Iterator["Space"]:
-    """For the commands that need more than `Memory` offers: progress, or every namespace at once."""
-    from graphmem.client import open_runtime
-    from graphmem.store.space import Space
-
-    runtime = open_runtime()
-    with closing(runtime.connection):
-        yield Space(runtime, namespace)
 
 
 def pairs(given: list[str] | None, option: str) -> dict[str, Any] | None:

@@ -6,9 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from graphmem import AddResult, Counts, Episode, Hit, Memory, TickReport
 from graphmem.errors import ConflictError
-from graphmem.memory import Memory
-from graphmem.models import AddResult, Counts, Episode, Hit, TickReport
 
 # Month, day and note.
 NOTES = (

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from graphmem.cli.output import cell, counted, print_json, say, table
 
 if TYPE_CHECKING:
-    from graphmem.models import AddResult, ChangeReport, Counts, Episode, Fact, Hit, TickReport
+    from graphmem import AddResult, ChangeReport, Counts, Episode, Fact, Hit, TickReport
 
 
 def show_facts(facts: Sequence[Fact], as_json: bool) -> None:

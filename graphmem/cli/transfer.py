@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from graphmem.cli.options import AsJson, Namespace, open_space
+from graphmem.cli.options import AsJson, Namespace, open_memory
 from graphmem.cli.output import counted, progress, show, warn
 
 Format = Literal["graphmem", "messages", "chatgpt", "mem0", "mcp-memory", "csv", "notes"]
@@ -25,10 +25,10 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Add an export, a chat history, facts or notes."""
-    from graphmem.transfer.importing import import_file
-
-    with open_space(namespace) as space, progress("Importing") as advance:
-        report = import_file(space, file, format, day_first=day_first, skip_bad=skip_bad, progress=advance)
+    with open_memory(namespace) as memory, progress("Importing") as advance:
+        report = memory.import_file(
+            file, format=format, day_first=day_first, skip_bad=skip_bad, progress=advance
+        )
     for rejection in report.rejected:
         warn(rejection)
     added = f"{counted(report.episodes, 'episode')} and {counted(report.facts, 'fact')}"
@@ -43,9 +43,7 @@ def import_(
 
 def export(file: Path, namespace: Namespace = "default", as_json: AsJson = False) -> None:
     """Write a whole namespace to a JSON Lines file."""
-    from graphmem.transfer.exporting import export_file
-
-    with open_space(namespace) as space, progress("Exporting") as advance:
-        report = export_file(space, file, advance)
+    with open_memory(namespace) as memory, progress("Exporting") as advance:
+        report = memory.export_file(file, progress=advance)
     wrote = f"{counted(report.episodes, 'episode')} and {counted(report.facts, 'fact')}"
     show(report, f"Wrote {wrote} to {report.path}.", as_json)

@@ -4,20 +4,19 @@ import re
 import signal
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from graphmem.cli.options import AsJson, Everywhere, Namespace, open_memory, open_space
+from graphmem.cli.options import AsJson, Everywhere, Namespace, open_memory
 from graphmem.cli.output import counted, print_json, progress, say, show, warn
 from graphmem.cli.tables import both_kinds, tick_line
 from graphmem.errors import GraphMemError, InvalidInputError, UnavailableError
 
 if TYPE_CHECKING:
-    from graphmem.memory import Memory
-    from graphmem.models import CheckReport
+    from graphmem import CheckReport, Memory
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 _LONGEST_PAUSE = 366 * _SECONDS["d"]
@@ -79,37 +78,29 @@ def reembed(
     as_json: AsJson = False,
 ) -> None:
     """Move the whole database to another embedding model. Run again, it resumes."""
-    from graphmem import inputs
-    from graphmem.client import open_runtime
-    from graphmem.embedding import DEFAULT_MODEL, SentenceTransformerEmbedder
-    from graphmem.upkeep import reembed as moving
+    from graphmem import Memory, SentenceTransformerEmbedder, inputs
 
-    runtime = open_runtime(embedder=SentenceTransformerEmbedder(inputs.text(model, "--model")))
-    done = 0
-    with closing(runtime.connection), progress("Embedding") as advance:
-
-        def step(number: int) -> None:
-            nonlocal done
-            done += number
-            advance(done, None)
-
-        counts = moving.reembed(runtime, step)
-    advice = "" if model == DEFAULT_MODEL else f" From now on, set GRAPHMEM_EMBEDDING_MODEL={model}"
+    embedder = SentenceTransformerEmbedder(inputs.text(model, "--model"))
+    with Memory(embedder=embedder) as memory, progress("Embedding") as advance:
+        counts = memory.reembed(progress=advance)
+    advice = (
+        ""
+        if model == SentenceTransformerEmbedder().name
+        else f" From now on, set GRAPHMEM_EMBEDDING_MODEL={model}"
+    )
     show({"model": model, **dict(counts)}, f"Embedded {both_kinds(counts)} with {model}.{advice}", as_json)
 
 
 def _tick(namespace: str, everywhere: bool, as_json: bool) -> bool:
     """Connects afresh each time, since the server may have restarted. True if no namespace failed."""
-    from graphmem.forgetting.tick import tick, tick_all
-
-    with open_space(namespace) as space:
-        report, failures = tick_all(space) if everywhere else (tick(space), {})
+    with open_memory(namespace) as memory:
+        report = memory.decay_tick_all() if everywhere else memory.decay_tick()
+    failures = getattr(report, "failed", {})
     for name, error in failures.items():
         warn(f"The namespace {name!r} failed: {error}")
     now = datetime.now(UTC).replace(microsecond=0)
     if as_json:
-        failed = {name: str(error) for name, error in failures.items()}
-        print_json({"at": now, **dict(report), "failed": failed}, indent=None)
+        print_json({"at": now, **dict(report), "failed": failures}, indent=None)
     else:
         say(f"{now.isoformat()} {tick_line(report)}")
     return not failures
@@ -146,7 +137,7 @@ def _names(memory: "Memory") -> Iterator[str]:
 
 def _checked(memory: "Memory", repair: bool) -> "CheckReport":
     """One namespace that cannot be checked does not stop the others."""
-    from graphmem.models import CheckReport
+    from graphmem import CheckReport
 
     try:
         return memory.check(repair=repair)

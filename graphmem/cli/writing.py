@@ -114,8 +114,7 @@ def configure(
     as_json: AsJson = False,
 ) -> None:
     """Set the schema, policy or goals. With no option, show them."""
-    from graphmem.models import ChangeReport
-    from graphmem.settings import Policy, Schema
+    from graphmem import ChangeReport, Policy, Schema
 
     if goal and no_goals:
         raise InvalidInputError("Give --goal or --no-goals, not both.")

@@ -4,19 +4,20 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from graphmem.core.claims import LoggedClaim
+from graphmem.core.records import Stored, StoredEpisode
+from graphmem.core.results import ErasureReport
 from graphmem.erasure.rereading import Rereader, dependents
 from graphmem.erasure.targets import Target, matching, mentioning
 from graphmem.erasure.words import Names, Span, blanked
 from graphmem.errors import HeldError
-from graphmem.models import ErasureReport
+from graphmem.ledger import committing, planning
+from graphmem.ledger.log import find_claims
+from graphmem.ledger.reach import Edit
+from graphmem.ledger.reports import revised_facts
 from graphmem.store import memories
-from graphmem.store.records import Stored, StoredEpisode
-from graphmem.store.space import Space, Write
-from graphmem.truth import ledger, planning
-from graphmem.truth.claims import LoggedClaim
-from graphmem.truth.log import find_claims
-from graphmem.truth.reach import Edit
-from graphmem.truth.reports import revised_facts
+from graphmem.store.space import Space
+from graphmem.store.views import Write
 
 # Past this many erased values, looking for other mentions of them says little and costs much.
 _NAMES_LOOKED_FOR = 200
@@ -78,12 +79,12 @@ class _Erasure:
             raise HeldError(
                 f"The held fact {held[0].id!r} depends on what would be erased. Release it first."
             )
-        ledger.embed(write, plan)
+        committing.embed(write, plan)
 
         memories.embed_episodes(write, [after for _, after in blanks])
         memories.update(write, blanks)
         self._drop_mentions(plan)
-        insights = ledger.commit(write, plan)
+        insights = committing.commit(write, plan)
         insights += memories.delete_insights(write, [*self._erased, *(after.id for _, after in blanks)])
         memories.delete_episodes(write, self._erased)
 

@@ -3,15 +3,16 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from graphmem.core.claims import LoggedClaim
+from graphmem.core.protocol import Context, KnownFact
+from graphmem.core.records import StoredEpisode
 from graphmem.errors import ExtractionError
+from graphmem.ledger.reach import Edit
 from graphmem.store import memories
-from graphmem.store.records import StoredEpisode
-from graphmem.store.space import Space, Write
-from graphmem.store.vectors import Pending
-from graphmem.truth.claims import LoggedClaim
-from graphmem.truth.reach import Edit
-from graphmem.writing.extracting import Reading, context_for, read
-from graphmem_extraction.protocol import Context, KnownFact
+from graphmem.store.pending import Pending
+from graphmem.store.space import Space
+from graphmem.store.views import Write
+from graphmem.writing.extracting import Outcome, context_for, read
 
 
 def dependents(write: Write, ids: Collection[str]) -> list[StoredEpisode]:
@@ -29,7 +30,7 @@ class Rereader:
 
     def __init__(self, space: Space) -> None:
         self._space = space
-        self._readings: dict[str, Reading] = {}
+        self._readings: dict[str, Outcome] = {}
 
     def revise(
         self,

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from graphmem.core.claims import LoggedClaim
+from graphmem.core.identity import entity_key
+from graphmem.core.records import StoredEpisode, StoredFact
 from graphmem.erasure.words import Names
 from graphmem.errors import NotFoundError
+from graphmem.ledger.entities import entities_called
+from graphmem.ledger.log import claims_of, find_claims, implied_stops, scan_claims, stops_left_by
 from graphmem.store import memories
-from graphmem.store.records import StoredEpisode, StoredFact
-from graphmem.store.space import Write
-from graphmem.truth.claims import LoggedClaim
-from graphmem.truth.entities import entities_called, entity_key
-from graphmem.truth.log import claims_of, find_claims, implied_stops, scan_claims, stops_left_by
+from graphmem.store.views import Write
 
 
 @dataclass(slots=True)

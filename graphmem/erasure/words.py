@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from graphmem.core.identity import name_key
 from graphmem.writing.extracting import BLANK
-from graphmem_extraction.names import name_key
 
 Span = tuple[int, int]
 # The store looks for this much of a name. Java matches by recursion, which a long one would overflow.

@@ -9,13 +9,12 @@ from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
-from graphmem import limits
+from graphmem import Memory, limits
+from graphmem.core.identity import digest, where_tags
+from graphmem.core.records import StoredEpisode
 from graphmem.errors import HeldError, InvalidInputError, NotFoundError
 from graphmem.integrations.item_values import matches, wording
-from graphmem.memory import Memory
 from graphmem.store import memories
-from graphmem.store.keys import digest, where_tags
-from graphmem.store.records import StoredEpisode
 
 try:
     from langgraph.store import base

@@ -7,10 +7,10 @@ from contextlib import suppress
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
+from graphmem.assets.notices import say
 from graphmem.errors import GraphMemError
 from graphmem.integrations.opening import LazyMemory
 from graphmem.integrations.tool_schemas import TOOLS
-from graphmem.local.folders import say
 
 try:
     import anyio.to_thread
@@ -21,7 +21,7 @@ except ImportError as error:
     raise ImportError("The MCP server needs the MCP SDK: pip install 'graphmem[mcp]'") from error
 
 if TYPE_CHECKING:
-    from graphmem.memory import Memory
+    from graphmem import Memory
 
 _INSTRUCTIONS = (
     "Long-term memory of this user. Call recall before answering anything that depends on who they are or "
@@ -33,7 +33,7 @@ def serve(namespace: str, speaker: str) -> None:
     """Until standard input closes. The handshake waits for no server, model or download."""
 
     def open() -> "Memory":
-        from graphmem.memory import Memory
+        from graphmem import Memory
 
         return Memory(namespace)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from graphmem.errors import ServerError
 
 if TYPE_CHECKING:
-    from graphmem.memory import Memory
+    from graphmem import Memory
 
 
 class LazyMemory:

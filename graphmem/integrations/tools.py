@@ -1,23 +1,16 @@
 """Memory as function tools, for any tool-calling API."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from graphmem import inputs, limits
+from graphmem import AddResult, Episode, Fact, Memory, inputs, limits
+from graphmem.core.protocol import MACHINE_ROLES
 from graphmem.errors import GraphMemError, InvalidInputError
 from graphmem.integrations.tool_schemas import TOOLS, Feedback, Forget, History, Recall, Remember, Tool
-from graphmem.memory import Memory
-from graphmem.models import AddResult, Episode, Fact
-from graphmem.store.space import Space
-from graphmem.writing.episodes import add_episodes
-from graphmem.writing.facts import statement
-from graphmem.writing.messages import drafts
-from graphmem_extraction.protocol import MACHINE_ROLES, Claim, Context, Extraction, Message
 
 Answer = dict[str, Any]
 _SELF = ("i", "me", "myself", "user", "the user")
@@ -77,12 +70,9 @@ class MemoryTools:
         if not (call.predicate and call.object):
             raise InvalidInputError("An exact fact needs both predicate and object. Or give only the text.")
         subject = call.subject if call.subject and call.subject.casefold() not in _SELF else self._speaker
-        space = self._memory._space
-        now, scope, replaces = space.now(), call.scope or None, call.replaces or None
-        (stated,) = statement(now, "", subject, call.predicate, call.object, scope, replaces=replaces)
-        told = Space(replace(space.runtime, extractor=_Told(stated.claim)), space.name)
-        told.follow_stored_settings()
-        return add_episodes(told, drafts(now, "", call.text, self._speaker, call.at or None))
+        fact = {"subject": subject, "predicate": call.predicate, "object": call.object}
+        given = {"scope": call.scope or None, "replaces": call.replaces or None}
+        return self._memory.add(call.text, speaker=self._speaker, at=call.at or None, facts=[fact | given])
 
     def _recall(self, call: Recall) -> Answer:
         hits = self._memory.search(
@@ -106,16 +96,6 @@ class MemoryTools:
             "true_again": list(map(_brief, report.reopened)),
             "still_mentioned_in": report.still_mentioned_in,
         }
-
-
-@dataclass(frozen=True, slots=True)
-class _Told:
-    """An extractor that was told the answer."""
-
-    claim: Claim
-
-    def extract(self, messages: Sequence[Message], context: Context) -> list[Extraction]:
-        return [Extraction(claims=(self.claim,)) for _ in messages]
 
 
 def _parsed(tool: type[Tool], arguments: str | Mapping[str, Any]) -> Tool:

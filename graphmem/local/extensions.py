@@ -6,8 +6,9 @@ import zipfile
 from importlib import resources
 from pathlib import Path
 
-from graphmem.local.conda import java_program
-from graphmem.local.folders import cached, written_whole
+from graphmem.assets.cache import cached
+from graphmem.assets.conda import java_program
+from graphmem.assets.files import written_whole
 from graphmem.local.jars import Release
 from graphmem.local.java import run_tool
 

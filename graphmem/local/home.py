@@ -6,9 +6,9 @@ import shutil
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from graphmem.assets.files import write_private
 from graphmem.local import java
 from graphmem.local.address import Ports
-from graphmem.local.folders import write_private
 from graphmem.local.jars import Release
 
 

@@ -7,8 +7,11 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 
+from graphmem.assets.cache import cached
+from graphmem.assets.folders import cache_folder
+from graphmem.assets.locks import locked
+from graphmem.assets.notices import say
 from graphmem.errors import ServerError
-from graphmem.local.folders import cache_folder, cached, locked, say
 
 LOCK = Path(__file__).with_name("neo4j.lock")
 BROWSER = "neo4j-browser"

@@ -4,8 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
+from graphmem.assets.conda import java_program
 from graphmem.errors import ServerError
-from graphmem.local.conda import java_program
 
 ADMIN_CLASS = "org.neo4j.cli.AdminTool"
 SHORT_RUN = "-XX:TieredStopAtLevel=1"  # The optimising compiler costs a brief tool more than it saves.

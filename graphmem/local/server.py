@@ -9,10 +9,12 @@ from pathlib import Path
 
 import psutil
 
+from graphmem.assets.folders import home_folder
+from graphmem.assets.locks import locked
+from graphmem.assets.notices import say
 from graphmem.errors import InvalidInputError, ServerError, UnavailableError
 from graphmem.local import extensions, java, process, settings, store_files
 from graphmem.local.address import Address, Ports, choose_ports, is_free
-from graphmem.local.folders import home_folder, locked, say
 from graphmem.local.home import Home, Launch
 from graphmem.local.jars import LOCK, Release
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from graphmem.assets.files import written_whole
 from graphmem.local import java, settings
-from graphmem.local.folders import written_whole
 from graphmem.local.home import Home
 from graphmem.local.jars import Release
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from graphmem.forgetting.curves import retained
-from graphmem.settings import Policy
+from graphmem.core.curves import retained
+from graphmem.core.settings import Policy
 
 DAY = 86400.0
 
@@ -45,7 +45,7 @@ class FactCandidate(Candidate):
         return self.subject_id, self.predicate
 
 
-class Statement(NamedTuple):
+class AssertedFact(NamedTuple):
     """A fact that an episode asserts."""
 
     fact: str
@@ -66,7 +66,7 @@ class EpisodeCandidate(Candidate):
     # What an insight is drawn from.
     sources: list[str] | None
     mentions_named: bool
-    statements: list[Statement]
+    statements: list[AssertedFact]
 
     @property
     def outdated(self) -> bool:

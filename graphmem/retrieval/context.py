@@ -1,15 +1,16 @@
 """What goes into a prompt: the key memories, and those that answer a query."""
 
 from graphmem import inputs, limits
-from graphmem.models import Episode, Fact, Hit
-from graphmem.reading import lists
-from graphmem.reading.selection import Selection
+from graphmem.core.records import Stored
+from graphmem.core.results import Episode, Fact, Hit
+from graphmem.retrieval import lists
 from graphmem.retrieval.packing import packed
 from graphmem.retrieval.request import Kind, Request
 from graphmem.retrieval.search import search
+from graphmem.retrieval.selection import Selection
 from graphmem.store import memories
-from graphmem.store.records import Stored
-from graphmem.store.space import Space, View
+from graphmem.store.space import Space
+from graphmem.store.views import View
 
 # What a fact needs to be shown whatever the query.
 _KEY_IMPORTANCE = 0.7

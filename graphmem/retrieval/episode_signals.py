@@ -4,13 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 
+from graphmem.core.identity import thread_key
+from graphmem.core.protocol import MACHINE_ROLES
 from graphmem.retrieval.candidates import DAY, EpisodeCandidate, Pool
 from graphmem.retrieval.matching import Terms
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.scores import ScoredEpisode, Weights
 from graphmem.retrieval.words import listed, words
-from graphmem.store.records import thread_key
-from graphmem_extraction.protocol import MACHINE_ROLES
 
 # Turns further apart than this are not one exchange.
 _PAUSE = 6 * 3600

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
+from graphmem.core.vocabulary import Vocabulary
 from graphmem.retrieval.candidates import FactCandidate, Pool
 from graphmem.retrieval.matching import Terms
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.scores import ScoredFact, Weights, best
 from graphmem.retrieval.walk import Link, neighbourhood, pagerank
-from graphmem_extraction.vocabulary import Vocabulary
 
 Span = tuple[float, float]
 # The best matches are where the walk starts when the query names nothing, and a lesser start when it does.

@@ -6,17 +6,19 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
+from graphmem.core.identity import entity_key
 from graphmem.errors import ServerError
 from graphmem.inputs import OPEN
-from graphmem.retrieval.candidates import EpisodeCandidate, FactCandidate, Pool, Statement
+from graphmem.retrieval.candidates import AssertedFact, EpisodeCandidate, FactCandidate, Pool
 from graphmem.retrieval.episode_signals import TOLD_AFTER, TOLD_BEFORE
 from graphmem.retrieval.query import DAWN, Query
 from graphmem.retrieval.request import Request
 from graphmem.retrieval.walk import HOPS
 from graphmem.retrieval.words import stems
 from graphmem.store.connection import Row, wire_vector
-from graphmem.store.space import Space, View
-from graphmem.truth.entities import entity_key
+from graphmem.store.header import Header
+from graphmem.store.space import Space
+from graphmem.store.views import View
 
 # An entity with more facts than this is a hub. The walk goes on from it only by facts that match the query.
 _HUB = 32
@@ -78,7 +80,7 @@ class Gatherer:
     def facts(self, breadth: Breadth, ids: Sequence[str] = ()) -> bool:
         """Returns whether the namespace may hold more."""
         row = self._fact_row(breadth, ids, self._window)
-        self.view = View(self._space, self._space.runtime.connection.read, row)
+        self.view = View(self._space, self._space.runtime.connection.read, Header.of(row))
         self.view.require_model()
         self._note_named(row["named"])
         self.pool.facts |= {each[0]: FactCandidate(*each) for each in row["facts"]}
@@ -91,7 +93,7 @@ class Gatherer:
 
     def episodes(self, breadth: Breadth, ids: Sequence[str] = ()) -> bool:
         """Returns whether the namespace may hold more."""
-        if not self.view.header["has_episodes"]:
+        if not self.view.header.has_episodes:
             return False
         selection, period = self._request.selection, self._query.period
         since = until = DAWN
@@ -119,7 +121,7 @@ class Gatherer:
             moment=selection.as_of or self._now,
         )[0]
         for *values, statements in row["episodes"]:
-            episode = EpisodeCandidate(*values, statements=[Statement(*each) for each in statements])  # type: ignore[misc]
+            episode = EpisodeCandidate(*values, statements=[AssertedFact(*each) for each in statements])  # type: ignore[misc]
             known = self.pool.episodes.get(episode.id)
             # Fetched by its id, a long text is compared by its first passage only.
             if not known or known.closeness < episode.closeness:

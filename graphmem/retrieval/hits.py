@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
 
-from graphmem.forgetting.duplicates import wording
-from graphmem.models import Episode, Explanation, Fact, Hit
+from graphmem.core.duplicates import wording
+from graphmem.core.records import Stored, StoredFact
+from graphmem.core.results import Episode, Explanation, Fact, Hit
 from graphmem.retrieval.candidates import EpisodeCandidate, FactCandidate
 from graphmem.retrieval.request import Request
 from graphmem.retrieval.scores import AnyScored
 from graphmem.retrieval.words import listed_stems, stems
 from graphmem.store import memories
-from graphmem.store.records import Stored, StoredFact
-from graphmem.store.space import View
+from graphmem.store.views import View
 
 # A duplicate that is this close in score takes the place of a weaker one.
 _AS_RELEVANT = 0.8

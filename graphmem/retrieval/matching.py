@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from graphmem.core.vocabulary import Vocabulary
 from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, Pool
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.scores import C, Scored, ScoredEpisode, ScoredFact, Weights
 from graphmem.retrieval.words import changes, forms, listed, stem, stems, words
-from graphmem_extraction.vocabulary import Vocabulary
 
 # Rarity is counted among the candidates, as if they were drawn from this many memories. Lucene's own
 # counts span all namespaces, so with them one user's words would move another's results.

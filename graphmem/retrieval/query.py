@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Self
 
+from graphmem.core.identity import entity_key
 from graphmem.inputs import OPEN
 from graphmem.retrieval.words import WORD, forms, listed, listed_stems, stem, words
-from graphmem.truth.entities import entity_key
 from graphmem_extraction.syntax.dates import Period, period, time_spans
 
 DAWN = datetime(1, 1, 1, tzinfo=UTC)

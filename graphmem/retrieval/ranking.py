@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from graphmem.core.settings import Rules
 from graphmem.retrieval import episode_signals, fact_signals, statements
 from graphmem.retrieval.candidates import FactCandidate, Pool
 from graphmem.retrieval.fact_signals import Span, overlaps
@@ -10,7 +11,6 @@ from graphmem.retrieval.matching import match_episodes, match_facts
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.recency import add_recency, wish_for_latest
 from graphmem.retrieval.scores import AnyScored, ScoredFact, Weights, best
-from graphmem.settings import Rules
 
 # A fact that has been replaced has ended, so among those that hold the later is only a little likelier.
 _FACT_RECENCY = 0.25

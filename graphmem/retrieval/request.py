@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from graphmem import inputs, limits
-from graphmem.reading.selection import Selection
 from graphmem.retrieval.scores import Weights
+from graphmem.retrieval.selection import Selection
 
 Kind = Literal["fact", "episode"]
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from graphmem.models import Hit
-from graphmem.retrieval import hits, known
+from graphmem.core.records import StoredFact
+from graphmem.core.results import Hit
+from graphmem.retrieval import hits, rewinding
 from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, FactCandidate
 from graphmem.retrieval.gathering import NARROW, Breadth, Gatherer
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.ranking import Ranker
 from graphmem.retrieval.request import Request
 from graphmem.retrieval.scores import ScoredFact, best
-from graphmem.store.records import StoredFact
-from graphmem.store.space import Space, View
+from graphmem.store.space import Space
+from graphmem.store.views import View
 
 # Each try that comes up short is followed by one this much wider.
 _WIDER = 6
@@ -82,7 +83,9 @@ class Search:
 
     def scored_facts(self) -> dict[str, ScoredFact]:
         if self.request.selection.known_at:
-            self._known = known.rewind_facts(self.gatherer.view, self.gatherer.pool, self.request.selection)
+            self._known = rewinding.rewind_facts(
+                self.gatherer.view, self.gatherer.pool, self.request.selection
+            )
         return self._ranker().facts(self.gatherer.pool)
 
     def hits(self, facts: dict[str, ScoredFact]) -> list[Hit]:
@@ -113,4 +116,4 @@ class Search:
         if self.request.kind != "fact":
             self.gatherer.replacements()
         if self.request.selection.known_at:
-            known.rewind_episodes(self.gatherer.view, self.gatherer.pool, self.request.selection)
+            rewinding.rewind_episodes(self.gatherer.view, self.gatherer.pool, self.request.selection)

@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Self
 
 from graphmem import inputs
+from graphmem.core.results import Hit
 from graphmem.errors import InvalidInputError
-from graphmem.models import Hit
 from graphmem.retrieval.request import Request
 from graphmem.retrieval.scores import Weights
 from graphmem.retrieval.search import Search
@@ -39,7 +39,7 @@ class Subscription:
         view = space.view()
         view.require_model()
         # All up to this value of the counter has been seen. A later value, and when it was first read.
-        self._settled: int = view.header["counter"] or 0
+        self._settled: int = view.header.counter or 0
         self._unsettled: tuple[int, float] | None = None
         self._seen: set[_Written] = set()
         self._waiting: list[_Written] = []

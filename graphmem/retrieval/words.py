@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-from graphmem_extraction.names import name_key
+from graphmem.core.identity import name_key
 
 # Scripts that put no space between words: Thai, kana and Han.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"

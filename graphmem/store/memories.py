@@ -6,14 +6,14 @@ from reprlib import repr as brief
 from typing import Any
 
 from graphmem import inputs
+from graphmem.core.properties import changes, present
+from graphmem.core.records import Stored, StoredEpisode, StoredFact
+from graphmem.core.results import Fact
+from graphmem.embedding.checked import Array
 from graphmem.errors import InvalidInputError, NotFoundError
-from graphmem.models import Fact
 from graphmem.store.connection import wire_vector
 from graphmem.store.passages import passages
-from graphmem.store.records import Stored, StoredEpisode, StoredFact
-from graphmem.store.rows import changes, present
-from graphmem.store.space import View, Write
-from graphmem.store.vectors import Array
+from graphmem.store.views import View, Write
 
 
 def read_facts(view: View, ids: Iterable[str]) -> list[StoredFact]:
@@ -152,7 +152,7 @@ def unfuse(write: Write, ids: Iterable[str]) -> None:
 
 def delete_insights(write: Write, source_ids: Iterable[str]) -> list[str]:
     """An insight repeats its sources' words, so it goes when one of them is erased or stops being true."""
-    if not write.header["has_insights"]:
+    if not write.header.has_insights:
         return []
     ids = [row["id"] for row in write.each("store/find_insights", ids=list(source_ids))]
     delete_episodes(write, ids)

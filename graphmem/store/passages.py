@@ -2,7 +2,7 @@
 
 import re
 
-from graphmem_extraction.protocol import MACHINE_ROLES
+from graphmem.core.protocol import MACHINE_ROLES
 
 # In UTF-8 bytes, which follow a tokenizer's count across scripts far better than characters do.
 _PASSAGE_BYTES = 1200

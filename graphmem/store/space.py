@@ -1,103 +1,23 @@
-"""One namespace of one database: its reads, and its writes, which take turns."""
+"""One namespace of one database: it opens views, and runs writes one at a time and exactly once."""
 
-import math
 import secrets
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from graphmem import inputs
-from graphmem.errors import ConflictError, EmbeddingError, InvalidInputError, UnavailableError
-from graphmem.settings import Policy, Rules, Schema, stored_form, stored_rules
-from graphmem.store.connection import CommitUnknownError, Connection, Row, Run
-from graphmem.store.keys import space_key
-from graphmem.store.vectors import Array, Encoder, Pending, Vectors, require_model
-from graphmem_extraction.protocol import Extractor
+from graphmem.core.identity import space_key
+from graphmem.core.settings import Policy, Rules, Schema, stored_form, stored_rules
+from graphmem.errors import ConflictError, InvalidInputError, UnavailableError
+from graphmem.store.connection import CommitUnknownError, Run
+from graphmem.store.header import Header, namespace_properties
+from graphmem.store.pending import Pending
+from graphmem.store.runtime import Runtime
+from graphmem.store.vectors import Vectors
+from graphmem.store.views import View, Write
 
 T = TypeVar("T")
-_PAGE = 2000
 _COMMIT_ATTEMPTS = 5
-
-
-@dataclass(frozen=True)
-class Runtime:
-    """What all namespaces of one client share. The schema and policy set up those that are new."""
-
-    connection: Connection
-    encoder: Encoder
-    extractor: Extractor
-    clock: Callable[[], datetime]
-    schema: Schema | None = None
-    policy: Policy | None = None
-
-
-class View:
-    """A namespace's settings at one moment, and the means to run its statements."""
-
-    def __init__(self, space: "Space", run: Run, header: Row) -> None:
-        self.space = space
-        self.now = space.now()
-        self.header = header
-        self.rules = space.rules(header)
-        self._run = run
-
-    def run(self, name: str, /, **parameters: Any) -> list[Row]:
-        return self._run(name, space=self.space.key, namespace=self.space.name, **parameters)
-
-    def each(self, name: str, /, **rows: list[Any]) -> list[Row]:
-        """Run a statement over its one list, in slices that keep messages small. An empty list is free."""
-        ((parameter, items),) = rows.items()
-        slices = (items[start : start + _PAGE] for start in range(0, len(items), _PAGE))
-        return [row for part in slices for row in self.run(name, **{parameter: part})]
-
-    def pages(
-        self, name: str, /, *, after: str = "", limit: int | None = None, **parameters: Any
-    ) -> Iterator[list[Row]]:
-        """All that a statement with `$after` and `$limit` returns, in order of `id`."""
-        left = math.inf if limit is None else limit
-        while left and (rows := self.run(name, after=after, limit=min(_PAGE, left), **parameters)):
-            yield rows
-            after, left = rows[-1]["id"], left - _PAGE if len(rows) == _PAGE else 0
-
-    def require_model(self) -> None:
-        require_model(self.header["model"], self.header["moving_to"], self.space.runtime.encoder.name)
-
-
-class Write(View):
-    """A transaction that holds its namespace's lock."""
-
-    def __init__(self, space: "Space", run: Run, header: Row, vectors: Vectors) -> None:
-        super().__init__(space, run, header)
-        self._vectors = vectors
-        self.counter: int = header["counter"]
-        self.dropped_namespace = False
-
-    def next_number(self) -> int:
-        """The counter that orders all that is recorded in a namespace."""
-        self.counter += 1
-        return self.counter
-
-    def drop_if_empty(self) -> None:
-        """A namespace with no memory and no settings of its own leaves nothing behind."""
-        defaults = {"schema": stored_form(Schema()), "policy": stored_form(Policy())}
-        self.dropped_namespace = bool(self.run("store/drop_empty_namespace", **defaults))
-
-    def vectors(self, texts: Sequence[str]) -> list[Array]:
-        if not texts:
-            return []
-        self.require_model()
-        vectors = self._vectors.require(texts)
-        name, size = self.space.runtime.encoder.name, len(vectors[0])
-        if self.header["model"] is None:
-            self.header |= self.run("store/record_model", model=name, dimensions=size)[0]
-            self.require_model()
-        if size != self.header["dimensions"]:
-            raise EmbeddingError(
-                f"The embedder {name} gave {size} dimensions, and this database holds "
-                f"{self.header['dimensions']}. Give a changed model a new name, and run `graphmem reembed`."
-            )
-        return vectors
 
 
 class Space:
@@ -120,11 +40,11 @@ class Space:
             raise InvalidInputError(f"clock must return a datetime with a time zone; it returned {now!r}.")
         return inputs.instant(now, "The clock's time")
 
-    def rules(self, header: Row) -> Rules:
+    def rules(self, header: Header) -> Rules:
         """The stored schema and policy, or for a new namespace the client's."""
-        if header["schema"] is None:
+        if header.schema is None or header.policy is None:
             return stored_rules(self._initial["schema"], self._initial["policy"])
-        rules = stored_rules(header["schema"], header["policy"])
+        rules = stored_rules(header.schema, header.policy)
         if not self._agreed:
             for kind in ("schema", "policy"):
                 if getattr(self.runtime, kind) not in (None, getattr(rules, kind)):
@@ -137,7 +57,7 @@ class Space:
 
     def set_up(self) -> None:
         """Store the client's schema and policy in a new namespace, or hold them against the stored ones."""
-        if (self.runtime.schema or self.runtime.policy) and self.view().header["schema"] is None:
+        if (self.runtime.schema or self.runtime.policy) and self.view().header.schema is None:
             self.write(lambda write: None)
 
     def follow_stored_settings(self) -> None:
@@ -145,7 +65,7 @@ class Space:
 
     def view(self) -> View:
         read = self.runtime.connection.read
-        return View(self, read, read("store/read_namespace", space=self.key)[0])
+        return View(self, read, Header(**read("store/read_namespace", space=self.key)[0]))
 
     def write(
         self, work: Callable[[Write], T], *, vectors: Vectors | None = None, dry_run: bool = False
@@ -156,16 +76,17 @@ class Space:
         token = secrets.randbits(63)
 
         def attempt(run: Run) -> T:
-            header = run(
+            row = run(
                 "store/lock_namespace",
                 space=self.key,
                 namespace=self.name,
                 token=token,
                 created=namespace_properties(stored_rules(self._initial["schema"], self._initial["policy"])),
             )[0]
+            header = Header(**row)
             write = Write(self, run, header, vectors)
             result = work(write)
-            if write.counter != header["counter"]:
+            if write.counter != header.counter:
                 write.run("store/save_namespace", properties={"counter": write.counter})
             attempts.append((write, result))
             return result
@@ -192,27 +113,9 @@ class Space:
             return write.dropped_namespace
         if token in rows[0]["tokens"]:
             return True
-        if rows[0]["writes"] - write.header["writes"] >= len(rows[0]["tokens"]):
+        if rows[0]["writes"] - write.header.writes >= len(rows[0]["tokens"]):
             raise UnavailableError(
                 "The connection dropped at a commit, and it is unknown whether the write was stored. "
                 "A write with an id is safe to repeat."
             )
         return False
-
-
-def namespace_properties(rules: Rules) -> Row:
-    """The settings as stored, with the values that the decay and archive procedures read spelled out."""
-    policy = rules.policy
-    points = ((0.0, 1.0), *policy.curve_points)
-    return {
-        "schema": stored_form(rules.schema),
-        "policy": stored_form(policy),
-        "curve": policy.curve,
-        "stretch": policy.stretch,
-        "curve_x": [x for x, _ in points],
-        "curve_y": [y for _, y in points],
-        "archive_below": policy.archive_below,
-        "min_age_days": policy.min_age_days,
-        "max_active": policy.max_active,
-        "forget_after_days": policy.forget_after_days,
-    }

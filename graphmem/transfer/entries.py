@@ -14,7 +14,7 @@ from graphmem.transfer.files import Found, Rejection
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SourceFile:
     """A file, and whether its dates in figures start with the day, if the user said."""
 
     path: Path

@@ -13,11 +13,11 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from graphmem import inputs
+from graphmem.core.claims import LoggedClaim
+from graphmem.core.records import StoredEpisode, StoredFact
 from graphmem.errors import FormatError, InvalidInputError
-from graphmem.store.records import StoredEpisode, StoredFact
+from graphmem.ledger.entities import Entity
 from graphmem.transfer.files import Rejection, json_lines
-from graphmem.truth.claims import LoggedClaim
-from graphmem.truth.entities import Entity
 
 T = TypeVar("T")
 NAME, VERSION = "graphmem", 1

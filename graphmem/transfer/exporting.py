@@ -7,17 +7,19 @@ from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
+from graphmem.assets.files import written_whole
+from graphmem.core.records import StoredEpisode, StoredFact
+from graphmem.core.results import Progress
 from graphmem.errors import ConflictError, InvalidInputError
-from graphmem.local.folders import written_whole
+from graphmem.ledger.entities import Entity
+from graphmem.ledger.log import find_claims
 from graphmem.store import memories
-from graphmem.store.records import StoredEpisode, StoredFact
-from graphmem.store.space import Space, Write
+from graphmem.store.space import Space
+from graphmem.store.views import Write
 from graphmem.transfer import export_format
 from graphmem.transfer.export_format import Mentions, Record, StoredSettings
 from graphmem.transfer.files import file_path
-from graphmem.transfer.reports import ExportReport, Progress
-from graphmem.truth.entities import Entity
-from graphmem.truth.log import find_claims
+from graphmem.transfer.reports import ExportReport
 
 
 def export_file(space: Space, path: str | PathLike[str], progress: Progress | None = None) -> ExportReport:
@@ -29,7 +31,7 @@ def export_file(space: Space, path: str | PathLike[str], progress: Progress | No
 
 
 def _dump(write: Write, path: Path, progress: Progress | None) -> Counter[type]:
-    if write.header["importing"]:
+    if write.header.importing:
         raise ConflictError(
             f"The import of an export into {write.space.name!r} is unfinished, so this one would be "
             "incomplete. Run that import again first."
@@ -66,7 +68,10 @@ def _save(path: Path, lines: Iterator[str]) -> None:
 def _records(write: Write) -> Iterator[Record]:
     header = write.header
     yield StoredSettings(
-        json.loads(header["schema"]), json.loads(header["policy"]), header["goals"] or [], write.counter
+        json.loads(header.schema or "{}"),
+        json.loads(header.policy or "{}"),
+        header.goals or [],
+        write.counter,
     )
     for episodes in memories.all_episodes(write):
         yield from episodes

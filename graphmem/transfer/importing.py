@@ -8,25 +8,26 @@ from datetime import datetime
 from os import PathLike
 
 from graphmem import inputs
+from graphmem.core.results import Progress
 from graphmem.errors import ConflictError, GraphMemError, InvalidInputError
+from graphmem.ledger.log import find_claims
 from graphmem.store import memories
 from graphmem.store.space import Space
 from graphmem.transfer import export_format
 from graphmem.transfer.batching import batches
 from graphmem.transfer.detection import detect
-from graphmem.transfer.entries import Entry, Read, Said, Source
+from graphmem.transfer.entries import Entry, Read, Said, SourceFile
 from graphmem.transfer.files import Rejection, file_path, head
 from graphmem.transfer.formats import chatgpt, fact_table, mcp_memory, mem0, messages, notes
 from graphmem.transfer.record_ids import RecordIds
-from graphmem.transfer.reports import ImportReport, Progress
+from graphmem.transfer.reports import ImportReport
 from graphmem.transfer.restoring import restore
-from graphmem.truth.log import find_claims
 from graphmem.writing.episodes import add_episodes, draft_weight
-from graphmem.writing.facts import Statement, add_statements, statement
+from graphmem.writing.facts import StatedFact, add_statements, statement
 from graphmem.writing.messages import Draft, drafts
 
-Reader = Callable[[Source], Iterator[Read]]
-Item = Draft | Statement
+Reader = Callable[[SourceFile], Iterator[Read]]
+Item = Draft | StatedFact
 
 READERS: dict[str, Reader] = {
     "messages": messages.read,
@@ -52,7 +53,7 @@ def import_file(
     progress: Progress = lambda done, total: None,
 ) -> ImportReport:
     """With a bad record nothing is imported, unless `skip_bad` asks for the rest."""
-    source = Source(file_path(path), inputs.choice(day_first, "day_first", (True, False, None)))
+    source = SourceFile(file_path(path), inputs.choice(day_first, "day_first", (True, False, None)))
     if not head(source.path):
         raise InvalidInputError(f"{source.path} is empty.")
     format = detect(source.path) if format is None else inputs.choice(format, "format", FORMATS)
@@ -64,7 +65,7 @@ def import_file(
 @dataclass(slots=True)
 class _Import:
     space: Space
-    source: Source
+    source: SourceFile
     format: str
     skip_bad: bool
     episodes: int = 0
@@ -125,10 +126,10 @@ class _Import:
                     yield Rejection(label, str(error).removeprefix("In message 0: "))
 
     def _add(self, batch: Sequence[Item]) -> None:
-        self._add_statements([each for each in batch if isinstance(each, Statement)])
+        self._add_statements([each for each in batch if isinstance(each, StatedFact)])
         self._add_drafts([each for each in batch if isinstance(each, Draft)])
 
-    def _add_statements(self, statements: Sequence[Statement]) -> None:
+    def _add_statements(self, statements: Sequence[StatedFact]) -> None:
         if not statements:
             return
         found = find_claims(self.space.view(), ids=(each.logged[-1].id for each in statements))

@@ -3,8 +3,8 @@
 import sqlite3
 from dataclasses import replace
 
+from graphmem.core.identity import digest
 from graphmem.errors import InvalidInputError
-from graphmem.store.keys import digest
 from graphmem.writing.messages import Draft
 
 

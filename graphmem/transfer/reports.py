@@ -1,13 +1,8 @@
 """What an export and an import return."""
 
-from collections.abc import Callable
-
 from pydantic import Field
 
-from graphmem.models import Result
-
-# Called with how many records are done, and how many there are.
-Progress = Callable[[int, int], object]
+from graphmem.core.results import Result
 
 
 class ExportReport(Result):

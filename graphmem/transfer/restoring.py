@@ -8,20 +8,23 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
+from graphmem.core.claims import LoggedClaim
+from graphmem.core.records import StoredEpisode, StoredFact
+from graphmem.core.results import Progress
+from graphmem.core.settings import Policy, Rules, Schema
 from graphmem.errors import ConflictError
-from graphmem.forgetting.goals import goal_properties
-from graphmem.settings import Policy, Rules, Schema
+from graphmem.ledger.entities import Entity
+from graphmem.ledger.log import find_claims
 from graphmem.store import memories
+from graphmem.store.header import namespace_properties
 from graphmem.store.passages import passages
-from graphmem.store.records import StoredEpisode, StoredFact
-from graphmem.store.space import Space, View, Write, namespace_properties
+from graphmem.store.relevance import goal_properties
+from graphmem.store.space import Space
 from graphmem.store.vectors import Vectors
+from graphmem.store.views import View, Write
 from graphmem.transfer.batching import batches
 from graphmem.transfer.export_format import NAME, Export, Mentions, Record
-from graphmem.transfer.reports import ImportReport, Progress
-from graphmem.truth.claims import LoggedClaim
-from graphmem.truth.entities import Entity
-from graphmem.truth.log import find_claims
+from graphmem.transfer.reports import ImportReport
 
 T = TypeVar("T")
 # The order of a checkpoint's counts.
@@ -68,7 +71,7 @@ class _Restoration:
         """How many records are stored already, or None if the namespace has memories of its own."""
         episodes, _, claims, _ = _stored_counts(write)
         if episodes or claims:
-            if write.header["importing"] != self._export.checksum:
+            if write.header.importing != self._export.checksum:
                 return None
             return sum(self._checkpoint(write))
         # What is left when an unfinished import was erased.
@@ -101,7 +104,7 @@ class _Restoration:
                 "Run this one again."
             )
         counts: list[int] = saved["counts"]
-        undisturbed = write.header["writes"] == saved["writes"] + 1
+        undisturbed = write.header.writes == saved["writes"] + 1
         if not (
             undisturbed or (_stored_counts(write) == counts[:4] and write.rules.schema == self._rules.schema)
         ):
@@ -112,7 +115,7 @@ class _Restoration:
         return counts
 
     def _save_checkpoint(self, write: Write, counts: list[int]) -> None:
-        values = (self._export.checksum, counts, write.header["writes"])
+        values = (self._export.checksum, counts, write.header.writes)
         write.run("store/save_namespace", properties=dict(zip(_NO_CHECKPOINT, values, strict=True)))
 
     def _require_present(self, view: View) -> None:

@@ -4,23 +4,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from graphmem.core.claims import WITH_ITS_REPLACEMENT, LoggedClaim, Source, ending, logged
+from graphmem.core.identity import entity_key, new_claim_id
+from graphmem.core.protocol import Claim
+from graphmem.core.records import StoredFact
 from graphmem.errors import ConflictError, InvalidInputError, NotFoundError
 from graphmem.inputs import OPEN
-from graphmem.store.records import StoredFact
-from graphmem.store.space import Write
-from graphmem.truth import ledger, planning
-from graphmem.truth.claims import WITH_ITS_REPLACEMENT, LoggedClaim, Source, ending, logged, new_claim_id
-from graphmem.truth.entities import Aliases, entities_called, entity_key
-from graphmem.truth.log import alias_claims, claims_of, implied_stops
-from graphmem.truth.planning import Plan
-from graphmem.truth.reach import Edit
+from graphmem.ledger import committing, planning
+from graphmem.ledger.entities import Aliases, entities_called
+from graphmem.ledger.log import alias_claims, claims_of, implied_stops
+from graphmem.ledger.planning import Plan
+from graphmem.ledger.reach import Edit
+from graphmem.store.views import Write
 from graphmem.writing.facts import STATED_CONFIDENCE
-from graphmem_extraction.protocol import Claim
 
 
 def applied(write: Write, edit: Edit) -> Plan:
     plan = planning.plan(write, edit)
-    ledger.commit(write, plan)
+    committing.commit(write, plan)
     return plan
 
 
@@ -86,7 +87,7 @@ def correct(
         if revision.newly_stated and not revision.origins:
             state = replace(revision.fact.state, pinned=fact.state.pinned, hold=fact.state.hold)
             plan.revisions[index] = replace(revision, fact=replace(revision.fact, state=state))
-    ledger.commit(write, plan)
+    committing.commit(write, plan)
     return plan
 
 

@@ -6,10 +6,10 @@ from functools import partial
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
+from graphmem.core.results import AddResult
 from graphmem.errors import GraphMemError, InvalidInputError
-from graphmem.models import AddResult
+from graphmem.ledger.reports import combined
 from graphmem.store.space import Space
-from graphmem.truth.reports import combined
 
 T = TypeVar("T")
 

@@ -9,8 +9,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from graphmem import inputs, limits
+from graphmem.core.protocol import MACHINE_ROLES
 from graphmem.errors import InvalidInputError
-from graphmem_extraction.protocol import MACHINE_ROLES
 
 _ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "developer": "system", "function": "tool"}
 _UNSPOKEN = ("thinking", "redacted_thinking", "reasoning")

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from graphmem.forgetting.goals import goal_properties
-from graphmem.forgetting.refresh import refresh_half_lives, refresh_relevance
-from graphmem.models import ChangeReport
-from graphmem.settings import Policy, Rules, Schema
-from graphmem.store.space import Space, Write, namespace_properties
-from graphmem.truth.log import scan_claims
-from graphmem.truth.reach import Edit
-from graphmem.truth.reports import change_report
+from graphmem.core.results import ChangeReport
+from graphmem.core.settings import Policy, Rules, Schema
+from graphmem.ledger.log import scan_claims
+from graphmem.ledger.reach import Edit
+from graphmem.ledger.reports import change_report
+from graphmem.store.header import namespace_properties
+from graphmem.store.relevance import goal_properties
+from graphmem.store.space import Space
+from graphmem.store.views import Write
 from graphmem.writing.amendments import applied
+from graphmem.writing.refresh import refresh_half_lives, refresh_relevance
 
 
 def configure(write: Write, schema: Schema | None, policy: Policy | None) -> ChangeReport:
@@ -34,7 +36,7 @@ def set_goals(space: Space, goals: Sequence[str]) -> None:
     def store(write: Write) -> None:
         write.require_model()
         write.run("store/save_namespace", properties=properties)
-        write.header |= properties
+        write.header.update(properties)
         refresh_relevance(write)
 
     space.write(store)

@@ -3,24 +3,26 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from graphmem.core.claims import LoggedClaim
+from graphmem.core.protocol import Context, Extraction, Message
+from graphmem.core.records import StoredEpisode
+from graphmem.core.results import AddResult
+from graphmem.core.strength import Strength
 from graphmem.errors import ConflictError, ExtractionError
-from graphmem.forgetting.goals import with_relevance
-from graphmem.forgetting.strength import Strength
-from graphmem.models import AddResult
+from graphmem.ledger import committing, planning
+from graphmem.ledger.reach import Edit
+from graphmem.ledger.reports import add_result
 from graphmem.store import memories
 from graphmem.store.passages import passages
-from graphmem.store.records import StoredEpisode
-from graphmem.store.space import Space, View, Write
-from graphmem.store.vectors import Pending, Vectors
-from graphmem.truth import ledger, planning
-from graphmem.truth.claims import LoggedClaim
-from graphmem.truth.reach import Edit
-from graphmem.truth.reports import add_result
+from graphmem.store.pending import Pending
+from graphmem.store.relevance import with_relevance
+from graphmem.store.space import Space
+from graphmem.store.vectors import Vectors
+from graphmem.store.views import View, Write
 from graphmem.writing.batches import at_item
-from graphmem.writing.extracting import Reading, context_for, read
+from graphmem.writing.extracting import Outcome, context_for, read
 from graphmem.writing.facts import likely_texts
 from graphmem.writing.messages import Draft
-from graphmem_extraction.protocol import Context, Message
 
 
 def add_episodes(space: Space, drafts: Sequence[Draft]) -> AddResult:
@@ -54,7 +56,7 @@ class _Addition:
     def __init__(self, space: Space, drafts: Sequence[Draft]) -> None:
         self._space = space
         self._drafts = _distinct(drafts)
-        self._readings: dict[str, Reading] = {}
+        self._readings: dict[str, Outcome] = {}
         # Stored episodes that the readings depend on.
         self._cited: set[str] = set()
         self.vectors = Vectors(space.runtime.encoder)
@@ -66,14 +68,16 @@ class _Addition:
         self._drafts = _matched_with_unread(view, self._drafts)
         stored = self._stored(view, [draft.message.id for draft in self._drafts if draft.has_own_id])
         fresh = [draft for draft in self._drafts if _is_fresh(draft, stored)]
-        messages = [_message(draft, stored) for draft in fresh]
-        if not messages:
-            return
-        context = context_for(view, messages)
         self._readings = {
-            each.id: found for each, found in zip(messages, read(view, messages, context), strict=True)
+            draft.message.id: Outcome(Extraction(claims=draft.told))
+            for draft in fresh
+            if draft.told is not None
         }
-        self._cited = _cited(self._readings, context)
+        if messages := [_message(draft, stored) for draft in fresh if draft.told is None]:
+            context = context_for(view, messages)
+            outcomes = read(view, messages, context)
+            self._readings |= {each.id: found for each, found in zip(messages, outcomes, strict=True)}
+            self._cited = _cited(self._readings, context)
         self._embed(view, fresh)
 
     def _embed(self, view: View, drafts: Sequence[Draft]) -> None:
@@ -109,13 +113,13 @@ class _Addition:
             ]
         named = {id: self._readings[id].extraction.mentions for id in episodes}
         plan = planning.plan(write, Edit.of(new=claims), named)
-        ledger.embed(write, plan)
+        committing.embed(write, plan)
 
         episodes = _with_half_lives(write, episodes, plan)
         created = with_relevance(write, [each for each in episodes.values() if each.id not in stored])
         memories.create_episodes(write, created)
         memories.update(write, ((stored[id], each) for id, each in episodes.items() if id in stored))
-        ledger.commit(write, plan)
+        committing.commit(write, plan)
 
         final = stored | episodes | {episode.id: episode for episode in created}
         listed = [final[draft.message.id].public(write.rules.policy, write.now) for draft in self._drafts]
@@ -160,7 +164,7 @@ def _require_same(draft: Draft, stored: Message, dated: bool, blanked: bool) -> 
 
 def _matched_with_unread(view: View, drafts: list[Draft]) -> list[Draft]:
     """A message with no id that repeats one on which the extractor failed is a second try at that one."""
-    if not view.header["has_unread"]:
+    if not view.header.has_unread:
         return drafts
 
     def said(message: Message) -> tuple[object, ...]:
@@ -174,13 +178,13 @@ def _matched_with_unread(view: View, drafts: list[Draft]) -> list[Draft]:
     ]
 
 
-def _cited(readings: Mapping[str, Reading], context: Context) -> set[str]:
+def _cited(readings: Mapping[str, Outcome], context: Context) -> set[str]:
     offered = {each.id for each in context.recent} | {id for fact in context.facts for id in fact.episode_ids}
     claims = (claim for reading in readings.values() for claim in reading.extraction.claims)
     return offered.intersection(id for claim in claims for id in claim.resolved_through)
 
 
-def _episode(write: Write, draft: Draft, reading: Reading, stored: StoredEpisode | None) -> StoredEpisode:
+def _episode(write: Write, draft: Draft, reading: Outcome, stored: StoredEpisode | None) -> StoredEpisode:
     message, inferred = draft.message, reading.extraction.importance
     unread = True if reading.failure else None
     if stored:

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
+from graphmem.core.claims import LoggedClaim, Source, logged
+from graphmem.core.identity import entity_key, thread_key
+from graphmem.core.properties import time
+from graphmem.core.protocol import MACHINE_ROLES, Context, Extraction, KnownFact, Message
+from graphmem.core.records import StoredEpisode
 from graphmem.errors import InvalidInputError, ServerError
-from graphmem.store.records import StoredEpisode, thread_key
-from graphmem.store.rows import time
-from graphmem.store.space import View
-from graphmem.truth.claims import LoggedClaim, Source, logged
-from graphmem.truth.entities import entity_key
-from graphmem_extraction.protocol import MACHINE_ROLES, Context, Extraction, KnownFact, Message
+from graphmem.store.views import View
 
 _RECENT_TURNS, _RECENT_CHARACTERS = 4, 2000
 _FACTS_PER_SPEAKER, _FACTS_PER_NAME = 100, 12
@@ -23,7 +23,7 @@ BLANK = "\u2588"
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Outcome:
     """What the extractor made of one message, or why it made nothing."""
 
     extraction: Extraction = field(default_factory=Extraction)
@@ -79,7 +79,7 @@ def context_for(view: View, messages: Sequence[Message], *, before: int = 2**62)
     return Context(view.rules.vocabulary, recent, facts, view.space.runtime.encoder.documents)
 
 
-def read(view: View, messages: Sequence[Message], context: Context) -> list[Reading]:
+def read(view: View, messages: Sequence[Message], context: Context) -> list[Outcome]:
     """A failure is narrowed down to the messages that cause it, until several have failed in a row."""
     try:
         return _extracted(view, messages, context)
@@ -87,8 +87,8 @@ def read(view: View, messages: Sequence[Message], context: Context) -> list[Read
         raise
     except Exception as error:  # An extractor is the user's code, and its failure must not lose the text.
         if len(messages) == 1:
-            return [Reading(failure=error)]
-    readings: list[Reading] = []
+            return [Outcome(failure=error)]
+    readings: list[Outcome] = []
     for index, message in enumerate(messages):
         if len(readings) >= 3 and all(reading.failure for reading in readings[-3:]):
             readings.append(readings[-1])
@@ -98,7 +98,7 @@ def read(view: View, messages: Sequence[Message], context: Context) -> list[Read
     return readings
 
 
-def _extracted(view: View, messages: Sequence[Message], context: Context) -> list[Reading]:
+def _extracted(view: View, messages: Sequence[Message], context: Context) -> list[Outcome]:
     extractions = [
         Extraction.model_validate(each) for each in view.space.runtime.extractor.extract(messages, context)
     ]
@@ -107,4 +107,4 @@ def _extracted(view: View, messages: Sequence[Message], context: Context) -> lis
     for message, extraction in zip(messages, extractions, strict=True):
         for claim in extraction.claims:
             logged(claim, Source(message.at))
-    return [Reading(extraction) for extraction in extractions]
+    return [Outcome(extraction) for extraction in extractions]

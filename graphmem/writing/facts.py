@@ -6,27 +6,29 @@ from datetime import datetime
 from typing import Any
 
 from graphmem import inputs, limits
+from graphmem.core.claims import LoggedClaim, Source, logged
+from graphmem.core.identity import stated_claim_id, tags
+from graphmem.core.protocol import Claim
+from graphmem.core.results import AddResult
+from graphmem.core.vocabulary import predicate_name
 from graphmem.errors import ConflictError, InvalidInputError
-from graphmem.models import AddResult
-from graphmem.store.keys import digest, tags
-from graphmem.store.space import Space, View, Write
+from graphmem.ledger import committing, planning
+from graphmem.ledger.log import find_claims
+from graphmem.ledger.reach import Edit
+from graphmem.ledger.reports import add_result
+from graphmem.store.space import Space
 from graphmem.store.vectors import Vectors
-from graphmem.truth import ledger, planning
-from graphmem.truth.claims import LoggedClaim, Source, logged
-from graphmem.truth.log import find_claims
-from graphmem.truth.reach import Edit
-from graphmem.truth.reports import add_result
+from graphmem.store.views import View, Write
 from graphmem.writing.batches import at_item
-from graphmem_extraction.protocol import Claim
-from graphmem_extraction.vocabulary import predicate_name
 
 Value = str | int | float
 # Short of certainty, so that a confirmation can still add to it.
 STATED_CONFIDENCE = 0.95
+_TOLD = ("subject", "predicate", "object", "scope", "valid_from", "valid_to", "replaces", "importance")
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class StatedFact:
     """One call of `add_fact`: its claim, and the same as the log holds it."""
 
     claim: Claim
@@ -37,8 +39,9 @@ class Statement:
 
 def statement(
     now: datetime,
-    label: str,
+    label: str = "",
     /,
+    *,
     subject: str,
     predicate: str,
     object: Value,
@@ -49,7 +52,7 @@ def statement(
     importance: float | None = None,
     metadata: Mapping[str, Any] | None = None,
     id: str | None = None,
-) -> list[Statement]:
+) -> list[StatedFact]:
     if not predicate_name(inputs.text(predicate, "predicate", limits.ID_CHARACTERS)).strip("_"):
         raise InvalidInputError(f"predicate is {predicate!r}, which has no word in it.")
     claim = Claim(
@@ -67,10 +70,22 @@ def statement(
     checked = inputs.json_object(metadata, "metadata")
     id = inputs.optional_text(id, "id", limits.ID_CHARACTERS)
     source = Source(now, metadata=checked, tags=tags(checked))
-    return [Statement(claim, logged(claim, source, id and f"c-{digest(id)}"), id, label)]
+    return [StatedFact(claim, logged(claim, source, id and stated_claim_id(id)), id, label)]
 
 
-def add_statements(space: Space, statements: Sequence[Statement]) -> AddResult:
+def told_claims(facts: Sequence[Mapping[str, Any]]) -> tuple[Claim, ...]:
+    """The `facts` of `add`. Their id and metadata are those of their text."""
+    if not isinstance(facts, list | tuple) or not all(
+        isinstance(each, Mapping) and {*_TOLD[:3]} <= each.keys() <= {*_TOLD} for each in facts
+    ):
+        raise InvalidInputError(
+            f"facts must be a list of dicts with the keys {', '.join(_TOLD[:3])}, and optionally "
+            f"{', '.join(_TOLD[3:])}."
+        )
+    return tuple(statement(inputs.OPEN, **each)[0].claim for each in facts)
+
+
+def add_statements(space: Space, statements: Sequence[StatedFact]) -> AddResult:
     view = space.view()
     view.require_model()
     vectors = Vectors(space.runtime.encoder)
@@ -81,7 +96,7 @@ def add_statements(space: Space, statements: Sequence[Statement]) -> AddResult:
             claim for each in _unseen(write, statements) for claim in planning.stamped(write, each.logged)
         ]
         plan = planning.plan(write, Edit.of(new=claims))
-        ledger.commit(write, plan)
+        committing.commit(write, plan)
         return add_result(write, plan)
 
     return space.write(store, vectors=vectors)
@@ -100,7 +115,7 @@ def likely_texts(view: View, claims: Iterable[Claim]) -> list[str]:
     return texts
 
 
-def _unseen(write: Write, statements: Sequence[Statement]) -> list[Statement]:
+def _unseen(write: Write, statements: Sequence[StatedFact]) -> list[StatedFact]:
     seen = {
         claim.id: claim for claim in find_claims(write, ids=(s.logged[-1].id for s in statements if s.id))
     }

@@ -1,7 +1,6 @@
 """The arguments of `add`, checked and turned into one draft for each message."""
 
 import json
-import secrets
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -10,9 +9,11 @@ from datetime import datetime
 from typing import Any
 
 from graphmem import inputs, limits
+from graphmem.core.identity import new_episode_id
+from graphmem.core.protocol import MACHINE_ROLES, Claim, Message
 from graphmem.errors import InvalidInputError
 from graphmem.writing.chat import Turn, turns
-from graphmem_extraction.protocol import MACHINE_ROLES, Message
+from graphmem.writing.facts import told_claims
 
 Content = str | Sequence[Mapping[str, Any]]
 
@@ -27,6 +28,8 @@ class Draft:
     importance: float | None
     dated: bool
     label: str
+    # What the caller says that it states, in place of what the extractor would read.
+    told: tuple[Claim, ...] | None = None
 
     @property
     def has_own_id(self) -> bool:
@@ -43,7 +46,7 @@ class _Positions:
     def __call__(self) -> str:
         with self._lock:
             self._last = max(self._last + 1, time.time_ns() // 1000)
-            return f"e-{self._last:014x}{secrets.token_hex(4)}"
+            return new_episode_id(self._last)
 
 
 new_position = _Positions()
@@ -51,8 +54,9 @@ new_position = _Positions()
 
 def drafts(
     now: datetime,
-    label: str,
+    label: str = "",
     /,
+    *,
     content: Content,
     speaker: str = "user",
     at: inputs.Time | None = None,
@@ -60,6 +64,7 @@ def drafts(
     id: str | None = None,
     importance: float | None = None,
     metadata: Mapping[str, Any] | None = None,
+    facts: Sequence[Mapping[str, Any]] | None = None,
 ) -> list[Draft]:
     speaker = inputs.text(speaker, "speaker", limits.ID_CHARACTERS)
     said_at = inputs.optional_instant(at, "at")
@@ -78,6 +83,10 @@ def drafts(
             f"The messages exceed the limit of {limits.CHARACTERS_PER_ADD:,} characters. Use add_many."
         )
 
+    if facts is not None and not (isinstance(content, str) and said[0].role == "user"):
+        raise InvalidInputError("facts goes with one text, said by a person. Add chat messages without it.")
+    told = None if facts is None else told_claims(facts)
+
     def draft(turn: Turn) -> Draft:
         position = new_position()
         message = Message(
@@ -89,6 +98,6 @@ def drafts(
             session=session,
         )
         where = ", ".join(filter(None, (label, turn.label)))
-        return Draft(message, position, stored_metadata, importance, turn.at is not None, where)
+        return Draft(message, position, stored_metadata, importance, turn.at is not None, where, told)
 
     return [draft(turn) for turn in said]

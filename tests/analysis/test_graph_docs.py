@@ -7,9 +7,9 @@ from pathlib import Path
 
 from graphmem import Policy
 from graphmem.analysis.library import library
+from graphmem.core.claims import LoggedClaim
+from graphmem.ledger.entities import Entity
 from graphmem.store.memories import require_memory
-from graphmem.truth.claims import LoggedClaim
-from graphmem.truth.entities import Entity
 
 DOCS = Path(__file__).parents[2] / "docs"
 BREAD = [

@@ -4,7 +4,7 @@ import neo4j
 import pytest
 
 from graphmem import Memory
-from graphmem.embedding import DEFAULT_MODEL
+from graphmem.embedding.models import DEFAULT_MODEL
 
 
 @pytest.fixture

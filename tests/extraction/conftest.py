@@ -2,10 +2,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from graphmem.core.protocol import Context, Message
+from graphmem.core.vocabulary import Vocabulary
 from graphmem.local import spacy_model
-from graphmem_extraction.protocol import Context, Message
 from graphmem_extraction.spacy_extractor import SpacyExtractor
-from graphmem_extraction.vocabulary import Vocabulary
 
 # A Wednesday.
 NOW = datetime(2025, 6, 18, 12, tzinfo=UTC)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphmem_extraction.vocabulary import Predicate, Vocabulary
+from graphmem.core.vocabulary import Predicate, Vocabulary
 
 STATEMENTS = {
     "Bo plays chess.": ["Bo | plays | chess"],

@@ -9,9 +9,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from graphmem import ExtractionError, Memory
+from graphmem.core.protocol import Context, Message
+from graphmem.core.vocabulary import Vocabulary
 from graphmem_extraction.llm import LLMError, LLMExtractor
-from graphmem_extraction.protocol import Context, Message
-from graphmem_extraction.vocabulary import Vocabulary
 
 KEY = "sk-not-a-real-key"
 SILENCE = object()

@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime
 
-from graphmem_extraction.protocol import Context, KnownFact, Message
-from graphmem_extraction.vocabulary import Vocabulary
+from graphmem.core.protocol import Context, KnownFact, Message
+from graphmem.core.vocabulary import Vocabulary
 
 
 def triples(memory):

@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphmem.truth.claims import Source, logged
-from graphmem_extraction.protocol import Context, Message
-from graphmem_extraction.vocabulary import Vocabulary
+from graphmem.core.claims import Source, logged
+from graphmem.core.protocol import Context, Message
+from graphmem.core.vocabulary import Vocabulary
 
 NOW = datetime(2025, 6, 18, tzinfo=UTC)
 PIECES = """I we she it they my our the a Ana Borel Graz Vim sister manager rent team name dog 's is was am

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from graphmem import ConflictError, FormatError, InvalidInputError, Policy, Schema
-from graphmem.forgetting.strength import Strength
+from graphmem.core.strength import Strength
 from graphmem.transfer import export_format, exporting, restoring
 
 VERSION_1 = Path(__file__).parent / "version-1.jsonl"

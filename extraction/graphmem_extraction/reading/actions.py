@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from graphmem.core.vocabulary import predicate_name
 from graphmem_extraction.lexicon import gerund, third_person, words
 from graphmem_extraction.reading.attributes import (
     in_named_slot,
@@ -16,7 +17,6 @@ from graphmem_extraction.reading.timing import is_bygone
 from graphmem_extraction.reading.values import kinds, shape
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
-from graphmem_extraction.vocabulary import predicate_name
 
 _DOSE = re.compile(r"(\d[\d.]* ?(?:mg|mcg|ml|iu|units))\b(?: of)?", re.IGNORECASE)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from graphmem.core.vocabulary import ATTRIBUTE, predicate_name
 from graphmem_extraction.lexicon import groups, singular, table, words
 from graphmem_extraction.reading.known import Fact
 from graphmem_extraction.reading.nouns import common_name, relation
@@ -11,7 +12,6 @@ from graphmem_extraction.reading.slots import among, best, fit, is_ours
 from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.reading.values import key, product, shape, topic
 from graphmem_extraction.syntax.phrases import Phrase
-from graphmem_extraction.vocabulary import ATTRIBUTE, predicate_name
 
 _LINKS = ("of", "for", "on", "at", "in")
 

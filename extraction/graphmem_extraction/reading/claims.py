@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 
+from graphmem.core.protocol import Claim
+from graphmem.core.vocabulary import ATTRIBUTE
 from graphmem_extraction.lexicon import stem, words
-from graphmem_extraction.protocol import Claim
 from graphmem_extraction.reading.known import Fact
 from graphmem_extraction.reading.scene import Scene
 from graphmem_extraction.reading.slots import (
@@ -22,7 +23,6 @@ from graphmem_extraction.reading.statements import Statement, ending
 from graphmem_extraction.reading.timing import timing
 from graphmem_extraction.reading.values import key, shape, topic
 from graphmem_extraction.syntax.clauses import Clause
-from graphmem_extraction.vocabulary import ATTRIBUTE
 
 _HEDGED = 0.7
 _LASTING = 0.95

@@ -4,8 +4,8 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import replace
 
+from graphmem.core.protocol import MACHINE_ROLES, Context, Extraction, Message
 from graphmem_extraction.importance import importance
-from graphmem_extraction.protocol import MACHINE_ROLES, Context, Extraction, Message
 from graphmem_extraction.reading.known import Known
 from graphmem_extraction.reading.reader import read
 from graphmem_extraction.reading.scene import Scene

@@ -1,5 +1,6 @@
 """Clauses with "be" that equate a slot and its value."""
 
+from graphmem.core.vocabulary import ATTRIBUTE, predicate_name
 from graphmem_extraction.lexicon import groups, third_person, words
 from graphmem_extraction.reading.attributes import (
     Attribute,
@@ -16,7 +17,6 @@ from graphmem_extraction.reading.tastes import activities
 from graphmem_extraction.reading.values import kinds, shape, terms, unit
 from graphmem_extraction.syntax.clauses import Clause
 from graphmem_extraction.syntax.phrases import Phrase
-from graphmem_extraction.vocabulary import ATTRIBUTE, predicate_name
 
 _DATING = (None, "on", "at", "by", "for", "in")
 

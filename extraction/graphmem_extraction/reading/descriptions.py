@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from graphmem.core.vocabulary import predicate_name
 from graphmem_extraction.lexicon import groups, words
 from graphmem_extraction.reading.attributes import (
     attribute,
@@ -15,7 +16,6 @@ from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.reading.timing import is_bygone
 from graphmem_extraction.reading.values import kinds, topic
 from graphmem_extraction.syntax.phrases import Phrase
-from graphmem_extraction.vocabulary import predicate_name
 
 
 def description(reading: Reading) -> list[Statement] | None:

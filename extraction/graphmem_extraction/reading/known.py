@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, cached_property
 
-from graphmem_extraction.protocol import Claim, Context, Message
+from graphmem.core.protocol import Claim, Context, Message
 from graphmem_extraction.reading.values import key, same_value, topic
 
 # A lookup sees only this many of the latest facts, which keeps the work on a long text linear.

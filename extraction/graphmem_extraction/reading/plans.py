@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from graphmem.core.vocabulary import predicate_name
 from graphmem_extraction.lexicon import words
 from graphmem_extraction.reading.rule import Reading
 from graphmem_extraction.reading.statements import Referent, Statement
 from graphmem_extraction.syntax.phrases import Phrase
-from graphmem_extraction.vocabulary import predicate_name
 
 
 def consideration(reading: Reading) -> list[Statement] | None:

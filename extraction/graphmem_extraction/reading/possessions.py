@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from graphmem.core.vocabulary import ATTRIBUTE, predicate_name
 from graphmem_extraction.lexicon import groups, singular, words
 from graphmem_extraction.reading.attributes import (
     Attribute,
@@ -14,7 +15,6 @@ from graphmem_extraction.reading.statements import Statement
 from graphmem_extraction.reading.tastes import activities
 from graphmem_extraction.reading.values import kinds
 from graphmem_extraction.syntax.phrases import Phrase
-from graphmem_extraction.vocabulary import ATTRIBUTE, predicate_name
 
 
 def acquisition(reading: Reading) -> list[Statement] | None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from graphmem.core.protocol import Claim
 from graphmem_extraction.lexicon import words
-from graphmem_extraction.protocol import Claim
 from graphmem_extraction.reading import (
     actions,
     changes,

@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from graphmem.core.protocol import Message
+from graphmem.core.vocabulary import ATTRIBUTE, Vocabulary
 from graphmem_extraction.lexicon import words
-from graphmem_extraction.protocol import Message
 from graphmem_extraction.reading.known import Fact, Known
 from graphmem_extraction.reading.nouns import (
     apposed,
@@ -23,7 +24,6 @@ from graphmem_extraction.reading.values import head, key, kinds, shape, topic
 from graphmem_extraction.syntax.english import English
 from graphmem_extraction.syntax.phrases import Phrase
 from graphmem_extraction.syntax.tokens import Word
-from graphmem_extraction.vocabulary import ATTRIBUTE, Vocabulary
 
 _GENDERS = {"he": "male", "him": "male", "his": "male", "she": "female", "her": "female"}
 _OF_THINGS = ("lives_in", "works_at", "uses", "visited", "located_in", "studies_at", "owns", "drives")

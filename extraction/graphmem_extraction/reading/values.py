@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from graphmem.core.identity import name_key
 from graphmem_extraction.lexicon import groups, singular, stem, table, words
-from graphmem_extraction.names import name_key
 from graphmem_extraction.syntax.dates import is_time
 from graphmem_extraction.syntax.prose import function_words
 

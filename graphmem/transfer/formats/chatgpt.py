@@ -4,17 +4,17 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from graphmem.core.identity import digest
 from graphmem.errors import InvalidInputError
-from graphmem.store.keys import digest
-from graphmem.transfer.entries import Fields, Read, Said, Source, converted
+from graphmem.transfer.entries import Fields, Read, Said, SourceFile, converted
 from graphmem.transfer.files import json_records
 
 
-def read(source: Source) -> Iterator[Read]:
+def read(source: SourceFile) -> Iterator[Read]:
     return converted(json_records(source.path), partial(_conversation, source))
 
 
-def _conversation(source: Source, record: dict[str, Any]) -> Iterator[Said]:
+def _conversation(source: SourceFile, record: dict[str, Any]) -> Iterator[Said]:
     conversation = Fields(record)
     title, at = conversation.take("title"), source.time(conversation.take("create_time"), "create_time")
     session = conversation.take_id("conversation_id", "id") or digest(title, str(at))

@@ -9,7 +9,7 @@ from typing import Any
 
 from graphmem.errors import InvalidInputError
 from graphmem.transfer.dates import NO_VALUE
-from graphmem.transfer.entries import Fields, Read, Source, Stated, converted, field_name
+from graphmem.transfer.entries import Fields, Read, SourceFile, Stated, converted, field_name
 from graphmem.transfer.files import Found, Rejection, opened
 
 _COLUMNS = {
@@ -36,11 +36,11 @@ def find_header(lines: Iterable[str]) -> tuple[int, str] | None:
     return None
 
 
-def read(source: Source) -> Iterator[Read]:
+def read(source: SourceFile) -> Iterator[Read]:
     return converted(_rows(source), partial(_fact, source))
 
 
-def _rows(source: Source) -> Iterator[Found]:
+def _rows(source: SourceFile) -> Iterator[Found]:
     with opened(source.path) as file:
         if (found := find_header(file)) is None:
             raise InvalidInputError(
@@ -67,7 +67,7 @@ def _rows(source: Source) -> Iterator[Found]:
             ) from None
 
 
-def _checked_header(source: Source, names: list[str]) -> list[str]:
+def _checked_header(source: SourceFile, names: list[str]) -> list[str]:
     spelled = [field_name(name) for name in names if name]
     if twice := [name for name in spelled if spelled.count(name) > 1]:
         raise InvalidInputError(f"{source.path} has two columns named {twice[0]!r}. Rename or remove one.")
@@ -85,7 +85,7 @@ def _row(label: str, header: list[str], cells: list[str]) -> Found:
     return label, dict(zip(names, cells + [""] * len(header), strict=False))
 
 
-def _fact(source: Source, row: dict[str, Any]) -> Iterator[Stated]:
+def _fact(source: SourceFile, row: dict[str, Any]) -> Iterator[Stated]:
     fields = Fields(row)
     # Of two columns that could be meant, the likelier is, even in a row where it is empty.
     cells = {

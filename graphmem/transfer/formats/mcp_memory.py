@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from graphmem import inputs, limits
-from graphmem.transfer.entries import Entry, Fields, Read, Said, Source, Stated, converted, field_name
+from graphmem.transfer.entries import Entry, Fields, Read, Said, SourceFile, Stated, converted, field_name
 from graphmem.transfer.files import json_records
 
 # What that server's suggested prompt calls the user.
 _USER = "default_user"
 
 
-def read(source: Source) -> Iterator[Read]:
+def read(source: SourceFile) -> Iterator[Read]:
     return converted(json_records(source.path), _record)
 
 

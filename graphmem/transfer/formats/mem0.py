@@ -5,16 +5,16 @@ from functools import partial
 from typing import Any
 
 from graphmem import inputs, limits
-from graphmem.store.keys import digest
-from graphmem.transfer.entries import Entry, Fields, Read, Said, Source, Stated, converted
+from graphmem.core.identity import digest
+from graphmem.transfer.entries import Entry, Fields, Read, Said, SourceFile, Stated, converted
 from graphmem.transfer.files import Rejection, json_records
 
 
-def read(source: Source) -> Iterator[Read]:
+def read(source: SourceFile) -> Iterator[Read]:
     return converted(json_records(source.path), partial(_record, source, _sole_user(source)))
 
 
-def _sole_user(source: Source) -> str | None:
+def _sole_user(source: SourceFile) -> str | None:
     """One user's memories become the namespace's own. Several users' must not replace each other's facts."""
     users = set()
     for found in json_records(source.path):
@@ -25,7 +25,7 @@ def _sole_user(source: Source) -> str | None:
     return users.pop() if users else None
 
 
-def _record(source: Source, sole_user: str | None, record: dict[str, Any]) -> Iterator[Entry]:
+def _record(source: SourceFile, sole_user: str | None, record: dict[str, Any]) -> Iterator[Entry]:
     def named(name: Any) -> Any:
         return "user" if name in (None, sole_user) else name
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from graphmem.core.identity import digest
 from graphmem.errors import InvalidInputError
-from graphmem.store.keys import digest
-from graphmem.transfer.entries import Fields, Read, Said, Source, converted
+from graphmem.transfer.entries import Fields, Read, Said, SourceFile, converted
 from graphmem.transfer.files import json_records
 
 TEXT = ("content", "text", "message")
@@ -14,11 +14,11 @@ _TIME = ("at", "timestamp", "created_at", "create_time", "sent_at", "datetime", 
 _SESSION = ("session", "session_id", "conversation_id", "thread_id", "chat_id")
 
 
-def read(source: Source) -> Iterator[Read]:
+def read(source: SourceFile) -> Iterator[Read]:
     return converted(json_records(source.path), partial(_record, source))
 
 
-def _record(source: Source, record: dict[str, Any]) -> Iterator[Said]:
+def _record(source: SourceFile, record: dict[str, Any]) -> Iterator[Said]:
     chat = Fields(record)
     if not (messages := chat.take_list("messages")):
         yield _message(source, Fields(record), {})
@@ -33,7 +33,7 @@ def _record(source: Source, record: dict[str, Any]) -> Iterator[Said]:
             raise InvalidInputError(f"In its message {number}: {error}") from None
 
 
-def _message(source: Source, fields: Fields, chat: dict[str, Any]) -> Said:
+def _message(source: SourceFile, fields: Fields, chat: dict[str, Any]) -> Said:
     if not fields.has(*TEXT, "tool_calls", "function_call"):
         raise InvalidInputError('It has no "content" or "text".')
     said = {name: fields.take(name) for name in ("tool_calls", "function_call")}

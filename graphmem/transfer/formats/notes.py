@@ -11,7 +11,7 @@ from typing import Literal
 
 from graphmem.errors import InvalidInputError
 from graphmem.transfer.dates import AmbiguousDateError
-from graphmem.transfer.entries import Read, Said, Source
+from graphmem.transfer.entries import Read, Said, SourceFile
 from graphmem.transfer.files import Rejection, opened
 
 # Past this, a paragraph ends at the next end of a line.
@@ -51,7 +51,7 @@ class _Section:
     at: datetime | AmbiguousDateError | None
 
 
-def read(source: Source) -> Iterator[Read]:
+def read(source: SourceFile) -> Iterator[Read]:
     named = re.search(r"\d{4}-\d\d-\d\d", source.path.name)
     sections = [_Section(0, None, _time(source, named and named[0]))]
     with opened(source.path) as file:
@@ -80,7 +80,7 @@ def _note(label: str, text: str, at: datetime | AmbiguousDateError | None, headi
     return label, [Said(content=text, at=at, session="notes", metadata=metadata)]
 
 
-def _time(source: Source, text: str | None) -> datetime | AmbiguousDateError | None:
+def _time(source: SourceFile, text: str | None) -> datetime | AmbiguousDateError | None:
     """What only looks like a date, such as a version number, stays text."""
     try:
         return source.time(text, "Its date")

@@ -1,0 +1,1 @@
+"""What the trained models share: word pieces, and the encoder that they fine-tune."""

@@ -1,0 +1,108 @@
+"""What an extractor is handed and what it returns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol, runtime_checkable
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+
+from graphmem.core.vocabulary import Kind, Vocabulary
+
+MACHINE_ROLES = frozenset({"assistant", "system", "tool"})
+
+
+class Message(BaseModel):
+    """One thing said. `id` is its episode's."""
+
+    model_config = ConfigDict(frozen=True)
+
+    id: str
+    text: str
+    at: AwareDatetime
+    speaker: str = "user"
+    role: str = "user"
+    session: str | None = None
+
+
+class Claim(BaseModel):
+    """One statement read from a message.
+
+    An `assert` says that a value holds. A `stop` says that it no longer does: with no predicate it ends
+    the subject's every fact with that object ("sold the kayak"), with no scope it reaches every scope,
+    and with no object it ends whatever a one-value slot holds. An `alias` says that `object` is another
+    name of `subject`.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    subject: str = Field(min_length=1)
+    predicate: str | None = None
+    object: str | None = None
+    scope: str | None = None
+    kind: Literal["assert", "stop", "alias"] = "assert"
+    # The value of the same slot that this one takes over from.
+    replaces: str | None = None
+    # When it takes effect; the message's own time if None.
+    valid_from: AwareDatetime | None = None
+    # Set for a loose date: the claim takes effect somewhere in [valid_from, period_end).
+    period_end: AwareDatetime | None = None
+    valid_to: AwareDatetime | None = None
+    # Said of the past: an ended fact beside the timeline. Without `valid_from` its start is unknown, and
+    # without `valid_to` it had ended by the message's time.
+    past: bool = False
+    # What the statement demands of each name, where the vocabulary does not already say.
+    subject_kind: Kind | None = None
+    object_kind: Kind | None = None
+    confidence: float = Field(default=1.0, ge=0, le=1)
+    # None takes the message's importance.
+    importance: float | None = Field(default=None, ge=0, le=1)
+    # Character offsets of the words that state it, which erasing the fact blanks. None is the whole text.
+    span: tuple[int, int] | None = None
+    # Other episodes that it was resolved through. Erasing one has this message read again.
+    resolved_through: tuple[str, ...] = ()
+
+
+class Extraction(BaseModel):
+    """All that was read from one message."""
+
+    model_config = ConfigDict(frozen=True)
+
+    claims: tuple[Claim, ...] = ()
+    # Names in the text, whether or not a claim uses them.
+    mentions: tuple[str, ...] = ()
+    # How much the message matters: 0 fades in days, 0.5 in months, 1 in years.
+    importance: float = Field(default=0.5, ge=0, le=1)
+
+
+@dataclass(frozen=True, slots=True)
+class KnownFact:
+    """A stored fact that the messages may refer to."""
+
+    subject: str
+    predicate: str
+    object: str
+    scope: str | None = None
+    current: bool = True
+    episode_ids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What was known before the first of the messages."""
+
+    vocabulary: Vocabulary
+    # The latest earlier messages of the same sessions, oldest first.
+    recent: Sequence[Message] = ()
+    # Facts on the speakers and on things that the messages name, oldest first.
+    facts: Sequence[KnownFact] = ()
+    # Sentence embeddings: texts to a float32 array with one unit row each.
+    embed: Callable[[Sequence[str]], Any] | None = None
+
+
+@runtime_checkable
+class Extractor(Protocol):
+    """Reads claims from text."""
+
+    def extract(self, messages: Sequence[Message], context: Context) -> Sequence[Extraction]:
+        """Return one extraction for each message, in order. Earlier messages are context for later ones."""
+        ...

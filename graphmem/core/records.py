@@ -1,0 +1,162 @@
+"""Facts and episodes as they are stored, and as callers see them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import MISSING, dataclass, field, fields
+from datetime import datetime, timedelta
+from typing import Any, Self
+
+from graphmem.core.identity import tags, thread_key
+from graphmem.core.properties import time, values
+from graphmem.core.protocol import Message
+from graphmem.core.results import Episode, Fact
+from graphmem.core.settings import Policy
+from graphmem.core.strength import Strength, confidence
+from graphmem.inputs import OPEN
+
+
+@dataclass(frozen=True, slots=True)
+class StoredFact:
+    id: str
+    subject: str
+    object: str
+    subject_id: str
+    object_id: str
+    predicate: str
+    text: str
+    lane: str
+    slots: list[str]
+    # Its place in time: the start, or the end if the start is unknown.
+    position: datetime
+    valid_to: datetime
+    recorded_at: datetime
+    confirmed_at: datetime
+    retracted: bool
+    # Confidence from its claims alone.
+    evidence: float
+    episode_ids: list[str]
+    metadata: str
+    # The `where` keys of each source, joined by spaces.
+    tags: list[str]
+    state: Strength
+    scope: str | None = None
+    valid_from: datetime | None = None
+    # The claim that took over. Its fact, which may change, is looked up on reading.
+    successor: str | None = None
+    superseded_by: str | None = field(default=None, compare=False)
+    former_ids: list[str] | None = None
+    # The sources of the duplicates that were fused into it.
+    fused_sources: list[str] = field(default_factory=list, compare=False)
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> Self:
+        return cls(**values({**row, "position": time(row["position"])}, _FACT_FIELDS), state=Strength.of(row))
+
+    def properties(self, policy: Policy, now: datetime) -> dict[str, Any]:
+        own = {name: getattr(self, name) for name in _FACT_FIELDS if name not in _LOOKED_UP}
+        return own | {"joined": bool(self.former_ids) or None} | self.state.properties(policy, now)
+
+    def holds_at(self, moment: datetime) -> bool:
+        return self.position <= moment < self.valid_to
+
+    def confidence(self, policy: Policy, now: datetime) -> float:
+        return confidence(self.evidence, self.state.feedback, (now - self.confirmed_at) / _DAY, policy)
+
+    def public(self, policy: Policy, now: datetime) -> Fact:
+        return Fact(
+            subject=self.subject,
+            predicate=self.predicate,
+            object=self.object,
+            scope=self.scope,
+            valid_from=self.valid_from,
+            valid_to=None if self.valid_to == OPEN else self.valid_to,
+            superseded_by=self.superseded_by,
+            retracted=self.retracted,
+            episode_ids=list(dict.fromkeys([*self.episode_ids, *self.fused_sources])),
+            **_remembered(self, policy, now),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class StoredEpisode:
+    id: str
+    text: str
+    speaker: str
+    role: str
+    at: datetime
+    recorded_at: datetime
+    metadata: str
+    seq: int
+    # Orders pages. For an id that graphmem made it is the id, so paging outlives that episode's erasure.
+    position: str
+    state: Strength
+    session: str | None = None
+    # Whether the caller gave this message its time, and its importance.
+    dated: bool = False
+    rated: bool = False
+    unread: bool | None = None
+    blanked: bool | None = None
+    # For an insight, the memories that it is drawn from.
+    sources: list[str] | None = None
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> Self:
+        return cls(**values(row, _EPISODE_FIELDS), state=Strength.of(row))
+
+    def properties(self, policy: Policy, now: datetime) -> dict[str, Any]:
+        own = {name: getattr(self, name) for name in _EPISODE_FIELDS}
+        thread = None if self.sources else thread_key(self.session)
+        return own | {"thread": thread, "tags": self.tags} | self.state.properties(policy, now)
+
+    @property
+    def tags(self) -> list[str]:
+        return tags({"speaker": self.speaker, "session": self.session}, json.loads(self.metadata))
+
+    @property
+    def message(self) -> Message:
+        return Message(
+            id=self.id, text=self.text, at=self.at, speaker=self.speaker, role=self.role, session=self.session
+        )
+
+    def confidence(self, policy: Policy, now: datetime) -> float:
+        return confidence(1.0, self.state.feedback, (now - self.at) / _DAY, policy)
+
+    def public(self, policy: Policy, now: datetime) -> Episode:
+        return Episode(
+            speaker=self.speaker,
+            role=self.role,
+            session=self.session,
+            at=self.at,
+            **_remembered(self, policy, now),
+        )
+
+
+Stored = StoredFact | StoredEpisode
+
+_DAY = timedelta(days=1)
+_FACT_FIELDS = tuple(each.name for each in fields(StoredFact) if each.name != "state")
+_EPISODE_FIELDS = tuple(each.name for each in fields(StoredEpisode) if each.name != "state")
+_LOOKED_UP = ("subject", "object", "object_id", "superseded_by", "fused_sources")
+REQUIRED_FACT_PROPERTIES = [
+    each.name
+    for each in (*fields(StoredFact), *fields(Strength))
+    if each.default is each.default_factory is MISSING and each.name not in (*_LOOKED_UP, "state")
+]
+
+
+def _remembered(memory: Stored, policy: Policy, now: datetime) -> dict[str, Any]:
+    state = memory.state
+    return {
+        "id": memory.id,
+        "text": memory.text,
+        "recorded_at": memory.recorded_at,
+        "metadata": json.loads(memory.metadata),
+        "strength": state.at(policy, now),
+        "importance": state.importance,
+        "confidence": memory.confidence(policy, now),
+        "access_count": state.access_count,
+        "last_accessed": state.last_accessed,
+        "archived": state.archived_at is not None,
+        "pinned": state.pinned,
+        "held": state.hold is not None,
+    }

@@ -1,0 +1,168 @@
+"""What calls return."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, computed_field
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class _Remembered(Result):
+    id: str
+    text: str
+    recorded_at: datetime
+    metadata: dict[str, Any]
+    strength: float
+    importance: float
+    confidence: float
+    access_count: int
+    last_accessed: datetime | None
+    archived: bool
+    pinned: bool
+    held: bool
+
+
+class Fact(_Remembered):
+    """One value of a slot, true over [valid_from, valid_to). An unknown start or an open end is None."""
+
+    subject: str
+    predicate: str
+    object: str
+    scope: str | None
+    valid_from: datetime | None
+    valid_to: datetime | None
+    superseded_by: str | None
+    retracted: bool
+    episode_ids: list[str]
+
+
+class Episode(_Remembered):
+    """One message, as it was said."""
+
+    speaker: str
+    role: str
+    session: str | None
+    at: datetime
+
+
+class Explanation(Result):
+    """Why a hit ranks where it does: each signal's part of the score, and the facts that led to it."""
+
+    parts: dict[str, float]
+    path: list[str] = []
+
+
+class Hit(Result):
+    """One result of a search. `outdated`: the fact has ended, or the episode states one that has."""
+
+    id: str
+    kind: Literal["fact", "episode"]
+    text: str
+    score: float
+    strength: float
+    fact: Fact | None = None
+    episode: Episode | None = None
+    outdated: bool
+    explanation: Explanation
+
+    @property
+    def memory(self) -> Fact | Episode:
+        """Its fact or its episode, whichever it has."""
+        memory = self.fact or self.episode
+        assert memory is not None
+        return memory
+
+
+class AddResult(Result):
+    """What a write did. `added` includes facts that were born ended."""
+
+    episodes: list[Episode] = []
+    added: list[Fact] = []
+    confirmed: list[Fact] = []
+    ended: list[Fact] = []
+
+
+class ChangeReport(Result):
+    """What a merge, an alias or new settings did to the facts. `joined` holds ids that are now another's."""
+
+    added: list[Fact] = []
+    ended: list[Fact] = []
+    reopened: list[Fact] = []
+    changed: list[Fact] = []
+    joined: list[str] = []
+
+
+class ErasureReport(Result):
+    """Ids of what was erased, blanked, or spared by a hold, and of episodes that still name it."""
+
+    episodes: list[str] = []
+    facts: list[str] = []
+    blanked: list[str] = []
+    reopened: list[Fact] = []
+    still_mentioned_in: list[str] = []
+    held: list[str] = []
+    dry_run: bool = False
+
+
+class Counts(Result):
+    facts: int = 0
+    episodes: int = 0
+
+
+class TickReport(Result):
+    """How many memories had their stored strength refreshed, were archived, and were deleted."""
+
+    decayed: Counts
+    archived: Counts
+    forgotten: Counts
+    dry_run: bool = False
+
+
+class DatabaseTickReport(TickReport):
+    """The totals of every namespace, and the error of each one that failed."""
+
+    failed: dict[str, str] = {}
+
+
+class ConsolidationReport(Result):
+    """`fused` maps each duplicate's id to the one kept; `capped` were archived; `insights` are new texts."""
+
+    fused: dict[str, str] = {}
+    capped: list[str] = []
+    insights: list[str] = []
+    dry_run: bool = False
+
+
+class CheckReport(Result):
+    """The broken invariants that remain, and those that a repair mended."""
+
+    problems: list[str] = []
+    repaired: list[str] = []
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def ok(self) -> bool:
+        return not self.problems
+
+
+class Stats(Result):
+    """A namespace in figures. `unconfirmed` lists strong facts that nobody has repeated for long."""
+
+    namespace: str
+    entities: int
+    claims: int
+    current_facts: int
+    total: Counts
+    archived: Counts
+    pinned: Counts
+    held: Counts
+    unconfirmed: list[Fact]
+
+
+Signal = Literal["unhelpful", "outdated", "wrong"]
+# Called with the amount done, and the total if that is known.
+Progress = Callable[[int, int | None], object]

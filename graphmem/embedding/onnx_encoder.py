@@ -1,0 +1,105 @@
+"""The default model on ONNX Runtime: its published weights at full precision, without torch."""
+
+import json
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from graphmem.assets.cache import cached
+from graphmem.assets.folders import cache_folder
+from graphmem.assets.notices import say
+
+REVISION = "ffb93f3bd4047442299a41ebb6fa998a38507c52"
+GRAPH_VERSION = 1  # Raise it when onnx_graph.py changes, so that cached graphs are built again.
+MAX_TOKENS = 512
+BATCH_TOKENS = 512  # Larger batches were no faster, and take more memory.
+QUERY_THREADS = 4  # One short text has too little work for more.
+
+
+class OnnxEncoder:
+    """Safe to call from several threads at once."""
+
+    def __init__(self, model: str) -> None:
+        name = f"{model.rpartition('/')[2]}-{REVISION[:8]}-onnx{GRAPH_VERSION}"
+        folder = cached(name, lambda empty: _convert(model, empty))
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._session = _session(folder / "model.onnx")
+        self._dimensions = self._session.get_outputs()[0].shape[-1]
+
+    def encode(self, texts: list[str], kind: str | None) -> NDArray[np.float32]:
+        """The model has no prompts of its own, so `kind` changes nothing."""
+        tokens = [self._tokenizer.encode(text).ids for text in texts]
+        vectors = np.empty((len(texts), self._dimensions), np.float32)
+
+        def fill(rows: list[int]) -> None:
+            vectors[rows] = self._run(np.array([tokens[row] for row in rows], np.int64))
+
+        batches = list(_batches(tokens))
+        if len(batches) == 1:
+            fill(batches[0])
+        else:
+            # Whole batches side by side keep the cores busier than threads within each operator do.
+            with ThreadPoolExecutor(_cores()) as pool:
+                list(pool.map(fill, batches))
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors
+
+    def _run(self, tokens: NDArray[np.int64]) -> NDArray[np.float32]:
+        positions = np.tile(np.arange(tokens.shape[1], dtype=np.int64), (len(tokens), 1))
+        means: NDArray[np.float32] = self._session.run(None, {"tokens": tokens, "positions": positions})[0]
+        return means
+
+
+def _batches(tokens: list[list[int]]) -> Iterator[list[int]]:
+    """Rows of exactly one length, so that nothing is padded or masked."""
+    by_length = defaultdict(list)
+    for row, ids in enumerate(tokens):
+        by_length[len(ids)].append(row)
+    for length, rows in sorted(by_length.items(), reverse=True):
+        size = max(1, BATCH_TOKENS // length)
+        for start in range(0, len(rows), size):
+            yield rows[start : start + size]
+
+
+def _cores() -> int:
+    """Those that we may use, or fewer if `OMP_NUM_THREADS` says so, as it would for torch."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    wanted = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, min(usable, int(wanted))) if wanted.isdecimal() else usable
+
+
+def _session(graph: Path) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()  # For a program that imported it before we set the variable.
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(QUERY_THREADS, _cores())
+    options.enable_mem_pattern = False  # It would keep a plan for every shape of batch.
+    # A spinning thread would take a core from Neo4j just when the vector is sent to it.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def _convert(model: str, folder: Path) -> None:
+    from huggingface_hub import hf_hub_download
+    from safetensors.numpy import load_file
+
+    from graphmem.embedding.onnx_graph import mean_pooled_bert
+
+    def file(name: str) -> Path:
+        return Path(hf_hub_download(model, name, revision=REVISION, cache_dir=cache_folder() / "models"))
+
+    say(f"downloading {model} into {cache_folder() / 'models'}")
+    graph = mean_pooled_bert(
+        json.loads(file("config.json").read_bytes()), load_file(file("model.safetensors"))
+    )
+    (folder / "model.onnx").write_bytes(graph.SerializeToString())
+    shutil.copyfile(file("tokenizer.json"), folder / "tokenizer.json")

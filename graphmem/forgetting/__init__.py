@@ -1,1 +1,0 @@
-"""Strength: how memories fade, are reinforced, archived and consolidated."""

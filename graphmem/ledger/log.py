@@ -1,0 +1,75 @@
+"""Reading the claim log."""
+
+from collections.abc import Iterable, Sequence
+
+from graphmem.core.claims import LoggedClaim
+from graphmem.core.identity import pair_key
+from graphmem.core.records import StoredFact
+from graphmem.store.views import View
+
+
+def find_claims(
+    view: View,
+    *,
+    ids: Iterable[str] = (),
+    slots: Iterable[str] = (),
+    pairs: Iterable[str] = (),
+    entities: Iterable[str] = (),
+    episodes: Iterable[str] = (),
+) -> list[LoggedClaim]:
+    """The claims that match any of these, in the order they were recorded."""
+    given = {"ids": ids, "slots": slots, "pairs": pairs, "entities": entities, "episodes": episodes}
+    lists = {name: list(set(items)) for name, items in given.items()}
+    rows = view.run("store/find_claims", **lists)[0]["claims"] if any(lists.values()) else []
+    return in_recorded_order(map(LoggedClaim.of, rows))
+
+
+def scan_claims(
+    view: View,
+    *,
+    predicates: Sequence[str] | None = None,
+    tags: Sequence[str] | None = None,
+    pattern: str | None = None,
+) -> list[LoggedClaim]:
+    """All of a namespace's claims that pass these filters."""
+    pages = view.pages("store/list_claims", predicates=predicates, tags=tags, pattern=pattern)
+    return in_recorded_order(
+        claim for rows in pages for claim in find_claims(view, ids=(row["id"] for row in rows))
+    )
+
+
+def alias_claims(view: View) -> list[LoggedClaim]:
+    return in_recorded_order(map(LoggedClaim.of, view.run("store/read_aliases")[0]["claims"]))
+
+
+def claims_of(view: View, facts: Sequence[StoredFact]) -> list[LoggedClaim]:
+    """The claims that state these facts, and those of their own lanes that ended them."""
+    ids = {fact.id for fact in facts}
+    pairs = (pair_key(fact.subject_id, fact.object_id) for fact in facts)
+    return [claim for claim in find_claims(view, pairs=pairs) if claim.fact in ids]
+
+
+def implied_stops(view: View, claims: Iterable[LoggedClaim]) -> list[LoggedClaim]:
+    """The stops that follow from these claims naming what they replace."""
+    return find_claims(view, ids=(f"{claim.id}-stop" for claim in claims if claim.kind == "assert"))
+
+
+def in_recorded_order(claims: Iterable[LoggedClaim]) -> list[LoggedClaim]:
+    return sorted(claims, key=lambda claim: (claim.seq, claim.part))
+
+
+def stops_left_by(
+    view: View, facts: Sequence[StoredFact], removed: Sequence[LoggedClaim]
+) -> list[LoggedClaim]:
+    """The stops that would go on naming these facts' values once nothing asserts them."""
+    gone = {claim.id for claim in removed}
+    pairs = (pair_key(fact.subject_id, fact.object_id) for fact in facts)
+    rest = [claim for claim in find_claims(view, pairs=pairs) if claim.id not in gone]
+    asserted = {
+        (claim.pair, name) for claim in rest if claim.kind == "assert" for name in (claim.predicate, None)
+    }
+    return [
+        claim
+        for claim in rest
+        if claim.kind != "assert" and not claim.fact and (claim.pair, claim.predicate) not in asserted
+    ]

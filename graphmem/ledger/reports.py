@@ -1,0 +1,54 @@
+"""Telling the caller what a committed plan did."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from graphmem.core.reconcile import Revision
+from graphmem.core.results import AddResult, ChangeReport, Episode, Fact
+from graphmem.ledger.planning import Plan
+from graphmem.store.memories import public_facts, read_facts
+from graphmem.store.views import Write
+
+
+def revised_facts(write: Write, plan: Plan, wanted: Callable[[Revision], bool]) -> list[Fact]:
+    facts = [revision.fact for revision in plan.revisions if wanted(revision)]
+    # Which fact took over is known only to the store.
+    succeeded = {each.id: each for each in read_facts(write, (fact.id for fact in facts if fact.successor))}
+    return public_facts(write, (succeeded.get(fact.id, fact) for fact in facts))
+
+
+def add_result(write: Write, plan: Plan, episodes: Sequence[Episode] = ()) -> AddResult:
+    return AddResult(
+        episodes=list(episodes),
+        added=revised_facts(write, plan, lambda each: each.newly_stated and not each.origins),
+        confirmed=revised_facts(write, plan, lambda each: each.newly_stated and bool(each.origins)),
+        ended=revised_facts(write, plan, lambda each: each.ended),
+    )
+
+
+def change_report(write: Write, plan: Plan) -> ChangeReport:
+    def only_changed(each: Revision) -> bool:
+        return each.before not in (None, each.fact) and not (each.ended or each.reopened)
+
+    return ChangeReport(
+        added=revised_facts(write, plan, lambda each: each.before is None),
+        ended=revised_facts(write, plan, lambda each: each.before is not None and each.ended),
+        reopened=revised_facts(write, plan, lambda each: each.before is not None and each.reopened),
+        changed=revised_facts(write, plan, only_changed),
+        joined=[fact.id for fact in plan.dropped],
+    )
+
+
+def combined(results: Iterable[AddResult]) -> AddResult:
+    """Several batches' results as if they had been one: each fact as it is at the end."""
+    episodes: dict[str, Episode] = {}
+    latest: dict[str, Fact] = {}
+    ids: dict[str, dict[str, None]] = {"added": {}, "confirmed": {}, "ended": {}}
+    for result in results:
+        episodes |= {episode.id: episode for episode in result.episodes}
+        for outcome, members in ids.items():
+            for fact in getattr(result, outcome):
+                latest[fact.id] = fact
+                if fact.id not in ids["added"]:
+                    members[fact.id] = None
+    facts = {outcome: [latest[id] for id in members] for outcome, members in ids.items()}
+    return AddResult(episodes=list(episodes.values()), **facts)

@@ -1,0 +1,1 @@
+"""What keeps a store healthy: the tick, consolidation, reinforcement, checks and re-embedding."""

@@ -1,1 +1,0 @@
-"""Reads that rank nothing and change nothing: lists, histories and totals."""

@@ -1,0 +1,108 @@
+"""Facts and episodes in a stable order, a page at a time."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from graphmem.core.records import StoredEpisode, StoredFact
+from graphmem.core.vocabulary import Rule
+from graphmem.errors import NotFoundError
+from graphmem.ledger.entities import Aliases, entities_called
+from graphmem.ledger.hindsight import known_facts
+from graphmem.ledger.log import alias_claims, find_claims, scan_claims
+from graphmem.retrieval.selection import Selection
+from graphmem.store import memories
+from graphmem.store.connection import Row
+from graphmem.store.views import View
+
+T = TypeVar("T")
+_MADE_ID = re.compile(r"e-[0-9a-f]{22}")
+
+
+def list_facts(
+    view: View,
+    subject: str | None,
+    predicate: str | None,
+    selection: Selection,
+    limit: int | None,
+    after: str,
+) -> list[StoredFact]:
+    rule = view.rules.vocabulary.rule(predicate) if predicate else None
+    entities = None if subject is None else [entity.id for entity in entities_called(view, subject)]
+    if selection.known_at:
+        return [fact for fact in _known(view, subject, entities, rule, selection) if fact.id > after][:limit]
+    filters: dict[str, Any] = {
+        "predicate": rule and rule.name,
+        "begun_by": selection.begun_by(view.now),
+        "holds_at": selection.holds_at(view.now),
+        "archived": selection.archived,
+        "tags": selection.tags,
+    }
+    if entities is None:
+        pages = view.pages("store/list_facts", after=after, limit=limit, **filters)
+        return _loaded(pages, lambda rows: memories.read_facts(view, (row["id"] for row in rows)))
+    inverted = bool(rule and rule.inverted)
+    filters |= {"entities": entities, "outgoing": not inverted, "incoming": inverted}
+    pages = view.pages("store/list_entity_facts", after=after, limit=limit, **filters)
+    facts = _loaded(pages, lambda rows: memories.read_facts(view, (row["id"] for row in rows)))
+    return [
+        _flipped(view, fact) if len(fact.slots) > 1 and fact.subject_id not in entities else fact
+        for fact in facts
+    ]
+
+
+def _known(
+    view: View, subject: str | None, entities: Sequence[str] | None, rule: Rule | None, selection: Selection
+) -> Iterator[StoredFact]:
+    known_at = selection.known_at or view.now
+    if entities is None:
+        facts = known_facts(view, known_at, scan_claims(view), complete=True)
+    else:
+        slots = (slot for claim in find_claims(view, entities=entities) for slot in claim.slots)
+        facts = known_facts(view, known_at, find_claims(view, slots=slots))
+    aliases = Aliases(claim for claim in alias_claims(view) if claim.recorded_at <= known_at)
+    for fact in facts:
+        if not selection.admits(fact, view.now) or (rule and fact.predicate != rule.name):
+            continue
+        side = fact.object if rule and rule.inverted else fact.subject
+        if subject is None or aliases.key(side) == aliases.key(subject):
+            yield fact
+        elif len(fact.slots) > 1 and aliases.key(fact.object) == aliases.key(subject):
+            yield _flipped(view, fact)
+
+
+def _flipped(view: View, fact: StoredFact) -> StoredFact:
+    """A symmetric fact, read from its other side."""
+    text = view.rules.vocabulary.sentence(fact.object, fact.predicate, fact.subject, fact.scope)
+    return replace(fact, subject=fact.object, object=fact.subject, text=text)
+
+
+def list_episodes(
+    view: View, selection: Selection, limit: int | None, after: str | None
+) -> list[StoredEpisode]:
+    filters = {"archived": selection.archived, "tags": selection.tags, "insights": False, "pattern": None}
+    pages = view.pages("store/list_episodes", after=_position(view, after), limit=limit, **filters)
+    return _loaded(pages, lambda rows: memories.read_episodes(view, (row["episode"] for row in rows)))
+
+
+def _position(view: View, id: str | None) -> str:
+    if id is None:
+        return ""
+    if found := memories.read_episodes(view, [id]):
+        return found[0].position
+    if _MADE_ID.fullmatch(id):
+        return id
+    raise NotFoundError(f"after is {id!r}, and no episode has that id. Give the last one that still exists.")
+
+
+def _loaded(pages: Iterator[list[Row]], load: Callable[[list[Row]], list[T]]) -> list[T]:
+    return [memory for rows in pages for memory in load(rows)]
+
+
+def slot_history(view: View, fact: StoredFact) -> list[StoredFact]:
+    rows = view.run("store/list_slot_facts", slots=fact.slots)
+    facts = memories.read_facts(view, (row["id"] for row in rows))
+    return sorted(
+        facts, key=lambda each: (each.valid_from is not None, each.position, each.valid_to, each.id)
+    )

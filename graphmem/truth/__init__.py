@@ -1,1 +1,0 @@
-"""The claim log, and the facts that are computed from it."""

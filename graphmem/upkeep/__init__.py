@@ -1,1 +1,0 @@
-"""Keeping a database sound: checking, repairing and re-embedding."""
