@@ -53,6 +53,8 @@ class LoggedClaim:
     # Shared by the claims that were retracted together. After `correct`, it is the new claim's id.
     retraction: str | None = None
     retracted_at: datetime | None = None
+    # The extractor that read it. None if a caller stated it, or release 1 read it.
+    extractor: str | None = None
 
     # Derived. The entities and the predicate read in the canonical direction; a missing object is "".
     subject_id: str = ""

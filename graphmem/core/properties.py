@@ -18,6 +18,7 @@ TIMES = frozenset(
         "strength_since",
         "valid_from",
         "valid_to",
+        "withdrawn_at",
     }
 )
 

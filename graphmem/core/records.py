@@ -3,10 +3,10 @@
 import json
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, field, fields
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
 from typing import Any, Self
 
-from graphmem.core.identity import tags, thread_key
+from graphmem.core.identity import digest, tags, thread_key
 from graphmem.core.properties import time, values
 from graphmem.core.protocol import Message
 from graphmem.core.results import Episode, Fact
@@ -98,6 +98,13 @@ class StoredEpisode:
     blanked: bool | None = None
     # For an insight, the memories that it is drawn from.
     sources: list[str] | None = None
+    # The speaker's seconds east of UTC, if the time came with a zone. `at` itself is in UTC.
+    utc_offset: int | None = None
+    # The file that it was imported from.
+    source: str | None = None
+    # When its text was edited or left its file, and the episode that holds the new text.
+    withdrawn_at: datetime | None = None
+    replaced_by: str | None = None
 
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> Self:
@@ -106,16 +113,22 @@ class StoredEpisode:
     def properties(self, policy: Policy, now: datetime) -> dict[str, Any]:
         own = {name: getattr(self, name) for name in _EPISODE_FIELDS}
         thread = None if self.sources else thread_key(self.session)
-        return own | {"thread": thread, "tags": self.tags} | self.state.properties(policy, now)
+        keys = {"thread": thread, "tags": self.tags, "source_key": self.source and digest(self.source)}
+        return own | keys | self.state.properties(policy, now)
 
     @property
     def tags(self) -> list[str]:
         return tags({"speaker": self.speaker, "session": self.session}, json.loads(self.metadata))
 
     @property
+    def local_at(self) -> datetime:
+        """When it was said, on the speaker's own clock."""
+        return self.at.astimezone(timezone(timedelta(seconds=self.utc_offset))) if self.utc_offset else self.at
+
+    @property
     def message(self) -> Message:
         return Message(
-            id=self.id, text=self.text, at=self.at, speaker=self.speaker, role=self.role, session=self.session
+            id=self.id, text=self.text, at=self.local_at, speaker=self.speaker, role=self.role, session=self.session
         )
 
     def confidence(self, policy: Policy, now: datetime) -> float:
