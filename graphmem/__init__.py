@@ -19,6 +19,7 @@ from graphmem.errors import (
 )
 
 if TYPE_CHECKING:
+    from graphmem.core.identity import digest
     from graphmem.core.protocol import Claim, Context, Extraction, Extractor, KnownFact, Message
     from graphmem.core.results import (
         AddResult,
@@ -94,11 +95,13 @@ __all__ = [
     "TickReport",
     "UnavailableError",
     "Vocabulary",
+    "digest",
 ]
 
 # Each module is imported on the first use of one of its names, which keeps `import graphmem` quick.
 # The results that are not listed are in graphmem.core.results.
 _MODULES = {
+    "graphmem.core.identity": ("digest",),
     "graphmem.integrations.async_memory": ("AsyncMemory",),
     "graphmem.integrations.async_subscription": ("AsyncSubscription",),
     "graphmem.integrations.langgraph": ("LangGraphStore",),

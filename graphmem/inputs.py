@@ -2,12 +2,14 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime, time
 from numbers import Real
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
+from dateutil.relativedelta import relativedelta
 from pydantic import ValidationError
 
 from graphmem import limits
@@ -17,6 +19,8 @@ T = TypeVar("T")
 Time = datetime | date | str
 # What an open fact stores as its end, since the vector index cannot filter on "null or later".
 OPEN = datetime(9999, 12, 31, tzinfo=UTC)
+# Speakers whose words are kept, and state no fact.
+MACHINE_ROLES = frozenset({"assistant", "system", "tool"})
 
 
 def instant(value: Time, what: str) -> datetime:
@@ -36,6 +40,17 @@ def instant(value: Time, what: str) -> datetime:
     if utc >= OPEN:
         raise InvalidInputError(f"{what} must be before 9999-12-31. Leave an end out to keep a fact open.")
     return utc
+
+
+def period(value: Time, what: str) -> tuple[datetime, datetime]:
+    """The start and the end of a whole year ("2019"), month ("2019-03") or day, or of one microsecond."""
+    written = value.strip() if isinstance(value, str) else str(value) if isinstance(value, date) else ""
+    if re.fullmatch(r"\d{4}(-\d\d){0,2}", written):
+        start = instant(written + "-01" * (2 - written.count("-")), what)
+        length = (relativedelta(years=1), relativedelta(months=1), relativedelta(days=1))[written.count("-")]
+    else:
+        start, length = instant(value, what), relativedelta(microseconds=1)
+    return start, OPEN if start >= OPEN - length else start + length
 
 
 def optional_instant(value: Time | None, what: str) -> datetime | None:

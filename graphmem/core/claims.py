@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Literal, Self
 
 from graphmem import inputs
@@ -55,6 +55,8 @@ class LoggedClaim:
     retracted_at: datetime | None = None
     # The extractor that read it. None if a caller stated it, or release 1 read it.
     extractor: str | None = None
+    # Seconds east of UTC of the clock on which `valid_from` was meant.
+    utc_offset: int | None = None
 
     # Derived. The entities and the predicate read in the canonical direction; a missing object is "".
     subject_id: str = ""
@@ -122,6 +124,7 @@ class Source:
 def logged(claim: Claim, source: Source, id: str | None = None) -> list[LoggedClaim]:
     """The claim, after the stop that its `replaces` implies."""
     _check(claim)
+    said_at, offset = source.said_at.astimezone(UTC), (claim.valid_from or source.said_at).utcoffset()
     main = LoggedClaim(
         id=id or new_claim_id(),
         kind=claim.kind,
@@ -131,8 +134,9 @@ def logged(claim: Claim, source: Source, id: str | None = None) -> list[LoggedCl
         scope=claim.scope and claim.scope.strip(),
         subject_kind=claim.subject_kind,
         object_kind=claim.object_kind,
-        said_at=source.said_at,
-        recorded_at=source.said_at,
+        said_at=said_at,
+        recorded_at=said_at,
+        utc_offset=int(offset.total_seconds()) if offset else None,
         confidence=claim.confidence,
         importance=source.importance if claim.importance is None else claim.importance,
         episode=source.episode,
@@ -140,7 +144,7 @@ def logged(claim: Claim, source: Source, id: str | None = None) -> list[LoggedCl
         resolved_through=[each for each in claim.resolved_through if each != source.episode] or None,
         metadata=json.dumps(source.metadata, ensure_ascii=False),
         tags=source.tags,
-        **_interval(claim, source.said_at),
+        **_interval(claim, said_at),
     )
     if claim.kind != "assert" or main.aside or not claim.replaces:
         return [main]

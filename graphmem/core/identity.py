@@ -33,6 +33,7 @@ def entity_key(name: str) -> str:
 
 
 def digest(*parts: object) -> str:
+    """A short key for JSON values of any size, which is the same in every release."""
     return blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=12).hexdigest()
 
 

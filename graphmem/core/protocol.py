@@ -6,9 +6,10 @@ from typing import Any, Literal, Protocol, runtime_checkable
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
+from graphmem import inputs
 from graphmem.core.vocabulary import Kind, Vocabulary
 
-MACHINE_ROLES = frozenset({"assistant", "system", "tool"})
+MACHINE_ROLES = inputs.MACHINE_ROLES
 
 
 class Message(BaseModel):

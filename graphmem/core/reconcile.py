@@ -120,6 +120,7 @@ def derived(interval: Interval, id: str, names: Mapping[str, str], rules: Rules)
         slots=first.slots,
         position=interval.position,
         valid_from=interval.start,
+        utc_offset=first.utc_offset,
         valid_to=interval.end or OPEN,
         recorded_at=min(claim.recorded_at for claim in sources),
         confirmed_at=confirmed_at,

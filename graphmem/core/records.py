@@ -45,6 +45,8 @@ class StoredFact:
     successor: str | None = None
     superseded_by: str | None = field(default=None, compare=False)
     former_ids: list[str] | None = None
+    # That of its first claim.
+    utc_offset: int | None = None
     # The sources of the duplicates that were fused into it.
     fused_sources: list[str] = field(default_factory=list, compare=False)
 
@@ -123,12 +125,19 @@ class StoredEpisode:
     @property
     def local_at(self) -> datetime:
         """When it was said, on the speaker's own clock."""
-        return self.at.astimezone(timezone(timedelta(seconds=self.utc_offset))) if self.utc_offset else self.at
+        return (
+            self.at.astimezone(timezone(timedelta(seconds=self.utc_offset))) if self.utc_offset else self.at
+        )
 
     @property
     def message(self) -> Message:
         return Message(
-            id=self.id, text=self.text, at=self.local_at, speaker=self.speaker, role=self.role, session=self.session
+            id=self.id,
+            text=self.text,
+            at=self.local_at,
+            speaker=self.speaker,
+            role=self.role,
+            session=self.session,
         )
 
     def confidence(self, policy: Policy, now: datetime) -> float:
@@ -140,6 +149,7 @@ class StoredEpisode:
             role=self.role,
             session=self.session,
             at=self.at,
+            sequence=self.seq,
             **_remembered(self, policy, now),
         )
 
@@ -172,4 +182,5 @@ def _remembered(memory: Stored, policy: Policy, now: datetime) -> dict[str, Any]
         "archived": state.archived_at is not None,
         "pinned": state.pinned,
         "held": state.hold is not None,
+        "utc_offset": memory.utc_offset,
     }

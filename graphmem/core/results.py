@@ -1,7 +1,7 @@
 """What calls return."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, time, timedelta, timezone
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, computed_field
@@ -24,6 +24,13 @@ class _Remembered(Result):
     archived: bool
     pinned: bool
     held: bool
+    # The speaker's seconds east of UTC, if the time came with a zone.
+    utc_offset: int | None = None
+
+    def local(self, moment: datetime) -> datetime:
+        """One of its times, on the speaker's clock."""
+        zone = timezone(timedelta(seconds=self.utc_offset or 0))
+        return moment.astimezone(zone) if datetime.min.year < moment.year < datetime.max.year else moment
 
 
 class Fact(_Remembered):
@@ -39,6 +46,12 @@ class Fact(_Remembered):
     retracted: bool
     episode_ids: list[str]
 
+    @property
+    def local_interval(self) -> tuple[datetime | None, datetime | None]:
+        """`valid_from` and `valid_to` on the speaker's clock. An end that was given as a bare date stays."""
+        start, end = self.valid_from, self.valid_to
+        return start and self.local(start), end and (end if end.time() == time() else self.local(end))
+
 
 class Episode(_Remembered):
     """One message, as it was said."""
@@ -47,6 +60,8 @@ class Episode(_Remembered):
     role: str
     session: str | None
     at: datetime
+    # Rises with each write to the namespace, whatever the clients' clocks say.
+    sequence: int = 0
 
 
 class Explanation(Result):
@@ -68,6 +83,11 @@ class Hit(Result):
     episode: Episode | None = None
     outdated: bool
     explanation: Explanation
+    namespace: str = ""
+    # Of an outdated episode, the facts that have ended. What else it says may still hold.
+    ended: list[Fact] = []
+    # The text, or of a long one the part that matches the query.
+    excerpt: str = ""
 
     @property
     def memory(self) -> Fact | Episode:

@@ -33,7 +33,7 @@ class Outcome:
         if episode.role in MACHINE_ROLES:
             return []
         importance = episode.state.stated_importance
-        source = Source(episode.at, importance, episode.id, json.loads(episode.metadata), episode.tags)
+        source = Source(episode.local_at, importance, episode.id, json.loads(episode.metadata), episode.tags)
         said = [
             claim.model_copy(update={"importance": None}) if episode.rated else claim
             for claim in self.extraction.claims

@@ -65,7 +65,8 @@ def interface():
 
 def offered():
     for name in (*graphmem.__all__, "LangGraphStore"):
-        yield from class_lines(name, getattr(graphmem, name))
+        value = getattr(graphmem, name)
+        yield from (class_lines if inspect.isclass(value) else function_lines)(name, value)
     yield from class_lines("local.LocalServer", LocalServer)
     yield from command_lines("graphmem", typer.main.get_command(app))
     for name, tool in TOOLS.items():
