@@ -1,0 +1,3 @@
+// Drop the index $name. What it indexes stays.
+CYPHER 25
+DROP INDEX $name IF EXISTS
