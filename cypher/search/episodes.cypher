@@ -3,7 +3,8 @@
 // for the Lucene query `words`, those with the `ids`, a few that mention one of the `entities`, and the turns
 // around the $leading ones of each kind. Each was said by $said_by and recorded by $known_at, is active
 // unless $archived, has all the `tags`, and could have the $confidence.
-// A text of more than $characters is given as those of the `stems` that it holds. A fact has ended by $moment.
+// A text of more than $characters is given as the query's words that it holds: each of the `stems` is a word's start
+// and the word. A fact has ended by $moment.
 // What is in backticks is a key of $asked: Neo4j would plan again for each size of a list or text parameter.
 CYPHER 25
 LET nearest = COLLECT {
@@ -58,7 +59,7 @@ RETURN size(nearest) AS reached, COLLECT {
     e.id,
     CASE WHEN size(text) <= $characters THEN text
     ELSE head([lower IN [toLower(text)] | reduce(held = '', stem IN $asked.stems |
-      CASE WHEN lower CONTAINS stem THEN held + ' ' + stem ELSE held END)]) END,
+      CASE WHEN lower CONTAINS stem[0] THEN held + ' ' + stem[1] ELSE held END)]) END,
     similarity, e.at.epochSeconds,
     e.strength_base, CASE WHEN NOT e.pinned THEN e.strength_since.epochSeconds END, e.half_life,
     size(text), e.speaker, e.role, e.thread, e.importance, head([(before)-[:NEXT]->(e) | before.id]), e.sources,

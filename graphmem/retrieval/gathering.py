@@ -14,7 +14,7 @@ from graphmem.retrieval.episode_signals import TOLD_AFTER, TOLD_BEFORE
 from graphmem.retrieval.query import DAWN, Query
 from graphmem.retrieval.request import Request
 from graphmem.retrieval.walk import HOPS
-from graphmem.retrieval.words import stems
+from graphmem.retrieval.words import shared_start, stems
 from graphmem.store.connection import Row, wire_vector
 from graphmem.store.header import Header
 from graphmem.store.space import Space
@@ -111,9 +111,7 @@ class Gatherer:
             asked=self._asked(breadth, ids)
             | {
                 "entities": [id for id, (_, end) in self.pool.named.items() if end],
-                "stems": [
-                    term if word.startswith(term) else word for term, (word, _) in self._query.terms.items()
-                ],
+                "stems": [[shared_start(word), word] for word, _ in self._query.terms.values()],
             },
             worded=breadth.worded,
             leading=breadth.leading,

@@ -5,7 +5,10 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
+from os.path import commonprefix
 from typing import Any
+
+from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
 
 from graphmem.core.identity import name_key
 
@@ -14,13 +17,6 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 # A run of such a script, or a word with the symbols that make another name of it: C, C++ and C#.
 WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff])+(?:[+#]+(?!\w))?")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_SUFFIXES = (
-    (re.compile(r"(?<=\w\w)i(?:es|ed)$"), "y"),
-    (re.compile(r"(?<=\w\w[^su])s$"), ""),
-    (re.compile(r"(?<=\w{3})(?:ing|ed)$|(?<=\w{4})(?:ation|ion|ment|ship|ness|ly|er)$"), ""),
-    (re.compile(r"(?<=\w{3})e$"), ""),
-    (re.compile(r"(?<=\w\w)(\w)\1$"), r"\1"),
-)
 
 
 @cache
@@ -69,11 +65,14 @@ def words(text: str) -> list[str]:
 @lru_cache(maxsize=2**16)
 def stem(word: str) -> str:
     """A key that the forms of a word share: paint, paints, painted and painting."""
-    word = _base_forms().get(word, word)
-    if word.isalpha():
-        for suffix, replacement in _SUFFIXES:
-            word = suffix.sub(replacement, word)
-    return word
+    # A stemmer keeps the word that it works on, so threads cannot share one.
+    return str(EnglishStemmer().stemWord(_base_forms().get(word, word)))
+
+
+def shared_start(word: str) -> str:
+    """The letters that its regular forms start with: "cit" for city and cities."""
+    start = commonprefix([word, stem(word).removesuffix("i").removesuffix("e")])
+    return start if len(start) > 2 else word
 
 
 def stems(text: str) -> frozenset[str]:
