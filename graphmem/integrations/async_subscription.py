@@ -4,9 +4,8 @@ import asyncio
 import time
 from typing import Self
 
-from graphmem import Hit
+from graphmem import Hit, Subscription
 from graphmem.errors import InvalidInputError
-from graphmem.retrieval.subscription import POLL_SECONDS, Subscription
 
 
 class AsyncSubscription:
@@ -46,7 +45,7 @@ class AsyncSubscription:
         while (hit := await self._look()) is None:
             if self.closed or (left := deadline - time.monotonic()) <= 0:
                 break
-            await asyncio.sleep(min(POLL_SECONDS, left))
+            await asyncio.sleep(min(Subscription.POLL_SECONDS, left))
         return hit
 
     async def _look(self) -> Hit | None:

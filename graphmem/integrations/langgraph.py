@@ -1,7 +1,6 @@
 """A LangGraph store whose items are episodes, so that facts are read from them and searches rank them."""
 
 import asyncio
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -9,12 +8,9 @@ from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
-from graphmem import Memory, limits
-from graphmem.core.identity import digest, where_tags
-from graphmem.core.records import StoredEpisode
-from graphmem.errors import HeldError, InvalidInputError, NotFoundError
+from graphmem import Episode, Memory, digest, limits
+from graphmem.errors import InvalidInputError, NotFoundError
 from graphmem.integrations.item_values import matches, wording
-from graphmem.store import memories
 
 try:
     from langgraph.store import base
@@ -67,13 +63,13 @@ class LangGraphStore(base.BaseStore):
         """The new episode is stored before the old one goes, so a failure loses nothing."""
         memory = self.memory(op.namespace)
         stale = _versions(memory, op.key)
-        if held := [episode for episode in stale if episode.state.hold is not None]:
-            raise HeldError(
-                f"The item {op.key!r} is under a legal hold ({held[0].state.hold}). Release it first."
-            )
+        for episode in stale:
+            if episode.held:
+                # This raises the HeldError, with the hold's reason, before anything is written.
+                memory.forget(episode.id, dry_run=True)
         if op.value is not None:
             text = "" if op.index is False else wording(op.value, self._selected(op))
-            created = _stored(stale[0])["created_at"] if stale else memory._space.now().isoformat()
+            created = _stored(stale[0])["created_at"] if stale else memory.now().isoformat()
             item = {"key": op.key, "value": op.value, "created_at": created, "indexed": bool(text)}
             # A tool's words state no fact.
             speaker = "user" if text else "tool"
@@ -138,15 +134,15 @@ def _session(key: str) -> str:
     return f"item-{digest(key)}"
 
 
-def _versions(memory: Memory, key: str | None) -> list[StoredEpisode]:
-    """The episodes of one key or of all, in the order of the counter, on which all clients agree."""
-    tags = [] if key is None else where_tags({"session": _session(key)})
-    episodes = (each for page in memories.all_episodes(memory._space.view(), tags=tags) for each in page)
-    return sorted((each for each in episodes if _stored(each)), key=lambda each: each.seq)
+def _versions(memory: Memory, key: str | None) -> list[Episode]:
+    """The episodes of one key or of all, in the order of their writes, on which all clients agree."""
+    where = None if key is None else {"session": _session(key)}
+    episodes = memory.episodes(where=where, include_archived=True)
+    return sorted(filter(_stored, episodes), key=lambda each: each.sequence)
 
 
-def _stored(episode: StoredEpisode) -> dict[str, Any]:
-    item: dict[str, Any] = json.loads(episode.metadata).get(_ITEM, {})
+def _stored(episode: Episode) -> dict[str, Any]:
+    item: dict[str, Any] = episode.metadata.get(_ITEM, {})
     return item
 
 

@@ -1,13 +1,13 @@
 """The tools as an MCP server over stdio."""
 
 import json
+import sys
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from graphmem.assets.notices import say
 from graphmem.errors import GraphMemError
 from graphmem.integrations.opening import LazyMemory
 from graphmem.integrations.tool_schemas import TOOLS
@@ -59,7 +59,7 @@ def _open_early(memory: LazyMemory) -> None:
     try:
         memory.get()
     except GraphMemError as error:
-        say(f"{error} Each tool call tries again.")
+        print(f"graphmem: {error} Each tool call tries again.", file=sys.stderr, flush=True)
 
 
 def _server(memory: LazyMemory, speaker: str) -> Server[Any]:

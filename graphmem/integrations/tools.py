@@ -8,7 +8,6 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from graphmem import AddResult, Episode, Fact, Memory, inputs, limits
-from graphmem.core.protocol import MACHINE_ROLES
 from graphmem.errors import GraphMemError, InvalidInputError
 from graphmem.integrations.tool_schemas import TOOLS, Feedback, Forget, History, Recall, Remember, Tool
 
@@ -23,7 +22,7 @@ class MemoryTools:
     def __init__(self, memory: Memory, *, speaker: str = "user") -> None:
         if not isinstance(memory, Memory):
             raise InvalidInputError(f"memory must be a graphmem.Memory, not {type(memory).__name__}.")
-        if inputs.text(speaker, "speaker", limits.ID_CHARACTERS).casefold() in MACHINE_ROLES:
+        if inputs.text(speaker, "speaker", limits.ID_CHARACTERS).casefold() in inputs.MACHINE_ROLES:
             raise InvalidInputError(f"What {speaker!r} says states no fact. Give a person's name, or 'user'.")
         self._memory, self._speaker = memory, speaker
 

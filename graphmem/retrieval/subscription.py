@@ -16,7 +16,6 @@ from graphmem.retrieval.search import Search
 from graphmem.store.space import Space
 
 MIN_SCORE = 0.3
-POLL_SECONDS = 0.2
 _SETTLING_SECONDS = 2.0
 _BATCH = 100
 # Whether a memory matches must not depend on what was written along with it.
@@ -32,6 +31,8 @@ class Subscription:
     It holds only its place in the namespace's counter, and asks for more while a caller waits. So nothing is
     lost or piled up between reads. Iteration ends when it is closed, which any thread may do.
     """
+
+    POLL_SECONDS = 0.2
 
     def __init__(self, space: Space, request: Request, min_score: float) -> None:
         self._space, self._min_score = space, inputs.share(min_score, "min_score") or 0.0
@@ -83,7 +84,7 @@ class Subscription:
                     return self._ready.popleft()
             if (left := deadline - time.monotonic()) <= 0:
                 break
-            self._closed.wait(min(POLL_SECONDS, left))
+            self._closed.wait(min(self.POLL_SECONDS, left))
         return None
 
     def _read_on(self) -> bool:
