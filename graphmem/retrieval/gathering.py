@@ -16,6 +16,7 @@ from graphmem.retrieval.request import Request
 from graphmem.retrieval.walk import HOPS
 from graphmem.retrieval.words import shared_start, stems
 from graphmem.store.connection import Row, wire_vector
+from graphmem.store.fallback import read_with_fallback
 from graphmem.store.header import Header
 from graphmem.store.space import Space
 from graphmem.store.views import View
@@ -100,8 +101,10 @@ class Gatherer:
         if period and breadth is not NARROW:
             since = max(period.start, DAWN + timedelta(seconds=TOLD_BEFORE)) - timedelta(seconds=TOLD_BEFORE)
             until = min(period.end, OPEN - timedelta(seconds=TOLD_AFTER)) + timedelta(seconds=TOLD_AFTER)
-        row = self.view.run(
+        row = read_with_fallback(
+            self._space.runtime.connection,
             "search/episodes",
+            space=self._space.key,
             **self._filters,
             **self._episode_window(),
             nearest=breadth.episodes,
@@ -179,7 +182,8 @@ class Gatherer:
     def _fact_row(self, breadth: Breadth, ids: Sequence[str], window: dict[str, Any]) -> Row:
         query = self._query
         try:
-            return self._space.runtime.connection.read(
+            return read_with_fallback(
+                self._space.runtime.connection,
                 "search/facts",
                 **(self._filters | window),
                 space=self._space.key,
