@@ -12,6 +12,7 @@ from graphmem.ledger.entities import Aliases, Entities, Entity
 from graphmem.ledger.log import scan_claims
 from graphmem.ledger.planning import Plan
 from graphmem.ledger.reach import Edit
+from graphmem.maintenance.indexes import index_problems, mend_indexes
 from graphmem.store import memories
 from graphmem.store.space import Space
 from graphmem.store.views import Write
@@ -23,8 +24,9 @@ Damage = Mapping[str, list[str]]
 def check(space: Space, *, repair: bool) -> CheckReport:
     """It holds the namespace's lock, so it sees one consistent state and writers wait."""
     if not repair:
-        return CheckReport(problems=space.write(lambda write: _inspect(write, repair=False), dry_run=True))
-    found = space.write(lambda write: _inspect(write, repair=True))
+        found = space.write(lambda write: _inspect(write, repair=False), dry_run=True)
+        return CheckReport(problems=found + index_problems(space))
+    found = space.write(lambda write: _inspect(write, repair=True)) + mend_indexes(space)
     read_again(space)
     left = check(space, repair=False).problems
     return CheckReport(problems=left, repaired=[problem for problem in found if problem not in left])

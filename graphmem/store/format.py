@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from graphmem.errors import FormatError
 from graphmem.store.connection import Connection, statement
+from graphmem.store.search_indexes import leave_binary_quantisation
 
 Migration = Callable[[Connection], None]
 SCHEMA_SCRIPTS = ("schema/constraints", "schema/indexes", "schema/search_indexes", "schema/await_indexes")
@@ -21,9 +22,15 @@ def _create(connection: Connection) -> None:
             connection.run_text(text, {}, write=True)
 
 
+def _to_format_2(connection: Connection) -> None:
+    for text in script_statements("schema/format_2"):
+        connection.run_text(text, {}, write=True)
+    leave_binary_quantisation(connection)
+
+
 # Step N takes a database from format N to N + 1. A step can be interrupted, or run by several clients at
 # once, so each must be idempotent. Released steps never change.
-MIGRATIONS: Sequence[Migration] = (_create,)
+MIGRATIONS: Sequence[Migration] = (_create, _to_format_2)
 FORMAT = len(MIGRATIONS)
 
 
