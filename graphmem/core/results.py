@@ -116,8 +116,13 @@ class ChangeReport(Result):
     joined: list[str] = []
 
 
+# Why a memory still has a name: a hold protects it, the name is in its id, it has a part of the name or a
+# longer word, or it has an erased value without stating it.
+Remnant = Literal["hold", "id", "similar", "value"]
+
+
 class ErasureReport(Result):
-    """Ids of what was erased, blanked, or spared by a hold, and of episodes that still name it."""
+    """Ids of what was erased, blanked, or spared by a hold, and of memories that still name it."""
 
     episodes: list[str] = []
     facts: list[str] = []
@@ -126,6 +131,11 @@ class ErasureReport(Result):
     still_mentioned_in: list[str] = []
     held: list[str] = []
     dry_run: bool = False
+    # For each id of `still_mentioned_in`.
+    reasons: dict[str, Remnant] = {}
+    # Those that the name was taken out of.
+    settings: list[Literal["goals", "policy", "schema"]] = []
+    in_namespace_name: bool = False
 
 
 class Counts(Result):

@@ -20,7 +20,7 @@ from graphmem.store.space import Space
 from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
 from graphmem.writing.batches import at_item
-from graphmem.writing.extracting import Outcome, context_for, read
+from graphmem.writing.extracting import BLANK, Outcome, context_for, read
 from graphmem.writing.facts import likely_texts
 from graphmem.writing.messages import Draft
 
@@ -152,8 +152,9 @@ def _distinct(drafts: Sequence[Draft]) -> list[Draft]:
 
 
 def _require_same(draft: Draft, stored: Message, dated: bool, blanked: bool) -> None:
-    """A text with erased words is not compared, and a time only if both were given."""
+    """Words that were erased are not compared, and a time only if both were given."""
     compared = ["speaker", "role", "session", *["text"] * (not blanked), *["at"] * (dated and draft.dated)]
+    compared = [name for name in compared if not (blanked and BLANK in str(getattr(stored, name)))]
     if differing := [name for name in compared if getattr(draft.message, name) != getattr(stored, name)]:
         problem = (
             f"The id {stored.id!r} already belongs to an episode with another {' and '.join(differing)}. "
