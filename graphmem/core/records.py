@@ -7,6 +7,7 @@ from datetime import datetime, timedelta, timezone
 from typing import Any, Self
 
 from graphmem.core.identity import digest, tags, thread_key
+from graphmem.core.lasting import lasts
 from graphmem.core.properties import time, values
 from graphmem.core.protocol import Message
 from graphmem.core.results import Episode, Fact
@@ -62,7 +63,8 @@ class StoredFact:
         return self.position <= moment < self.valid_to
 
     def confidence(self, policy: Policy, now: datetime) -> float:
-        return confidence(self.evidence, self.state.feedback, (now - self.confirmed_at) / _DAY, policy)
+        days = 0.0 if lasts(self.state.importance, self.predicate) else (now - self.confirmed_at) / _DAY
+        return confidence(self.evidence, self.state.feedback, days, policy)
 
     def public(self, policy: Policy, now: datetime) -> Fact:
         return Fact(
@@ -74,6 +76,7 @@ class StoredFact:
             valid_to=None if self.valid_to == OPEN else self.valid_to,
             superseded_by=self.superseded_by,
             retracted=self.retracted,
+            confirmed_at=self.confirmed_at,
             episode_ids=list(dict.fromkeys([*self.episode_ids, *self.fused_sources])),
             **_remembered(self, policy, now),
         )
@@ -141,7 +144,8 @@ class StoredEpisode:
         )
 
     def confidence(self, policy: Policy, now: datetime) -> float:
-        return confidence(1.0, self.state.feedback, (now - self.at) / _DAY, policy)
+        days = 0.0 if lasts(self.state.importance) else (now - self.at) / _DAY
+        return confidence(1.0, self.state.feedback, days, policy)
 
     def public(self, policy: Policy, now: datetime) -> Episode:
         return Episode(

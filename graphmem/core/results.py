@@ -45,6 +45,8 @@ class Fact(_Remembered):
     superseded_by: str | None
     retracted: bool
     episode_ids: list[str]
+    # When it was last said.
+    confirmed_at: datetime | None = None
 
     @property
     def local_interval(self) -> tuple[datetime | None, datetime | None]:
