@@ -38,12 +38,16 @@ if TYPE_CHECKING:
     )
     from graphmem.core.settings import Policy, Schema, Settings
     from graphmem.core.vocabulary import Predicate, Vocabulary
+    from graphmem.embedding.batching import BatchingEmbedder
+    from graphmem.erasure.everywhere import DatabaseErasureReport
     from graphmem.integrations.async_memory import AsyncMemory
     from graphmem.integrations.async_subscription import AsyncSubscription
     from graphmem.integrations.langgraph import LangGraphStore as LangGraphStore
     from graphmem.integrations.tools import MemoryTools
+    from graphmem.keys import Keys, NewKey
     from graphmem.memory import Memory
     from graphmem.retrieval.subscription import Subscription
+    from graphmem.store.keys import Key
     from graphmem.transfer.reports import ExportReport, ImportReport
     from graphmem_extraction.llm import LLMExtractor
     from graphmem_extraction.spacy_extractor import SpacyExtractor
@@ -53,6 +57,7 @@ __all__ = [
     "AddResult",
     "AsyncMemory",
     "AsyncSubscription",
+    "BatchingEmbedder",
     "ChangeReport",
     "CheckReport",
     "Claim",
@@ -60,6 +65,7 @@ __all__ = [
     "ConsolidationReport",
     "Context",
     "Counts",
+    "DatabaseErasureReport",
     "DatabaseTickReport",
     "Embedder",
     "EmbeddingError",
@@ -77,11 +83,14 @@ __all__ = [
     "Hit",
     "ImportReport",
     "InvalidInputError",
+    "Key",
+    "Keys",
     "KnownFact",
     "LLMExtractor",
     "Memory",
     "MemoryTools",
     "Message",
+    "NewKey",
     "NotFoundError",
     "Policy",
     "Predicate",
@@ -106,6 +115,10 @@ _MODULES = {
     "graphmem.integrations.async_subscription": ("AsyncSubscription",),
     "graphmem.integrations.langgraph": ("LangGraphStore",),
     "graphmem.integrations.tools": ("MemoryTools",),
+    "graphmem.embedding.batching": ("BatchingEmbedder",),
+    "graphmem.erasure.everywhere": ("DatabaseErasureReport",),
+    "graphmem.keys": ("Keys", "NewKey"),
+    "graphmem.store.keys": ("Key",),
     "graphmem.memory": ("Memory",),
     "graphmem.retrieval.subscription": ("Subscription",),
     "graphmem.core.settings": ("Policy", "Schema", "Settings"),

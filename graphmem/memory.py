@@ -3,13 +3,14 @@
 import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args
 
 from graphmem import inputs, limits
 from graphmem.client import open_runtime, require_type
+from graphmem.core import patterns
 from graphmem.core.identity import where_tags
 from graphmem.core.protocol import Extractor
 from graphmem.core.results import (
@@ -33,10 +34,11 @@ from graphmem.core.strength import Strength
 from graphmem.embedding.protocol import Embedder
 from graphmem.erasure import targets
 from graphmem.erasure.erase import erase
+from graphmem.erasure.everywhere import DatabaseErasureReport, erase_in_each
 from graphmem.errors import InvalidInputError
 from graphmem.inputs import Time
 from graphmem.ledger.reports import add_result, change_report
-from graphmem.maintenance import tick
+from graphmem.maintenance import lease, tick
 from graphmem.maintenance.recalls import Recalls, Returned
 from graphmem.retrieval import lists, totals
 from graphmem.retrieval.context import context
@@ -44,11 +46,12 @@ from graphmem.retrieval.request import Kind, Request
 from graphmem.retrieval.search import search
 from graphmem.retrieval.selection import Selection
 from graphmem.retrieval.subscription import MIN_SCORE, Subscription
-from graphmem.store import memories
+from graphmem.store import memories, namespaces
 from graphmem.store.space import Space
 from graphmem.store.views import View, Write
 from graphmem.writing import amendments, configuring, use
 from graphmem.writing.batches import in_batches
+from graphmem.writing.blanking import blank_text
 from graphmem.writing.episodes import add_episodes, draft_weight
 from graphmem.writing.facts import Value, add_statements, statement
 from graphmem.writing.messages import Content, drafts
@@ -128,16 +131,21 @@ class Memory:
         return other
 
     def namespaces(
-        self, *, prefix: str = "", limit: int | None = None, after: str | None = None
+        self,
+        *,
+        prefix: str = "",
+        limit: int | None = None,
+        after: str | None = None,
+        within: Sequence[str] | None = None,
     ) -> list[str]:
-        """The names in this database, sorted."""
-        rows = self._space.runtime.connection.read(
-            "store/list_namespaces",
+        """The names in this database, sorted. `within` keeps to some, such as `["acme/*", "handbook"]`."""
+        return namespaces.names(
+            self._space.runtime.connection,
+            patterns.EVERYWHERE if within is None else patterns.checked(within, "within"),
             prefix=inputs.string(prefix, "prefix"),
-            limit=_limit(limit) or 2**31 - 1,
+            limit=_limit(limit),
             after=_after(after),
         )
-        return [row["name"] for row in rows]
 
     # Writing
 
@@ -262,6 +270,7 @@ class Memory:
         """Replace the stored schema or policy, and recompute the facts and half-lives that it touches."""
         require_type(schema, Schema, "schema")
         require_type(policy, Policy, "policy")
+        configuring.require_extras(policy)
         self._space.follow_stored_settings()
         return self._write(lambda write: configuring.configure(write, schema, policy))
 
@@ -397,7 +406,7 @@ class Memory:
     def hold(self, id: str, reason: str) -> Fact | Episode:
         """Forbid its deletion, by `forget` too."""
         inputs.text(reason, "reason")
-        return self._change(id, lambda state, *_: replace(state, hold=reason))
+        return self._change(id, lambda state, policy, _: replace(state, hold=blank_text(policy, reason)))
 
     def release(self, id: str) -> Fact | Episode:
         """Lift its hold."""
@@ -423,6 +432,10 @@ class Memory:
         self._recalls.flush(self._space)
         return tick.tick_all(self._space)
 
+    def decay_tick_if_due(self, every: timedelta) -> DatabaseTickReport | None:
+        """`decay_tick_all`, unless another caller of this is running it or began it within `every`."""
+        return lease.if_due(self._space.runtime.connection, every, self.decay_tick_all)
+
     def consolidate(self, *, dry_run: bool = False) -> ConsolidationReport:
         """Fuse near-duplicates, cap clusters of related memories, and draw an insight from each."""
         from graphmem.maintenance.consolidation import consolidate
@@ -443,6 +456,19 @@ class Memory:
         return erase(
             self._space, lambda write: targets.entity_target(write, name), skip_held=True, dry_run=dry_run
         )
+
+    def forget_everywhere(
+        self, name: str, *, within: Sequence[str] | None = None, dry_run: bool = False
+    ) -> DatabaseErasureReport:
+        """`forget_entity` in every namespace, or in those `within` some, such as `["acme/*"]`."""
+        inputs.text(name, "name")
+
+        def forget(namespace: str) -> ErasureReport:
+            other = self.for_namespace(namespace)
+            other._space.follow_stored_settings()
+            return other.forget_entity(name, dry_run=dry_run)
+
+        return erase_in_each(self.namespaces(within=within), forget, dry_run=dry_run)
 
     def forget_all(self, *, where: Where | None = None, dry_run: bool = False) -> ErasureReport:
         """Erase everything in the namespace, or all that matches `where`, apart from what is held."""

@@ -13,9 +13,11 @@ from graphmem.cli import (
     demo,
     extract,
     forgetting,
+    keys,
     mcp,
     output,
     reading,
+    serve,
     server,
     transfer,
     upkeep,
@@ -69,6 +71,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     analyst.plot,
     analyst.graphml,
     mcp.mcp,
+    serve.serve,
     server.setup,
 )
 
@@ -82,6 +85,7 @@ app = typer.Typer(
 )
 for command in COMMANDS:
     app.command(command.__name__.strip("_").replace("_", "-"))(command)
+app.add_typer(keys.app, name="keys")
 app.add_typer(server.app, name="server")
 
 

@@ -91,6 +91,10 @@ def consolidate(dry_run: DryRun = False, namespace: Namespace = "default", as_js
 def forget(
     id: Annotated[str | None, typer.Argument(help="A fact's or an episode's id.")] = None,
     entity: Annotated[str | None, typer.Option(help="All that names this person or thing.")] = None,
+    within: Annotated[
+        list[str] | None,
+        typer.Option(help="With --entity: in all these namespaces, such as 'acme/*'. May be repeated."),
+    ] = None,
     where: Where = None,
     everything: Annotated[bool, typer.Option("--everything", help="The whole namespace.")] = False,
     dry_run: DryRun = False,
@@ -102,6 +106,11 @@ def forget(
         raise InvalidInputError(
             "Say what to erase with exactly one of: an id, --entity, --where, --everything."
         )
+    if within:
+        if entity is None:
+            raise InvalidInputError("--within goes with --entity.")
+        _forget_everywhere(entity, within, dry_run, as_json)
+        return
     with open_memory(namespace) as memory:
         if id is not None:
             report = memory.forget(id, dry_run=dry_run)
@@ -110,6 +119,15 @@ def forget(
         else:
             report = memory.forget_all(where=pairs(where, "--where"), dry_run=dry_run)
     show(report, _erasure_text(report), as_json)
+
+
+def _forget_everywhere(entity: str, within: list[str], dry_run: bool, as_json: bool) -> None:
+    with open_memory("default") as memory:
+        report = memory.forget_everywhere(entity, within=within, dry_run=dry_run)
+    lines = [f"{name}: {_erasure_text(each)}" for name, each in report.namespaces.items()]
+    lines += [f"{name} failed: {error}" for name, error in report.failed.items()]
+    show(report, "\n".join(lines) or "None of those namespaces names it.", as_json)
+    raise typer.Exit(1 if report.failed else 0)
 
 
 def _erasure_text(report: "ErasureReport") -> str:

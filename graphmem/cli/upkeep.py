@@ -1,6 +1,5 @@
 """Commands that look after a database: `maintain`, `check` and `reembed`."""
 
-import re
 import signal
 import time
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from graphmem.cli.durations import duration
 from graphmem.cli.options import AsJson, Everywhere, Namespace, open_memory
 from graphmem.cli.output import counted, print_json, progress, say, show, warn
 from graphmem.cli.tables import both_kinds, tick_line
@@ -18,8 +18,6 @@ from graphmem.errors import GraphMemError, InvalidInputError, UnavailableError
 if TYPE_CHECKING:
     from graphmem import CheckReport, Memory
 
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
-_LONGEST_PAUSE = 366 * _SECONDS["d"]
 _NAMES_PER_PAGE = 1000
 
 
@@ -34,7 +32,7 @@ def maintain(
     """Run the decay tick, once or on a schedule."""
     if every is None:
         raise typer.Exit(0 if _tick(namespace, everywhere, as_json) else 1)
-    pause = _seconds(every)
+    pause = duration(every, "--every").total_seconds()
     with _until_stopped():
         while True:
             due = time.monotonic() + pause
@@ -104,16 +102,6 @@ def _tick(namespace: str, everywhere: bool, as_json: bool) -> bool:
     else:
         say(f"{now.isoformat()} {tick_line(report)}")
     return not failures
-
-
-def _seconds(pause: str) -> float:
-    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhd])", pause.strip().lower())
-    seconds = float(match[1]) * _SECONDS[match[2]] if match else 0
-    if not 1 <= seconds <= _LONGEST_PAUSE:
-        raise InvalidInputError(
-            f"--every takes a pause from a second to a year, such as 30s, 15m, 1h or 1d; got {pause!r}."
-        )
-    return seconds
 
 
 @contextmanager

@@ -8,7 +8,8 @@ from pydantic import BaseModel, ConfigDict, computed_field
 
 
 class Result(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    # A result always has every field, which generated clients learn from its JSON schema.
+    model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True)
 
 
 class _Remembered(Result):

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Protocol
 
 from graphmem.errors import EmbeddingError, GraphMemError
+from graphmem.forks import PerProcess
+from graphmem.interrupts import uninterrupted
 
 if TYPE_CHECKING:
     import numpy as np
@@ -24,8 +27,8 @@ E5_PREFIXES = {"query": "query: ", "document": "passage: "}
 class SentenceTransformerEmbedder:
     """A sentence-transformers model, by its name on the Hugging Face hub or its folder. Gives unit vectors.
 
-    The default model runs on ONNX Runtime, which gives the same vectors sooner and without torch.
-    Any other, or the default with a `device` such as "cuda", runs on sentence-transformers itself.
+    On the CPU, a BERT such as the default, MiniLM or BGE runs on ONNX Runtime, which gives the same vectors
+    sooner. Any other model, or a `device` such as "cuda", needs sentence-transformers itself and torch.
     """
 
     def __init__(self, model: str = DEFAULT_MODEL, *, device: str | None = None) -> None:
@@ -41,63 +44,46 @@ class SentenceTransformerEmbedder:
         vector: NDArray[np.float32] = self._encode([text], "query")[0]
         return vector
 
+    def reads_whole(self, text: str) -> bool:
+        """Whether `embed_documents` reads all of this text, and does not cut it at the model's limit."""
+        if type(self).embed_documents is not SentenceTransformerEmbedder.embed_documents:
+            return True  # A subclass that embeds in its own way may have no such model to ask.
+        (readable,), prompt = self._prepared([text], "document")
+        return _loaded(self.name, self._device).reads_whole(readable, prompt)
+
+    def embed_queries(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        return self._encode(texts, "query")
+
     def _encode(self, texts: Sequence[str], kind: str) -> NDArray[np.float32]:
         encoder = _loaded(self.name, self._device)
-        prefix = E5_PREFIXES[kind] if E5_FAMILY.search(self.name) else ""
-        # Tokenizers refuse a lone surrogate, which a Python string may hold.
-        readable = [prefix + text.encode(errors="replace").decode() for text in texts]
+        readable, prompt = self._prepared(texts, kind)
         try:
-            return encoder.encode(readable, None if prefix else kind)
+            return encoder.encode(readable, prompt)
         except Exception as error:  # Neither runtime has a base class for its errors.
             raise EmbeddingError(f"{self.name} failed on {len(texts)} text(s): {error}") from error
+
+    def _prepared(self, texts: Sequence[str], kind: str) -> tuple[list[str], str | None]:
+        """The texts as the model is given them, and which of its own prompts it should add."""
+        prefix = E5_PREFIXES[kind] if E5_FAMILY.search(self.name) else ""
+        # Tokenizers refuse a lone surrogate, which a Python string may hold.
+        return [prefix + text.encode(errors="replace").decode() for text in texts], None if prefix else kind
 
 
 class _Encoder(Protocol):
     def encode(self, texts: list[str], kind: str | None) -> NDArray[np.float32]:
         """Unit vectors. With a `kind`, the model's own prompt for it, if it has one, comes first."""
 
-
-class _TorchEncoder:
-    def __init__(self, model: str, device: str | None) -> None:
-        from sentence_transformers import SentenceTransformer
-
-        from graphmem.assets.folders import cache_folder
-        from graphmem.assets.notices import say
-
-        folder = str(cache_folder() / "models")
-        try:
-            self._model = SentenceTransformer(
-                model, device=device, cache_folder=folder, local_files_only=True
-            )
-        except (OSError, ValueError):
-            say(f"downloading {model} into {folder}")
-            self._model = SentenceTransformer(model, device=device, cache_folder=folder)
-        self._lock = threading.Lock()  # Each call sets the shared tokenizer's options.
-
-    def encode(self, texts: list[str], kind: str | None) -> NDArray[np.float32]:
-        import numpy as np
-
-        if not texts:
-            return self.encode([""], kind)[:0]
-        methods: dict[str, Callable[..., object]] = {
-            "query": self._model.encode_query,
-            "document": self._model.encode_document,
-        }
-        with self._lock:
-            encode = methods[kind] if kind else self._model.encode
-            return np.asarray(encode(texts, normalize_embeddings=True, show_progress_bar=False), np.float32)
+    def reads_whole(self, text: str, kind: str | None) -> bool: ...
 
 
-_encoders: dict[tuple[str, str | None], _Encoder] = {}
-_loading = threading.Lock()
+# A runtime's threads do not survive a fork, so a child loads the model again.
+_encoders: dict[tuple[str, str | None], PerProcess[_Encoder]] = {}
 
 
 def _loaded(model: str, device: str | None) -> _Encoder:
     if (model, device) not in _encoders:
-        with _loading:
-            if (model, device) not in _encoders:
-                _encoders[model, device] = _load(model, device)
-    return _encoders[model, device]
+        _encoders.setdefault((model, device), PerProcess(partial(_load, model, device)))
+    return _encoders[model, device].get()
 
 
 def _load(model: str, device: str | None) -> _Encoder:
@@ -105,11 +91,9 @@ def _load(model: str, device: str | None) -> _Encoder:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
-        if model == DEFAULT_MODEL and device is None:
-            from graphmem.embedding.onnx_encoder import OnnxEncoder
-
-            return OnnxEncoder(model)
-        return _TorchEncoder(model, device)
+        if device in (None, "cpu"):
+            return _on_cpu(model, device)
+        return _on_torch(model, device, f"to run on {device!r}")
     except GraphMemError:
         raise
     except Exception as error:  # The hub, its HTTP client and the runtimes each have errors of their own.
@@ -117,3 +101,34 @@ def _load(model: str, device: str | None) -> _Encoder:
             f"Could not load the embedding model {model!r}: {error}\n"
             "Check its name. Its first use needs huggingface.co, unless the name is a folder that holds it."
         ) from error
+
+
+def _on_cpu(model: str, device: str | None) -> _Encoder:
+    from graphmem.embedding.bert_model import NeedsTorchError, describe
+
+    with uninterrupted():  # A native module that is half imported cannot be imported again.
+        from graphmem.embedding.onnx_encoder import OnnxEncoder
+    try:
+        return OnnxEncoder(describe(model))
+    except NeedsTorchError as reason:
+        return _on_torch(model, device, f"because {reason}")
+    except Exception:
+        # sentence-transformers reads layouts, names and number formats that are not described here.
+        if model == DEFAULT_MODEL or not _has_torch():
+            raise
+        return _on_torch(model, device, "")
+
+
+def _on_torch(model: str, device: str | None, why: str) -> _Encoder:
+    if not _has_torch():
+        raise EmbeddingError(
+            f"The embedding model {model!r} needs torch {why}, and this installation leaves torch out. "
+            "Run `pip install sentence-transformers`."
+        )
+    from graphmem.embedding.torch_encoder import TorchEncoder
+
+    return TorchEncoder(model, device)
+
+
+def _has_torch() -> bool:
+    return find_spec("sentence_transformers") is not None

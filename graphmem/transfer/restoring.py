@@ -25,6 +25,7 @@ from graphmem.store.views import View, Write
 from graphmem.transfer.batching import batches
 from graphmem.transfer.export_format import NAME, Export, Mentions, Record
 from graphmem.transfer.reports import ImportReport
+from graphmem.transfer.screening import screened
 
 T = TypeVar("T")
 # The order of a checkpoint's counts.
@@ -45,7 +46,9 @@ class _Restoration:
 
     def run(self, progress: Progress) -> ImportReport:
         space, export = self._space, self._export
-        space.view().require_model()
+        view = space.view()
+        view.require_model()
+        self._rules = screened(view, export, self._rules)
         goals = goal_properties(space.runtime.encoder, export.settings.goals)
         done = space.write(partial(self._begin, goals))
         if done is None:

@@ -16,6 +16,7 @@ from graphmem.ledger.log import alias_claims, claims_of, implied_stops
 from graphmem.ledger.planning import Plan
 from graphmem.ledger.reach import Edit
 from graphmem.store.views import Write
+from graphmem.writing.blanking import blank_claim
 from graphmem.writing.facts import STATED_CONFIDENCE
 
 
@@ -78,7 +79,7 @@ def correct(
     source = Source(write.now, fact.state.stated_importance, tags=claims[0].tags)
     new = [
         replace(claim, metadata=fact.metadata, subject_id=fact.subject_id, object_id=fact.object_id)
-        for claim in logged(restated, source)
+        for claim in logged(blank_claim(write.rules.policy, restated), source)
     ]
     edit = _retraction(write, claims, stops, new[-1].id)
     edit.new |= {claim.id: claim for claim in planning.stamped(write, new)}
@@ -123,5 +124,6 @@ def merge(write: Write, keep: str, other: str) -> Plan:
 def _bind(write: Write, aliases: Aliases, keep: str, other: str) -> Plan:
     if aliases.key(keep) == aliases.key(other):
         return applied(write, Edit())
-    claims = logged(Claim(kind="alias", subject=keep, object=other), Source(write.now))
+    bound = blank_claim(write.rules.policy, Claim(kind="alias", subject=keep, object=other))
+    claims = logged(bound, Source(write.now))
     return applied(write, Edit.of(new=planning.stamped(write, claims)))

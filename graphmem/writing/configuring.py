@@ -12,7 +12,9 @@ from graphmem.store.relevance import goal_properties
 from graphmem.store.space import Space
 from graphmem.store.views import Write
 from graphmem.writing.amendments import applied
+from graphmem.writing.blanking import blank_text
 from graphmem.writing.refresh import refresh_half_lives, refresh_relevance
+from graphmem.writing.secret_patterns import scanner
 
 
 def configure(write: Write, schema: Schema | None, policy: Policy | None) -> ChangeReport:
@@ -30,8 +32,15 @@ def configure(write: Write, schema: Schema | None, policy: Policy | None) -> Cha
     return report
 
 
+def require_extras(policy: Policy | None) -> None:
+    """A policy that this installation cannot carry out would refuse every later write."""
+    if policy and policy.blank_secrets:
+        scanner()
+
+
 def set_goals(space: Space, goals: Sequence[str]) -> None:
-    properties = goal_properties(space.runtime.encoder, goals)
+    policy = space.view().rules.policy
+    properties = goal_properties(space.runtime.encoder, [blank_text(policy, goal) for goal in goals])
 
     def store(write: Write) -> None:
         write.require_model()

@@ -20,6 +20,7 @@ from graphmem.store.space import Space
 from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
 from graphmem.writing.batches import at_item
+from graphmem.writing.blanking import blank_draft, blank_message
 from graphmem.writing.extracting import BLANK, Outcome, context_for, read
 from graphmem.writing.facts import likely_texts
 from graphmem.writing.messages import Draft
@@ -65,6 +66,7 @@ class _Addition:
         """Run the models, which never run inside a transaction."""
         view = self._space.view()
         view.require_model()
+        self._drafts = [blank_draft(view.rules.policy, draft) for draft in self._drafts]
         self._drafts = _matched_with_unread(view, self._drafts)
         stored = self._stored(view, [draft.message.id for draft in self._drafts if draft.has_own_id])
         fresh = [draft for draft in self._drafts if _is_fresh(draft, stored)]
@@ -91,7 +93,9 @@ class _Addition:
         stored = {episode.id: episode for episode in memories.read_episodes(view, ids)}
         for draft in self._drafts:
             if episode := stored.get(draft.message.id):
-                _require_same(draft, episode.message, episode.dated, bool(episode.blanked))
+                # It may have been stored before the policy blanked secrets.
+                said = blank_message(view.rules.policy, episode.message) if draft.blanked else episode.message
+                _require_same(draft, said, episode.dated, bool(episode.blanked))
         return stored
 
     def store(self, write: Write) -> AddResult:
@@ -198,6 +202,7 @@ def _episode(write: Write, draft: Draft, reading: Outcome, stored: StoredEpisode
         seq=write.next_number(),
         position=draft.position,
         dated=draft.dated,
+        blanked=draft.blanked or None,
         rated=draft.importance is not None,
         unread=unread,
         state=Strength(

@@ -20,6 +20,7 @@ from graphmem.store.space import Space
 from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
 from graphmem.writing.batches import at_item
+from graphmem.writing.blanking import blank_statement
 
 Value = str | int | float
 # Short of certainty, so that a confirmation can still add to it.
@@ -88,6 +89,7 @@ def told_claims(facts: Sequence[Mapping[str, Any]]) -> tuple[Claim, ...]:
 def add_statements(space: Space, statements: Sequence[StatedFact]) -> AddResult:
     view = space.view()
     view.require_model()
+    statements = [blank_statement(view.rules.policy, each) for each in statements]
     vectors = Vectors(space.runtime.encoder)
     vectors.prepare_each([(each.label, likely_texts(view, [each.claim])) for each in statements])
 

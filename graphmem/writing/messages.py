@@ -30,6 +30,8 @@ class Draft:
     label: str
     # What the caller says that it states, in place of what the extractor would read.
     told: tuple[Claim, ...] | None = None
+    # Whether secrets were taken out of its text.
+    blanked: bool = False
 
     @property
     def has_own_id(self) -> bool:
