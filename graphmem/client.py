@@ -11,7 +11,7 @@ from graphmem.embedding.checked import CheckedEmbedder
 from graphmem.embedding.models import DEFAULT_MODEL, SentenceTransformerEmbedder
 from graphmem.embedding.protocol import Embedder
 from graphmem.errors import InvalidInputError
-from graphmem.store.connection import Connection
+from graphmem.store.connection import Connection, Login
 from graphmem.store.format import migrate
 from graphmem.store.runtime import Runtime
 
@@ -35,7 +35,7 @@ def open_runtime(
     model = embedder or SentenceTransformerEmbedder(
         os.environ.get("GRAPHMEM_EMBEDDING_MODEL") or DEFAULT_MODEL
     )
-    connection = Connection(*_address(uri, auth), database)
+    connection = _connect(uri, auth, database)
     try:
         migrate(connection)
     except BaseException:
@@ -52,24 +52,40 @@ def require_type(value: object, kind: type, what: str) -> None:
         raise InvalidInputError(f"{what} must be a graphmem.{kind.__name__}, not {type(value).__name__}.")
 
 
-def _address(uri: str | None, auth: tuple[str, str] | None) -> tuple[str, tuple[str, str] | None]:
+def _connect(uri: str | None, auth: tuple[str, str] | None, database: str | None) -> Connection:
     if uri is None and not (uri := os.environ.get("NEO4J_URI")):
         if auth is not None:
             raise InvalidInputError(
                 "auth was given without a uri. Give both, or neither for the local server."
             )
-        from graphmem.local import LocalServer
+        return _connect_locally(database)
+    return Connection(uri, _auth(auth), database or os.environ.get("NEO4J_DATABASE") or None)
 
-        local = LocalServer().start()
-        return local.uri, (local.username, local.password)
+
+def _connect_locally(database: str | None) -> Connection:
+    """The NEO4J_ variables describe another server, so none of them applies."""
+    from graphmem.local import Address, LocalServer
+
+    def login(address: Address) -> Login:
+        return address.uri, (address.username, address.password)
+
+    def revive() -> Login | None:
+        address = server.revive()
+        return login(address) if address else None
+
+    server = LocalServer()
+    return Connection(*login(server.start()), database, revive)
+
+
+def _auth(auth: tuple[str, str] | None) -> tuple[str, str] | None:
     if auth is None:
         password = os.environ.get("NEO4J_PASSWORD")
-        return uri, (os.environ.get("NEO4J_USERNAME") or "neo4j", password) if password else None
+        return (os.environ.get("NEO4J_USERNAME") or "neo4j", password) if password else None
     if not (
         isinstance(auth, tuple | list) and len(auth) == 2 and all(isinstance(each, str) for each in auth)
     ):
         raise InvalidInputError("auth must be a pair of strings: (username, password).")
-    return uri, (auth[0], auth[1])
+    return auth[0], auth[1]
 
 
 @cache

@@ -1,8 +1,11 @@
-"""Java and the spaCy model, from conda-forge. rattler checks each package's SHA-256."""
+"""Java, the spaCy model and other packages, from conda-forge. rattler checks each package's SHA-256."""
 
+import os
+import shutil
 import sys
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -17,11 +20,48 @@ JAVA_VERSION = "25.0.2"
 SPACY_MODEL = "en_core_web_md"
 SPACY_MODEL_VERSION = "3.8.0"
 SPACY_MODEL_SHA256 = "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c"
+# What activating an environment puts on the path there.
+_WINDOWS_FOLDERS = ("", "Library/mingw-w64/bin", "Library/usr/bin", "Library/bin", "Scripts", "bin")
+
+
+def environment(package: str, version: str, *, title: str | None = None) -> Path:
+    """The folder in the cache where a package and all that it needs are installed, on first use.
+
+    `version` is as conda writes it, such as `25.0.2`, `22.*` or `*`. `title` names it to the user.
+    """
+    title = title or package
+    install = partial(_install, f"{package} {version}")
+    return cached(
+        f"{title.lower()}-{version.replace('*', 'x')}",
+        lambda folder: _download(f"{title} {version}", install, folder),
+    )
+
+
+def program(package: str, version: str, name: str) -> Path:
+    """A package's program, such as `program("llama.cpp", "*", "llama-server")`."""
+    found = shutil.which(name, path=os.pathsep.join(_program_folders(environment(package, version))))
+    if found is None:
+        raise ServerError(f"{CHANNEL}'s {package} {version} has no program called {name}.")
+    return Path(found)
+
+
+def search_path(prefix: Path) -> str:
+    """PATH for an environment's programs. Windows finds their libraries by it, the C runtime among them."""
+    return os.pathsep.join([*_program_folders(prefix), os.environ.get("PATH", os.defpath)])
+
+
+def _program_folders(prefix: Path) -> list[str]:
+    names = _WINDOWS_FOLDERS if sys.platform == "win32" else ("bin",)
+    return [str(prefix / name) for name in names]
+
+
+def java_prefix() -> Path:
+    return environment("openjdk", JAVA_VERSION, title="Java")
 
 
 def java_program(name: str) -> Path:
     """A program of the pinned JDK, such as `java` or `javac`."""
-    prefix = cached(f"java-{JAVA_VERSION}", lambda folder: _download(f"Java {JAVA_VERSION}", _java, folder))
+    prefix = java_prefix()
     if sys.platform == "win32":
         return prefix / "Library" / "lib" / "jvm" / "bin" / f"{name}.exe"
     return prefix / "lib" / "jvm" / "bin" / name
@@ -55,12 +95,12 @@ def _download(what: str, fetch: Callable[[Path], Coroutine[Any, Any, None]], fol
         ) from error
 
 
-async def _java(prefix: Path) -> None:
+async def _install(spec: str, prefix: Path) -> None:
     import rattler
 
     records = await rattler.solve(
         [CHANNEL],
-        [f"openjdk =={JAVA_VERSION}"],
+        [spec],
         gateway=rattler.Gateway(cache_dir=cache_folder() / "conda" / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )

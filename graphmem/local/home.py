@@ -33,6 +33,9 @@ class Home:
         self.output = folder / "logs" / "console.log"
         self.password_file = folder / "password"
         self.draft = folder / "draft"
+        self.own_settings = folder.parent / "neo4j.conf"
+        # There from a start until a stop: without a process, it means that the server has died.
+        self.wanted = folder / "wanted"
         self._replaced = folder / "data.replaced"
         self._launch = folder / "launch.json"
 
@@ -41,13 +44,13 @@ class Home:
         for name in ("conf", "logs", "plugins", "web"):
             (self.folder / name).mkdir(exist_ok=True)
         if not self.data.exists():  # A process may have died between the renames of `take_data_of`.
-            self.put_back_data()
+            self._put_back_data()
 
     def has_data(self) -> bool:
         return self.data.exists() or self._replaced.exists()
 
     def take_data_of(self, draft: "Home") -> None:
-        """The draft's database with our login. The old data is kept until `drop_replaced_data`."""
+        """The draft's database with our login. Cut short at any point, it leaves the old or the new."""
         draft.forget_login()
         for kept, target in zip(self.login_folders(), draft.login_folders(), strict=True):
             if kept.exists():
@@ -56,9 +59,9 @@ class Home:
         if self.data.exists():
             self.data.rename(self._replaced)
         draft.data.rename(self.data)
+        self.drop_replaced_data()
 
-    def put_back_data(self) -> None:
-        self._discard(self.data)
+    def _put_back_data(self) -> None:
         if self._replaced.exists():
             self._replaced.rename(self.data)
 
@@ -76,6 +79,7 @@ class Home:
     def drop_logs(self) -> None:
         """Neo4j's error reports may quote a value."""
         shutil.rmtree(self.output.parent)
+        self.output.parent.mkdir()
 
     def login_folders(self) -> list[Path]:
         """Neo4j's system database, which holds its users and no memory."""

@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from graphmem.assets.conda import java_program
+from graphmem.assets.conda import java_prefix, java_program, search_path
 from graphmem.errors import ServerError
 
 ADMIN_CLASS = "org.neo4j.cli.AdminTool"
@@ -40,7 +40,16 @@ def environment(neo4j_home: Path) -> dict[str, str]:
     """Ours, without what was meant for another Neo4j or another Java, such as a password."""
     foreign = ("NEO4J_", "JAVA_", "_JAVA_", "JDK_JAVA", "CLASSPATH")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
-    return kept | {"NEO4J_HOME": str(neo4j_home), "NEO4J_CONF": str(neo4j_home / "conf")}
+    return kept | {
+        "NEO4J_HOME": str(neo4j_home),
+        "NEO4J_CONF": str(neo4j_home / "conf"),
+        "PATH": search_path(java_prefix()),
+    }
+
+
+def tool_mark(neo4j_home: Path) -> str:
+    """An option that does nothing but show, in the list of processes, whose files a tool works on."""
+    return f"-Dgraphmem.tool={neo4j_home}"
 
 
 def run_tool(purpose: str, command: list[str], folder: Path, *, secret: str | None = None) -> None:

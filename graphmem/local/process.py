@@ -4,16 +4,21 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
 
+from graphmem.assets.notices import say
 from graphmem.errors import ServerError
-from graphmem.local.java import cannot_run, environment
+from graphmem.local.java import cannot_run, environment, tool_mark
 
 MAIN_CLASS = "org.neo4j.server.Neo4jCommunity"
 STOP_SECONDS = 120
+# Windows' flags for a new process, which `subprocess` defines only there.
+NO_WINDOW, BREAKAWAY_FROM_JOB = 0x08000000, 0x01000000
 
 # Windows has no SIGTERM. Java shuts down in order on Ctrl-C, which only a process on its console can send.
 CTRL_C = (
@@ -29,21 +34,19 @@ def server_arguments(folder: Path) -> list[str]:
 
 def launch(command: list[str], folder: Path, output: Path) -> psutil.Process:
     """Start it away from our terminal and our pipes, so that whoever waits for us does not wait for it."""
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW
     with output.open("wb") as log:
+        start = partial(
+            subprocess.Popen,
+            command,
+            cwd=folder,
+            env=environment(folder),
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
         try:
-            child = subprocess.Popen(
-                command,
-                cwd=folder,
-                env=environment(folder),
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-                creationflags=flags,
-            )
+            child = _outside_job(start) if sys.platform == "win32" else start()
         except OSError as error:
             raise cannot_run(command[0], error) from error
     process = psutil.Process(child.pid)
@@ -51,20 +54,46 @@ def launch(command: list[str], folder: Path, output: Path) -> psutil.Process:
     return process
 
 
+def _outside_job(start: "partial[subprocess.Popen[bytes]]") -> "subprocess.Popen[bytes]":
+    """An MCP client puts us in a job object, and Windows kills all that is in it when the client ends."""
+    try:
+        return start(creationflags=NO_WINDOW | BREAKAWAY_FROM_JOB)
+    except PermissionError:
+        say(
+            "the program that runs graphmem lets nothing outlive it, so Neo4j will end with it. No data is "
+            "lost by that. To keep Neo4j up, run `graphmem server start` in a terminal first."
+        )
+        return start(creationflags=NO_WINDOW)
+
+
 def find(folder: Path, likely_pid: int | None) -> psutil.Process | None:
     """The server of that folder. A recorded pid is only a hint: it may be stale, reused or never written."""
     arguments = server_arguments(folder)
-    if likely_pid is not None and (process := _running_with(arguments, likely_pid)):
-        return process
-    return next(filter(None, (_running_with(arguments, pid) for pid in psutil.pids())), None)
+    found = (process for process, words in _commands(likely_pid) if words[-len(arguments) :] == arguments)
+    return next(found, None)
 
 
-def _running_with(arguments: list[str], pid: int) -> psutil.Process | None:
-    with suppress(psutil.Error):
-        process = psutil.Process(pid)
-        if process.cmdline()[-len(arguments) :] == arguments:
-            return process
-    return None
+def end_tools(folder: Path) -> None:
+    """Kill the tools that a killed process left at work on that folder's files."""
+    for process, words in _commands(None):
+        if tool_mark(folder) in words:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+            _ends_within(process, STOP_SECONDS)
+
+
+def _commands(first: int | None) -> Iterator[tuple[psutil.Process, list[str]]]:
+    def pids() -> Iterator[int]:
+        yield from [first] if first else []
+        yield from psutil.pids()
+
+    for pid in pids():
+        try:
+            process = psutil.Process(pid)
+            words = process.cmdline()
+        except (psutil.Error, SystemError):  # macOS gives the second for some of other users' processes.
+            continue
+        yield process, words
 
 
 def is_alive(process: psutil.Process) -> bool:
@@ -104,7 +133,7 @@ def end(process: psutil.Process) -> None:
 def _ask_to_stop(process: psutil.Process) -> None:
     if sys.platform == "win32":
         sender = [sys.executable, "-c", CTRL_C, str(process.pid)]
-        if subprocess.run(sender, creationflags=subprocess.CREATE_NO_WINDOW, timeout=30).returncode == 0:
+        if subprocess.run(sender, creationflags=NO_WINDOW, timeout=30).returncode == 0:
             return
     process.terminate()
 

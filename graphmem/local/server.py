@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -45,26 +45,27 @@ class LocalServer:
         self._files = Home(self.home / "neo4j")
         self._release = Release.read(lock)
         self._plugin = plugin
+        self._store = store_files.StoreFiles(self._files, self._release)
 
     def start(self, *, renew: bool = False) -> Address:
         """Start it unless it runs. With `renew`, restart one whose plugin or Neo4j is out of date."""
         with self._alone():
-            status = self._settled_status()
-            if status.address and not (status.outdated and renew):
-                if status.outdated:
-                    _say_outdated(self.home)
-                return status.address
-            settings.check()
-            self._stop()
-            address = self._start()
-        say(f"Neo4j is running at {address.uri} and stays up. Stop it with `graphmem server stop`.")
-        return address
+            return self._ensure_running(renew=renew)
+
+    def revive(self) -> Address | None:
+        """Start it again if it has died. None if it was stopped on purpose, or never started."""
+        if not self._files.wanted.exists():
+            return None
+        with self._alone():
+            return self._ensure_running(renew=False) if self._files.wanted.exists() else None
 
     def stop(self) -> bool:
         """Shut it down and keep its data. Returns whether it was running."""
         if not self.home.is_dir():
             return self._stop()
         with self._alone():
+            self._files.wanted.unlink(missing_ok=True)
+            self._store.clear_draft()
             return self._stop()
 
     def status(self) -> Status:
@@ -98,28 +99,26 @@ class LocalServer:
         if file.exists() or not file.parent.is_dir():
             raise InvalidInputError(f"Cannot write {file}. Name a new file, in a folder that exists.")
         self._require_data()
-        with self._alone(), self._paused(), store_files.draft_of(self._files) as draft:
-            if " Stopped." not in self.logs():  # It was killed, and only a recovered store can be dumped.
-                self._start()
-                self._stop()
-            store_files.dump(self._files, draft, self._release, file)
+        with self._alone(), self._paused(), self._store.draft() as draft:
+            self._store.dump(draft, file)
 
     def restore(self, file: Path) -> None:
         """Replace every namespace with those of a backup. If that fails, the data stays as it was."""
         if not Path(file).is_file():
             raise InvalidInputError(f"There is no file {file}. Name one that `graphmem server backup` wrote.")
-        with self._alone(), store_files.draft_of(self._files) as draft:
-            store_files.load(Path(file), draft, self._release)
-            with self._paused():
-                self._switch_to(draft)
+        settings.check()
+        with self._alone(), ExitStack() as pause, self._store.draft() as draft:
+            self._store.load(Path(file), draft)
+            pause.enter_context(self._paused())
+            self._files.take_data_of(draft)
 
     def purge(self) -> None:
         """Rewrite the store, its indexes and its logs, so that no file holds what has been erased."""
         self._require_data()
-        with self._alone(), self._paused(), store_files.draft_of(self._files) as draft:
-            store_files.rewrite(self._files, draft, self._release)
+        with self._alone(), self._paused(), self._store.draft() as draft:
+            self._store.rewrite(draft)
             self._files.drop_logs()
-            self._switch_to(draft)
+            self._files.take_data_of(draft)
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
@@ -144,20 +143,21 @@ class LocalServer:
         try:
             yield
         finally:
-            if not was_running:
-                self._stop()
-            elif self._process() is None:
+            if was_running:
                 self._start()
 
-    def _switch_to(self, draft: Home) -> None:
-        """The old data goes only when Neo4j has opened the new."""
-        self._files.take_data_of(draft)
-        try:
-            self._start()
-        except ServerError:
+    def _ensure_running(self, *, renew: bool) -> Address:
+        status = self._settled_status()
+        address = status.address
+        if address is None or (status.outdated and renew):
+            settings.check()
             self._stop()
-            self._files.put_back_data()
-            raise
+            address = self._start()
+            say(f"Neo4j is running at {address.uri} and stays up. Stop it with `graphmem server stop`.")
+        elif status.outdated:
+            _say_outdated(self.home)
+        self._files.wanted.touch()
+        return address
 
     def _process(self) -> psutil.Process | None:
         launch = self._files.last_launch()
@@ -194,6 +194,7 @@ class LocalServer:
 
     def _prepare(self) -> str:
         """Returns the password."""
+        self._store.clear_draft()
         self._files.create()
         self._files.configuration.write_text(settings.offline_configuration(), "utf-8")
         if self._plugin:
@@ -204,7 +205,7 @@ class LocalServer:
         class_path = [self._release.libraries(), *extensions.styled_browser(self._release)]
         arguments = [f"-Xmx{settings.heap()}", *process.server_arguments(self._files.folder)]
         command = java.neo4j_command(class_path, *arguments)
-        self._files.configuration.write_text(settings.configuration(ports), "utf-8")
+        self._files.configuration.write_text(settings.configuration(ports, self._files.own_settings), "utf-8")
         launch = Launch(ports, self._release.version, extensions.fingerprint())
         self._files.record(launch)
         say(f"starting Neo4j in {self.home}")

@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import Path
 
 from graphmem.errors import InvalidInputError
 from graphmem.local.address import LOOPBACK, Ports
@@ -49,8 +50,8 @@ def _size(variable: str, default: str) -> str:
     return size.lower()
 
 
-def configuration(ports: Ports) -> str:
-    """The text of neo4j.conf."""
+def configuration(ports: Ports, own: Path) -> str:
+    """The text of neo4j.conf. The user's `own` file adds to it, and cannot change what graphmem sets."""
     settings = {
         "server.default_listen_address": LOOPBACK,
         "server.default_advertised_address": LOOPBACK,
@@ -67,15 +68,21 @@ def configuration(ports: Ports) -> str:
         # Without autoComplete:false Browser also draws every ended fact between the nodes returned.
         "browser.post_connect_cmd": f"config {{autoComplete:false}}; style {ports.browser_url}graphmem.grass",
     }
-    return _text(settings)
+    return _text(settings, _read(own))
+
+
+def _read(file: Path) -> dict[str, str]:
+    lines = map(str.strip, file.read_text("utf-8-sig").splitlines()) if file.exists() else ()
+    pairs = (line.partition("=") for line in lines if line and not line.startswith("#"))
+    return {name.strip(): value.strip() for name, _, value in pairs}
 
 
 def offline_configuration() -> str:
     """For tools that open the store and serve nobody."""
-    return _text({"server.bolt.enabled": "false", "server.http.enabled": "false"})
+    return _text({"server.bolt.enabled": "false", "server.http.enabled": "false"}, {})
 
 
-def _text(settings: dict[str, str]) -> str:
+def _text(settings: dict[str, str], own: dict[str, str]) -> str:
     always = {
         **NO_REPORTING,
         **SHORT_LOGS,
@@ -83,5 +90,5 @@ def _text(settings: dict[str, str]) -> str:
         # An older release would refuse to start over the setting that turns off a feature it lacks.
         "server.config.strict_validation.enabled": "false",
     }
-    lines = [f"{name}={value}\n" for name, value in (always | settings).items()]
+    lines = [f"{name}={value}\n" for name, value in (own | always | settings).items()]
     return "# graphmem rewrites this file at every start.\n" + "".join(lines)

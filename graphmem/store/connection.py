@@ -2,9 +2,13 @@
 
 import os
 import re
+import sys
+import weakref
+from asyncio import CancelledError
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from importlib.resources import files
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -14,18 +18,20 @@ import tenacity
 from neo4j import exceptions
 from neo4j.vector import Vector
 
-from graphmem.errors import InvalidInputError, ServerError, UnavailableError
+from graphmem.errors import InvalidInputError, ServerError
+from graphmem.forks import PerProcess
+from graphmem.interrupts import interrupt_behind, uninterrupted
+from graphmem.store.driver_errors import explained, is_passing
 
 T = TypeVar("T")
 Row = dict[str, Any]
 Run = Callable[..., list[Row]]
+Login = tuple[str, tuple[str, str] | None]
 
 # The first release whose vector index filters inside the index.
 OLDEST_NEO4J = (2026, 2)
 _CONNECT_SECONDS = 5.0
 _STATEMENT_SECONDS = 1800.0
-# Met when another client deletes or creates what a statement was about to write.
-_RACES = ("Statement.EntityNotFound", "Schema.EquivalentSchemaRuleAlreadyExists")
 
 
 class CommitUnknownError(Exception):
@@ -43,27 +49,52 @@ def wire_vector(array: Any) -> Vector:
     return Vector.from_numpy(array)
 
 
-class Connection:
-    """A pool of connections to one database. Every call is retried on passing faults until a deadline."""
+class _Pool:
+    """The driver's connections. Once replaced, they close when the last call that uses them has ended."""
 
-    def __init__(self, uri: str, auth: tuple[str, str] | None, database: str | None) -> None:
-        self.uri = _checked_uri(uri)
-        self._database = database
-        self._patience = _patience()
-        self._closed = False
-        # Bookmarks make a reader in a cluster wait for this client's own writes.
-        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+    def __init__(self, login: Login) -> None:
         try:
-            self._driver = neo4j.GraphDatabase.driver(
-                uri,
-                auth=auth,
+            self.driver = neo4j.GraphDatabase.driver(
+                login[0],
+                auth=login[1],
                 telemetry_disabled=True,
                 notifications_min_severity="OFF",
                 connection_timeout=_CONNECT_SECONDS,
                 connection_acquisition_timeout=2 * _CONNECT_SECONDS,
             )
         except (exceptions.ConfigurationError, ValueError) as error:
-            raise InvalidInputError(f"Cannot use the URI {uri!r}: {error}") from None
+            raise InvalidInputError(f"Cannot use the URI {login[0]!r}: {error}") from None
+        self.close = weakref.finalize(self, _close_own, self.driver, os.getpid())
+        self.close.atexit = False  # Recalls are still written then.
+
+
+def _close_own(driver: neo4j.Driver, owner: int) -> None:
+    """A child that closed inherited sockets would cut off its parent."""
+    if os.getpid() == owner:
+        with suppress(Exception):  # An interrupted connection may be in any state.
+            driver.close()
+
+
+class Connection:
+    """A pool of connections to one database. Every call is retried on passing faults until a deadline.
+
+    When the server is gone, `revive` may start it again and give its login, or give None.
+    """
+
+    def __init__(
+        self,
+        uri: str,
+        auth: tuple[str, str] | None,
+        database: str | None,
+        revive: Callable[[], Login | None] | None = None,
+    ) -> None:
+        self._login: Login = _checked_uri(uri), auth
+        self._database = database
+        self._revive = revive
+        self._patience = _patience()
+        self._closed = False
+        self._renew_pool()
+        self._reset_bookmarks()
         try:
             with self._translated():
                 self._check_version()
@@ -71,9 +102,14 @@ class Connection:
             self.close()
             raise
 
+    @property
+    def uri(self) -> str:
+        return self._login[0]
+
     def close(self) -> None:
-        self._closed = True
-        self._driver.close()
+        if not self._closed:
+            self._closed = True
+            self._pool.get().close()
 
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
         """Run one statement on a reader, in one round trip."""
@@ -84,81 +120,128 @@ class Connection:
         return self.run_text(statement(name), parameters, write=True)
 
     def run_text(self, text: str, parameters: Row, *, write: bool) -> list[Row]:
-        def attempt() -> list[Row]:
-            with self._session(write) as session:
-                return _rows(session.run(neo4j.Query(text, timeout=_STATEMENT_SECONDS), parameters))
-
-        return self._retried(attempt)
+        query = neo4j.Query(text, timeout=_STATEMENT_SECONDS)
+        return self._retried(write, lambda session: _rows(session.run(query, parameters)))
 
     def table(self, text: str, parameters: Row, *, write: bool) -> tuple[list[str], list[Row]]:
         """Run a user's statement once, since it may not be safe to repeat. Returns its columns and rows."""
-        with self._translated(), self._session(write) as session:
+
+        def attempt(session: neo4j.Session) -> tuple[list[str], list[Row]]:
             result = session.run(neo4j.Query(text, timeout=_STATEMENT_SECONDS), parameters)
             return list(result.keys()), _rows(result)
+
+        if self._revive:
+            self.read("schema/server_version")  # Safe to repeat, so it can wait for a dead server's restart.
+        with self._translated():
+            return self._in_session(write, attempt)
 
     def transact(self, work: Callable[[Run], T], *, commit: bool = True) -> T:
         """Run `work` in one transaction, again from the start after a passing fault."""
 
-        def attempt() -> T:
-            with self._session(True) as session, session.begin_transaction(timeout=_STATEMENT_SECONDS) as tx:
-                result = work(lambda name, /, **parameters: _rows(tx.run(statement(name), parameters)))
-                if not commit:
-                    tx.rollback()
-                    return result
-                try:
-                    tx.commit()
-                except (exceptions.DriverError, exceptions.TransientError, exceptions.DatabaseError) as error:
-                    raise CommitUnknownError from error
-                return result
+        def attempt(session: neo4j.Session) -> T:
+            # Closing the session rolls back what is not committed.
+            tx = session.begin_transaction(timeout=_STATEMENT_SECONDS)
+            result = work(lambda name, /, **parameters: _rows(tx.run(statement(name), parameters)))
+            if commit:
+                _commit(tx)
+            return result
 
-        return self._retried(attempt)
+        return self._retried(True, attempt)
 
-    def _session(self, write: bool) -> neo4j.Session:
-        if self._closed:
-            raise ServerError("This Memory is closed. Open a new one.")
-        return self._driver.session(
-            database=self._database,
-            default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
-            bookmark_manager=self._bookmarks,
-            fetch_size=-1,
-        )
-
-    def _retried(self, attempt: Callable[[], T]) -> T:
+    def _retried(self, write: bool, attempt: Callable[[neo4j.Session], T]) -> T:
         retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception(_is_passing),
+            retry=tenacity.retry_if_exception(is_passing),
             wait=tenacity.wait_random_exponential(multiplier=0.02, max=1),
-            stop=tenacity.stop_after_delay(self._patience),
+            # A server that can be revived is, however short the patience.
+            stop=tenacity.stop_after_delay(self._patience)
+            & tenacity.stop_after_attempt(2 if self._revive else 1),
+            before_sleep=self._reconnect,
             reraise=True,
         )
         with self._translated():
-            return retrying(attempt)
+            return retrying(self._in_session, write, attempt)
+
+    def _in_session(self, write: bool, attempt: Callable[[neo4j.Session], T]) -> T:
+        if self._closed:
+            raise ServerError("This Memory is closed. Open a new one.")
+        handled, pool = sys.exception(), self._pool.get()
+        session = pool.driver.session(
+            database=self._database,
+            default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+            bookmark_manager=self._bookmarks.get(),
+            fetch_size=-1,
+        )
+        try:
+            try:
+                result = attempt(session)
+            except Exception as error:
+                if interrupt_behind(error, handled) is None:
+                    _end(session)
+                raise
+            _end(session)
+            return result
+        except BaseException as error:
+            if (interrupt := interrupt_behind(error, handled)) is None:
+                raise
+            # The connection may be half way through a message, so nothing more is said on it. This is the
+            # driver's way to hang up, which makes the server roll back and free the namespace's lock.
+            self._renew_pool()
+            session.__exit__(CancelledError, None, None)  # type: ignore[no-untyped-call]
+            raise interrupt from None
+
+    def _reconnect(self, retry: tenacity.RetryCallState) -> None:
+        lost = retry.outcome and isinstance(retry.outcome.exception(), exceptions.DriverError)
+        if not lost or not self.uri.startswith("bolt"):  # With routing, the driver turns to other members.
+            return
+        if self._revive and (login := self._revive()):
+            self._login = login
+        self._renew_pool()
+        # The server may come back with a restored store, which would never reach the old bookmarks.
+        self._reset_bookmarks()
+
+    def _renew_pool(self) -> None:
+        self._pool = PerProcess(partial(_Pool, self._login))
+
+    def _reset_bookmarks(self) -> None:
+        """Bookmarks make a reader in a cluster wait for this client's writes, and for its parent's."""
+        latest: deque[neo4j.Bookmarks] = deque([neo4j.Bookmarks()], maxlen=1)
+        self._bookmarks = PerProcess(
+            lambda: neo4j.GraphDatabase.bookmark_manager(latest[0], bookmarks_consumer=latest.append)
+        )
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
         try:
             yield
-        except exceptions.AuthError:
-            raise ServerError(
-                f"Neo4j at {self.uri} refused the username or password. "
-                "Pass auth=(username, password), or set NEO4J_USERNAME and NEO4J_PASSWORD."
-            ) from None
-        except (exceptions.DriverError, OSError) as error:
-            raise UnavailableError(
-                f"Cannot reach Neo4j at {self.uri}: {str(error).splitlines()[0]} Check the URI and that the "
-                "server is running. For the local one, run `graphmem server start`."
-            ) from error
-        except exceptions.Neo4jError as error:
-            kind = UnavailableError if _is_passing(error) else ServerError
-            raise kind(f"Neo4j at {self.uri} answered: {error.message}") from error
+        except exceptions.AuthError as error:
+            raise explained(error, self.uri) from None
+        except (exceptions.DriverError, exceptions.Neo4jError, OSError) as error:
+            raise explained(error, self.uri) from error
 
     def _check_version(self) -> None:
         query = neo4j.Query(statement("schema/server_version"), timeout=_CONNECT_SECONDS * 6)
         try:
-            with self._session(False) as session:
-                require_supported(_rows(session.run(query))[0]["version"])
+            rows = self._in_session(False, lambda session: _rows(session.run(query)))
+        except InvalidInputError:
+            raise
         except ValueError as error:
             # The driver's way to say that the host's name does not resolve.
             raise exceptions.ServiceUnavailable(f"{error}.") from None
+        require_supported(rows[0]["version"])
+
+
+def _commit(tx: neo4j.Transaction) -> None:
+    # Interrupted at a transaction's end, the driver goes on reading, and may wait for bytes it has dropped.
+    with uninterrupted():
+        try:
+            tx.commit()
+        except (exceptions.DriverError, exceptions.TransientError, exceptions.DatabaseError) as error:
+            raise CommitUnknownError from error
+
+
+def _end(session: neo4j.Session) -> None:
+    with uninterrupted():
+        session.close()
 
 
 def require_supported(version: str) -> None:
@@ -173,12 +256,6 @@ def require_supported(version: str) -> None:
 def _rows(result: neo4j.Result) -> list[Row]:
     keys = result.keys()
     return [dict(zip(keys, record, strict=True)) for record in result]
-
-
-def _is_passing(error: BaseException) -> bool:
-    if isinstance(error, exceptions.Neo4jError):
-        return error.is_retryable() or (error.code or "").endswith(_RACES)
-    return isinstance(error, exceptions.DriverError) and error.is_retryable()
 
 
 def _checked_uri(uri: object) -> str:
