@@ -1,7 +1,6 @@
 """Any embedder, held to what the store needs of it."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -36,6 +35,7 @@ class CheckedEmbedder:
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
         self.name = embedder.name
+        self._background: Array | None = None
 
     def documents(self, texts: Sequence[str]) -> Array:
         return self._checked(lambda: self._embedder.embed_documents(texts), len(texts))
@@ -44,11 +44,18 @@ class CheckedEmbedder:
         vector: Array = self._checked(lambda: [self._embedder.embed_query(text)], 1)[0]
         return vector
 
-    @cached_property
+    def reads_whole(self, text: str) -> bool:
+        """Whether the model reads a document to its end. An embedder need not say."""
+        ask = getattr(self._embedder, "reads_whole", None)
+        return ask is None or bool(ask(text))
+
+    # Not a cached_property: Python 3.11 guards those with a lock, which a fork could copy while it is held.
+    @property
     def background(self) -> Array:
         """The mean of unrelated documents: its product with a vector is that vector's chance similarity."""
-        mean: Array = self.documents(_BACKGROUND).mean(axis=0)
-        return mean
+        if self._background is None:
+            self._background = self.documents(_BACKGROUND).mean(axis=0)
+        return self._background
 
     def _checked(self, embed: Callable[[], Any], rows: int) -> Array:
         try:

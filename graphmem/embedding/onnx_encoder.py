@@ -1,4 +1,4 @@
-"""The default model on ONNX Runtime: its published weights at full precision, without torch."""
+"""A BERT on ONNX Runtime: its published weights at full precision, without torch."""
 
 import json
 import os
@@ -14,12 +14,9 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from graphmem.assets.cache import cached
-from graphmem.assets.folders import cache_folder
-from graphmem.assets.notices import say
+from graphmem.embedding.bert_model import BertModel
 
-REVISION = "ffb93f3bd4047442299a41ebb6fa998a38507c52"
 GRAPH_VERSION = 1  # Raise it when onnx_graph.py changes, so that cached graphs are built again.
-MAX_TOKENS = 512
 BATCH_TOKENS = 512  # Larger batches were no faster, and take more memory.
 QUERY_THREADS = 4  # One short text has too little work for more.
 
@@ -27,18 +24,25 @@ QUERY_THREADS = 4  # One short text has too little work for more.
 class OnnxEncoder:
     """Safe to call from several threads at once."""
 
-    def __init__(self, model: str) -> None:
-        name = f"{model.rpartition('/')[2]}-{REVISION[:8]}-onnx{GRAPH_VERSION}"
-        folder = cached(name, lambda empty: _convert(model, empty))
+    def __init__(self, model: BertModel) -> None:
+        folder = cached(f"{model.key}-onnx{GRAPH_VERSION}", lambda empty: _convert(model, empty))
+        self._model = model
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(MAX_TOKENS)
+        self._tokenizer.enable_truncation(model.max_tokens)
         self._session = _session(folder / "model.onnx")
         self._dimensions = self._session.get_outputs()[0].shape[-1]
 
+    def reads_whole(self, text: str, kind: str | None) -> bool:
+        # The tokens are cut to the window, so a text that fills it may have been longer.
+        return len(self._tokens(text, kind)) < self._model.max_tokens
+
+    def _tokens(self, text: str, kind: str | None) -> list[int]:
+        ids: list[int] = self._tokenizer.encode((self._model.prompts.get(kind or "") or "") + text).ids
+        return ids
+
     def encode(self, texts: list[str], kind: str | None) -> NDArray[np.float32]:
-        """The model has no prompts of its own, so `kind` changes nothing."""
-        tokens = [self._tokenizer.encode(text).ids for text in texts]
+        tokens = [self._tokens(text, kind) for text in texts]
         vectors = np.empty((len(texts), self._dimensions), np.float32)
 
         def fill(rows: list[int]) -> None:
@@ -56,8 +60,8 @@ class OnnxEncoder:
 
     def _run(self, tokens: NDArray[np.int64]) -> NDArray[np.float32]:
         positions = np.tile(np.arange(tokens.shape[1], dtype=np.int64), (len(tokens), 1))
-        means: NDArray[np.float32] = self._session.run(None, {"tokens": tokens, "positions": positions})[0]
-        return means
+        pooled: NDArray[np.float32] = self._session.run(None, {"tokens": tokens, "positions": positions})[0]
+        return pooled
 
 
 def _batches(tokens: list[list[int]]) -> Iterator[list[int]]:
@@ -88,18 +92,12 @@ def _session(graph: Path) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
-def _convert(model: str, folder: Path) -> None:
-    from huggingface_hub import hf_hub_download
+def _convert(model: BertModel, folder: Path) -> None:
     from safetensors.numpy import load_file
 
-    from graphmem.embedding.onnx_graph import mean_pooled_bert
+    from graphmem.embedding.onnx_graph import pooled_bert
 
-    def file(name: str) -> Path:
-        return Path(hf_hub_download(model, name, revision=REVISION, cache_dir=cache_folder() / "models"))
-
-    say(f"downloading {model} into {cache_folder() / 'models'}")
-    graph = mean_pooled_bert(
-        json.loads(file("config.json").read_bytes()), load_file(file("model.safetensors"))
-    )
+    config = json.loads(model.file("config.json").read_bytes())
+    graph = pooled_bert(config, load_file(model.file("model.safetensors")), model.pooling)
     (folder / "model.onnx").write_bytes(graph.SerializeToString())
-    shutil.copyfile(file("tokenizer.json"), folder / "tokenizer.json")
+    shutil.copyfile(model.file("tokenizer.json"), folder / "tokenizer.json")

@@ -11,22 +11,27 @@ FUSED = "com.microsoft"
 Weights = dict[str, NDArray[Any]]
 
 
-def mean_pooled_bert(config: dict[str, Any], weights: Weights) -> ModelProto:
-    """From unpadded `tokens` and their `positions` to the mean of each text's last hidden states."""
+def pooled_bert(config: dict[str, Any], weights: Weights, pooling: str) -> ModelProto:
+    """From unpadded `tokens` and their `positions` to the mean of each text's last states, or the first."""
     bert = _Bert(config, weights)
     states = bert.embeddings("tokens", "positions")
     for layer in range(config["num_hidden_layers"]):
         states = bert.attention(states, f"encoder.layer.{layer}.attention")
         states = bert.feed_forward(states, f"encoder.layer.{layer}")
-    means = bert.operator("ReduceMean", states, axes=[1], keepdims=0)
+    pooled = bert.mean(states) if pooling == "mean" else bert.first(states)
     inputs = [
         helper.make_tensor_value_info(name, TensorProto.INT64, ["texts", "length"])
         for name in ("tokens", "positions")
     ]
-    output = helper.make_tensor_value_info(means, TensorProto.FLOAT, ["texts", config["hidden_size"]])
+    output = helper.make_tensor_value_info(pooled, TensorProto.FLOAT, ["texts", config["hidden_size"]])
     graph = helper.make_graph(bert.nodes, "bert", inputs, [output], bert.constants)
     operator_sets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
     return helper.make_model(graph, ir_version=8, opset_imports=operator_sets)
+
+
+def _usual_name(name: str) -> str:
+    """A model saved with a head has a prefix, and an old one names LayerNorm's weights as TensorFlow did."""
+    return name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias")
 
 
 class _Bert:
@@ -36,7 +41,7 @@ class _Bert:
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
         self._config = config
-        self._weights = weights
+        self._weights = {_usual_name(name): np.asarray(array, np.float32) for name, array in weights.items()}
 
     def embeddings(self, tokens: str, positions: str) -> str:
         words, places, segments = (
@@ -57,6 +62,13 @@ class _Bert:
         wide = self.operator("Gelu", self._linear(states, f"{name}.intermediate.dense"), domain=FUSED)
         return self._normalised_sum(self._linear(wide, f"{name}.output.dense"), states, f"{name}.output")
 
+    def mean(self, states: str) -> str:
+        return self.operator("ReduceMean", states, axes=[1], keepdims=0)
+
+    def first(self, states: str) -> str:
+        index = self.operator("Constant", value_int=0)
+        return self.operator("Gather", states, index, axis=1)
+
     def operator(self, kind: str, *inputs: str, **attributes: Any) -> str:
         result = f"{kind}_{len(self.nodes)}"
         self.nodes.append(helper.make_node(kind, inputs, [result], **attributes))
@@ -70,7 +82,7 @@ class _Bert:
         scale, shift = (
             self._constant(self._weights[f"{name}.LayerNorm.{part}"]) for part in ("weight", "bias")
         )
-        epsilon = self._config["layer_norm_eps"]
+        epsilon = self._config.get("layer_norm_eps", 1e-12)
         return self.operator(
             "SkipLayerNormalization", first, second, scale, shift, domain=FUSED, epsilon=epsilon
         )

@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 @runtime_checkable
 class Embedder(Protocol):
-    """What `Memory(embedder=...)` takes. The database records `name`, and refuses another."""
+    """What `Memory(embedder=...)` takes. The database records `name`, and refuses another.
+
+    It may also have `reads_whole(text) -> bool`. A passage that it would cut is then split further.
+    """
 
     name: str
 
