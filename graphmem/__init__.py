@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from graphmem.memory import Memory
     from graphmem.retrieval.subscription import Subscription
     from graphmem.store.keys import Key
+    from graphmem.store.user_cypher import CypherResult
     from graphmem.transfer.reports import ExportReport, ImportReport
     from graphmem_extraction.llm import LLMExtractor
     from graphmem_extraction.spacy_extractor import SpacyExtractor
@@ -65,6 +66,7 @@ __all__ = [
     "ConsolidationReport",
     "Context",
     "Counts",
+    "CypherResult",
     "DatabaseErasureReport",
     "DatabaseTickReport",
     "Embedder",
@@ -120,6 +122,7 @@ _MODULES = {
     "graphmem.keys": ("Keys", "NewKey"),
     "graphmem.store.keys": ("Key",),
     "graphmem.memory": ("Memory",),
+    "graphmem.store.user_cypher": ("CypherResult",),
     "graphmem.retrieval.subscription": ("Subscription",),
     "graphmem.core.settings": ("Policy", "Schema", "Settings"),
     "graphmem.transfer.reports": ("ExportReport", "ImportReport"),

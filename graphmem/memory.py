@@ -48,6 +48,7 @@ from graphmem.retrieval.selection import Selection
 from graphmem.retrieval.subscription import MIN_SCORE, Subscription
 from graphmem.store import memories, namespaces
 from graphmem.store.space import Space
+from graphmem.store.user_cypher import CypherResult, run_cypher
 from graphmem.store.views import View, Write
 from graphmem.writing import amendments, configuring, use
 from graphmem.writing.batches import in_batches
@@ -383,6 +384,13 @@ class Memory:
     def stats(self) -> Stats:
         """Totals, and the strong facts that have long gone unconfirmed."""
         return totals.stats(self._view())
+
+    def cypher(
+        self, statement: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
+    ) -> CypherResult:
+        """Run your own Cypher, with `$namespace` and `$now` set. It is not confined to the namespace."""
+        self._recalls.flush(self._space)
+        return run_cypher(self._space, statement, parameters, write)
 
     # Strength
 

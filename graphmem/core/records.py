@@ -57,7 +57,18 @@ class StoredFact:
 
     def properties(self, policy: Policy, now: datetime) -> dict[str, Any]:
         own = {name: getattr(self, name) for name in _FACT_FIELDS if name not in _LOOKED_UP}
-        return own | {"joined": bool(self.former_ids) or None} | self.state.properties(policy, now)
+        marks = {"joined": bool(self.former_ids) or None, "validity": self._validity()}
+        return own | marks | self.state.properties(policy, now)
+
+    def _validity(self) -> str | None:
+        """Browser's caption can show a property and cannot compare times, so this is true at any time."""
+        if self.retracted:
+            return "retracted"
+        if self.valid_to != OPEN:
+            return f"until {self.valid_to.date()}"
+        if self.valid_from and self.valid_from > self.recorded_at:
+            return f"from {self.valid_from.date()}"
+        return None
 
     def holds_at(self, moment: datetime) -> bool:
         return self.position <= moment < self.valid_to

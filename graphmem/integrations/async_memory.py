@@ -117,6 +117,7 @@ class AsyncMemory:
     get = _threaded(Memory.get)
     history = _threaded(Memory.history)
     stats = _threaded(Memory.stats)
+    cypher = _threaded(Memory.cypher)
     access = _threaded(Memory.access)
     weaken = _threaded(Memory.weaken)
     pin = _threaded(Memory.pin)

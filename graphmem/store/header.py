@@ -6,6 +6,7 @@ from typing import Self
 from graphmem.core.settings import Rules, stored_form
 from graphmem.errors import EmbeddingError
 from graphmem.store.connection import Row
+from graphmem.store.spelled_out import rule_properties
 
 
 @dataclass(slots=True)
@@ -60,7 +61,7 @@ class Header:
 
 
 def namespace_properties(rules: Rules) -> Row:
-    """The settings as stored, with the values that the decay and archive procedures read spelled out."""
+    """The settings as stored, with the values that the procedures read spelled out."""
     policy = rules.policy
     points = ((0.0, 1.0), *policy.curve_points)
     return {
@@ -74,4 +75,5 @@ def namespace_properties(rules: Rules) -> Row:
         "min_age_days": policy.min_age_days,
         "max_active": policy.max_active,
         "forget_after_days": policy.forget_after_days,
+        **rule_properties(rules),
     }
