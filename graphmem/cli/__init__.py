@@ -91,9 +91,9 @@ app.add_typer(server.app, name="server")
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
+        from graphmem.distribution import version
 
-        output.say(f"graphmem {version('graphmem')}")
+        output.say(f"graphmem {version()}")
         raise typer.Exit
 
 

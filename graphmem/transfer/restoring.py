@@ -58,7 +58,7 @@ class _Restoration:
         added: Counter[type] = Counter()
         for batch in batches(islice(export.records(), done, None), _weight):
             vectors = Vectors(space.runtime.encoder)
-            vectors.prepare(text for record in batch for text in _texts(record))
+            vectors.prepare(text for record in batch for text in _texts(record, space))
             added += space.write(partial(self._store, done, batch), vectors=vectors)
             done += len(batch)
             progress(done, export.size)
@@ -175,12 +175,14 @@ def _of(kind: type[T], records: Iterable[Record]) -> list[T]:
     return [record for record in records if isinstance(record, kind)]
 
 
-def _texts(record: Record) -> list[str]:
+def _texts(record: Record, space: Space) -> list[str]:
     if isinstance(record, StoredEpisode):
-        return passages(record.speaker, record.text)
+        return passages(record.speaker, record.text, space.runtime.encoder.reads_whole)
     return [record.text] if isinstance(record, StoredFact) else []
 
 
 def _weight(record: Record) -> float:
     """A batch is 256 vectors, or 1,000 records that need none."""
-    return max(1 / 1000, len(_texts(record)) / 256)
+    if isinstance(record, StoredEpisode):
+        return len(passages(record.speaker, record.text)) / 256
+    return 1 / 256 if isinstance(record, StoredFact) else 1 / 1000

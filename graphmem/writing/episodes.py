@@ -85,7 +85,9 @@ class _Addition:
     def _embed(self, view: View, drafts: Sequence[Draft]) -> None:
         def texts(draft: Draft) -> list[str]:
             claims = self._readings[draft.message.id].extraction.claims
-            return passages(draft.message.speaker, draft.message.text) + likely_texts(view, claims)
+            return passages(
+                draft.message.speaker, draft.message.text, view.space.runtime.encoder.reads_whole
+            ) + likely_texts(view, claims)
 
         self.vectors.prepare_each([(draft.label, texts(draft)) for draft in drafts])
 
