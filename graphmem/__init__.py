@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from graphmem.integrations.tools import MemoryTools
     from graphmem.keys import Keys, NewKey
     from graphmem.memory import Memory
+    from graphmem.retrieval.reranking import CrossEncoderReranker, Reranker
     from graphmem.retrieval.subscription import Subscription
     from graphmem.store.keys import Key
     from graphmem.store.user_cypher import CypherResult
@@ -66,6 +67,7 @@ __all__ = [
     "ConsolidationReport",
     "Context",
     "Counts",
+    "CrossEncoderReranker",
     "CypherResult",
     "DatabaseErasureReport",
     "DatabaseTickReport",
@@ -96,6 +98,7 @@ __all__ = [
     "NotFoundError",
     "Policy",
     "Predicate",
+    "Reranker",
     "Schema",
     "SentenceTransformerEmbedder",
     "ServerError",
@@ -112,6 +115,7 @@ __all__ = [
 # Each module is imported on the first use of one of its names, which keeps `import graphmem` quick.
 # The results that are not listed are in graphmem.core.results.
 _MODULES = {
+    "graphmem.retrieval.reranking": ("CrossEncoderReranker", "Reranker"),
     "graphmem.core.identity": ("digest",),
     "graphmem.integrations.async_memory": ("AsyncMemory",),
     "graphmem.integrations.async_subscription": ("AsyncSubscription",),

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args
 from graphmem import inputs, limits
 from graphmem.client import open_runtime, require_type
 from graphmem.core import patterns
-from graphmem.core.identity import where_tags
 from graphmem.core.protocol import Extractor
 from graphmem.core.results import (
     AddResult,
@@ -35,15 +34,17 @@ from graphmem.embedding.protocol import Embedder
 from graphmem.erasure import targets
 from graphmem.erasure.erase import erase
 from graphmem.erasure.everywhere import DatabaseErasureReport, erase_in_each
+from graphmem.erasure.filtered import erasure_filter, filtered_target
 from graphmem.errors import InvalidInputError
 from graphmem.inputs import Time
 from graphmem.ledger.reports import add_result, change_report
 from graphmem.maintenance import lease, tick
 from graphmem.maintenance.recalls import Recalls, Returned
 from graphmem.retrieval import lists, totals
-from graphmem.retrieval.context import context
+from graphmem.retrieval.context import ANSWER_SCORE, hits_for, prompt
 from graphmem.retrieval.request import Kind, Request
-from graphmem.retrieval.search import search
+from graphmem.retrieval.reranking import Reranker
+from graphmem.retrieval.search import Found, find, with_others
 from graphmem.retrieval.selection import Selection
 from graphmem.retrieval.subscription import MIN_SCORE, Subscription
 from graphmem.store import memories, namespaces
@@ -73,6 +74,9 @@ class Memory:
     With no `uri` it takes NEO4J_URI, NEO4J_USERNAME and NEO4J_PASSWORD, and without those the local server.
     `schema` and `policy` set up a new namespace. A time without a zone is UTC.
     """
+
+    # The `min_score` of `context` and the tools: below it, a hit is seldom an answer.
+    ANSWER_SCORE = ANSWER_SCORE
 
     def __init__(
         self,
@@ -295,12 +299,19 @@ class Memory:
         include_archived: bool = False,
         min_confidence: float | None = None,
         reinforce: bool = True,
+        since: Time | None = None,
+        until: Time | None = None,
+        also: Sequence[str] = (),
+        min_score: float | None = None,
+        reranker: Reranker | None = None,
     ) -> list[Hit]:
         """The facts and episodes that best answer the query, best first."""
-        selection = Selection.of(as_of, known_at, where, include_history, include_archived)
-        view, hits = search(self._space, Request.of(query, top_k, kind, selection, min_confidence))
-        self._recall(view, [hit.id for hit in hits] if reinforce else [])
-        return hits
+        selection = Selection.of(as_of, known_at, where, include_history, include_archived, since, until)
+        request = Request.of(query, top_k, kind, selection, min_confidence, min_score, reranker)
+        found = find(with_others(self._space, also), request)
+        if reinforce:
+            self._recall(found)
+        return found.hits
 
     def context(
         self,
@@ -316,13 +327,28 @@ class Memory:
         include_archived: bool = False,
         min_confidence: float | None = None,
         reinforce: bool = True,
+        since: Time | None = None,
+        until: Time | None = None,
+        also: Sequence[str] = (),
+        min_score: float | None = None,
+        reranker: Reranker | None = None,
+        key_facts: bool = True,
     ) -> str:
-        """Dated, quoted text for a prompt: the pinned and most important facts, then the query's hits."""
-        selection = Selection.of(as_of, known_at, where, include_history, include_archived)
-        view, text, answering = context(
-            self._space, query, max_tokens, top_k, kind, selection, min_confidence
+        """Dated, quoted text for a prompt: the key facts and the query's hits, or with no query a profile."""
+        selection = Selection.of(as_of, known_at, where, include_history, include_archived, since, until)
+        request = Request.of(
+            "-" if query is None else query,
+            hits_for(max_tokens) if top_k is None else top_k,
+            kind,
+            selection,
+            min_confidence,
+            self.ANSWER_SCORE if min_score is None else min_score,
+            reranker,
         )
-        self._recall(view, answering if reinforce else [])
+        spaces = with_others(self._space, also)
+        text, shown = prompt(spaces, request, max_tokens, has_query=query is not None, key_facts=key_facts)
+        if reinforce:
+            self._recall(shown)
         return text
 
     def subscribe(
@@ -348,10 +374,12 @@ class Memory:
         include_archived: bool = False,
         limit: int | None = None,
         after: str | None = None,
+        since: Time | None = None,
+        until: Time | None = None,
     ) -> list[Fact]:
         """The facts that hold now or at `as_of`, in a stable order. `after` is the last id already seen."""
         names = inputs.optional_text(subject, "subject"), inputs.optional_text(predicate, "predicate")
-        selection = Selection.of(as_of, known_at, where, include_history, include_archived)
+        selection = Selection.of(as_of, known_at, where, include_history, include_archived, since, until)
         view = self._view()
         return memories.public_facts(
             view, lists.list_facts(view, *names, selection, _limit(limit), _after(after) or "")
@@ -364,9 +392,11 @@ class Memory:
         include_archived: bool = False,
         limit: int | None = None,
         after: str | None = None,
+        since: Time | None = None,
+        until: Time | None = None,
     ) -> list[Episode]:
         """The episodes in the order they were added. `after` is the previous page's last id."""
-        selection = Selection.of(where=where, include_archived=include_archived)
+        selection = Selection.of(where=where, include_archived=include_archived, since=since, until=until)
         view = self._view()
         found = lists.list_episodes(view, selection, _limit(limit), _after(after))
         return [episode.public(view.rules.policy, view.now) for episode in found]
@@ -480,11 +510,9 @@ class Memory:
 
     def forget_all(self, *, where: Where | None = None, dry_run: bool = False) -> ErasureReport:
         """Erase everything in the namespace, or all that matches `where`, apart from what is held."""
-        tags = where_tags(where)
-        if where is not None and not tags:
-            raise InvalidInputError("where is empty. To erase the whole namespace, leave it out.")
+        filter = erasure_filter(where)
         return erase(
-            self._space, lambda write: targets.tagged_target(write, tags), skip_held=True, dry_run=dry_run
+            self._space, lambda write: filtered_target(write, filter), skip_held=True, dry_run=dry_run
         )
 
     # Upkeep
@@ -538,9 +566,11 @@ class Memory:
             progress=progress or (lambda *_: None),
         )
 
-    def _recall(self, view: View, ids: Sequence[str]) -> None:
-        if ids and view.rules.policy.reinforce:
-            self._recalls.note(self._space, Returned(ids, view.now))
+    def _recall(self, found: Found) -> None:
+        for view in found.views:
+            ids = [hit.id for hit in found.hits if hit.namespace == view.space.name]
+            if ids and view.rules.policy.reinforce:
+                self._recalls.note(view.space, Returned(ids, view.now))
 
     def _view(self) -> View:
         self._recalls.flush(self._space)

@@ -12,8 +12,6 @@ from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any
 
-from graphmem import inputs
-
 _ARTICLE = re.compile(r"^(?:the|an?) (?=\S)")
 # Latin, Greek and Cyrillic accents only: in other scripts a mark makes another letter.
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -49,10 +47,6 @@ def tags(*mappings: Mapping[str, Any]) -> list[str]:
         for mapping in mappings
         for key, value in mapping.items()
     ]
-
-
-def where_tags(where: Mapping[str, Any] | None) -> list[str]:
-    return tags(inputs.json_object(where, "where"))
 
 
 def thread_key(session: str | None) -> str:
