@@ -20,7 +20,7 @@ from graphmem.errors import (
 
 if TYPE_CHECKING:
     from graphmem.core.identity import digest
-    from graphmem.core.protocol import Claim, Context, Extraction, Extractor, KnownFact, Message
+    from graphmem.core.protocol import Claim, Context, Extraction, Extractor, KnownFact, Lookup, Message
     from graphmem.core.results import (
         AddResult,
         ChangeReport,
@@ -32,8 +32,11 @@ if TYPE_CHECKING:
         ErasureReport,
         Explanation,
         Fact,
+        Grounds,
         Hit,
+        RereadReport,
         Stats,
+        Testimony,
         TickReport,
     )
     from graphmem.core.settings import Policy, Schema, Settings
@@ -83,6 +86,7 @@ __all__ = [
     "Fact",
     "FormatError",
     "GraphMemError",
+    "Grounds",
     "HeldError",
     "Hit",
     "ImportReport",
@@ -91,6 +95,7 @@ __all__ = [
     "Keys",
     "KnownFact",
     "LLMExtractor",
+    "Lookup",
     "Memory",
     "MemoryTools",
     "Message",
@@ -99,6 +104,7 @@ __all__ = [
     "Policy",
     "Predicate",
     "Reranker",
+    "RereadReport",
     "Schema",
     "SentenceTransformerEmbedder",
     "ServerError",
@@ -106,6 +112,7 @@ __all__ = [
     "SpacyExtractor",
     "Stats",
     "Subscription",
+    "Testimony",
     "TickReport",
     "UnavailableError",
     "Vocabulary",
@@ -131,7 +138,15 @@ _MODULES = {
     "graphmem.core.settings": ("Policy", "Schema", "Settings"),
     "graphmem.transfer.reports": ("ExportReport", "ImportReport"),
     "graphmem_extraction.llm": ("LLMExtractor",),
-    "graphmem.core.protocol": ("Claim", "Context", "Extraction", "Extractor", "KnownFact", "Message"),
+    "graphmem.core.protocol": (
+        "Claim",
+        "Context",
+        "Extraction",
+        "Extractor",
+        "KnownFact",
+        "Lookup",
+        "Message",
+    ),
     "graphmem_extraction.spacy_extractor": ("SpacyExtractor",),
     "graphmem.core.vocabulary": ("Predicate", "Vocabulary"),
 }

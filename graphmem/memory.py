@@ -22,8 +22,10 @@ from graphmem.core.results import (
     Episode,
     ErasureReport,
     Fact,
+    Grounds,
     Hit,
     Progress,
+    RereadReport,
     Signal,
     Stats,
     TickReport,
@@ -37,6 +39,7 @@ from graphmem.erasure.everywhere import DatabaseErasureReport, erase_in_each
 from graphmem.erasure.filtered import erasure_filter, filtered_target
 from graphmem.errors import InvalidInputError
 from graphmem.inputs import Time
+from graphmem.ledger.grounds import grounds
 from graphmem.ledger.reports import add_result, change_report
 from graphmem.maintenance import lease, tick
 from graphmem.maintenance.recalls import Recalls, Returned
@@ -55,8 +58,9 @@ from graphmem.writing import amendments, configuring, use
 from graphmem.writing.batches import in_batches
 from graphmem.writing.blanking import blank_text
 from graphmem.writing.episodes import add_episodes, draft_weight
-from graphmem.writing.facts import Value, add_statements, statement
+from graphmem.writing.facts import Value, add_statements, checked_predicate, statement
 from graphmem.writing.messages import Content, drafts
+from graphmem.writing.rereading import reread
 
 if TYPE_CHECKING:
     import networkx
@@ -238,25 +242,37 @@ class Memory:
         self,
         id: str,
         *,
+        subject: str | None = None,
+        predicate: str | None = None,
         object: Value | None = None,
+        scope: str | None = None,
         valid_from: Time | None = None,
         valid_to: Time | None = None,
     ) -> AddResult:
-        """The fact was recorded wrongly: retract it, and state it again with these parts changed."""
+        """The fact was recorded wrongly: retract it, and state it again with these parts changed.
+
+        An empty `scope` takes its scope away.
+        """
         value = None if object is None else inputs.value(object, "object")
         start, end = (
             inputs.optional_instant(valid_from, "valid_from"),
             inputs.optional_instant(valid_to, "valid_to"),
         )
-        if not (value or start or end):
+        names = {
+            "subject": inputs.optional_text(subject, "subject"),
+            "predicate": None if predicate is None else checked_predicate(predicate),
+            "scope": None if scope is None else inputs.string(scope, "scope", limits.NAME_CHARACTERS),
+        }
+        if not (value or start or end or any(name is not None for name in names.values())):
             raise InvalidInputError(
-                "Give the right object, valid_from or valid_to. To retract it, weaken it as 'wrong'."
+                "Give the right subject, predicate, object, scope, valid_from or valid_to. "
+                "To retract it, weaken it as 'wrong'."
             )
 
         def correct(write: Write) -> AddResult:
             fact = memories.require_fact(write, id)
             return add_result(
-                write, amendments.correct(write, fact, object=value, valid_from=start, valid_to=end)
+                write, amendments.correct(write, fact, object=value, valid_from=start, valid_to=end, **names)
             )
 
         return self._write(correct)
@@ -265,6 +281,11 @@ class Memory:
         """`alias` is another name of `name`, in what is stored and from now on."""
         names = inputs.text(name, "name"), inputs.text(alias, "alias")
         return self._write(lambda write: change_report(write, amendments.alias(write, *names)))
+
+    def unalias(self, alias: str) -> ChangeReport:
+        """`alias` is no longer another name of anything, whether a caller or a message made it one."""
+        inputs.text(alias, "alias")
+        return self._write(lambda write: change_report(write, amendments.unalias(write, alias)))
 
     def merge_entities(self, keep: str, other: str) -> ChangeReport:
         """Two existing entities are one, which is called `keep`."""
@@ -411,6 +432,11 @@ class Memory:
         view = self._view()
         return memories.public_facts(view, lists.slot_history(view, memories.require_fact(view, fact_id)))
 
+    def why(self, fact_id: str) -> Grounds:
+        """The claims that state the fact and those that ended it, with their words, and what it replaced."""
+        view = self._view()
+        return grounds(view, memories.require_fact(view, fact_id))
+
     def stats(self) -> Stats:
         """Totals, and the strong facts that have long gone unconfirmed."""
         return totals.stats(self._view())
@@ -522,6 +548,16 @@ class Memory:
         from graphmem.maintenance.check import check
 
         return check(self._space, repair=repair)
+
+    def reread(
+        self, *, force: bool = False, dry_run: bool = False, progress: Progress | None = None
+    ) -> RereadReport:
+        """Have this memory's extractor read the stored episodes again, in the order they were said.
+
+        It passes over what that extractor has read, unless `force`. So a second call resumes the first.
+        """
+        self._recalls.flush(self._space)
+        return reread(self._space, force=force, dry_run=dry_run, progress=progress)
 
     def reembed(self, *, progress: Progress | None = None) -> Counts:
         """Move the whole database to this memory's embedder. Called again, it resumes."""

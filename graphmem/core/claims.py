@@ -1,7 +1,7 @@
 """A claim as the log holds it: what was said, and where today's schema and aliases place it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 from typing import Any, Literal, Self
@@ -23,7 +23,7 @@ class LoggedClaim:
     """Besides an extractor's kinds there is `end`, by which `end_fact` overrules all up to `period_end`."""
 
     id: str
-    kind: Literal["assert", "stop", "end", "alias"]
+    kind: Literal["assert", "stop", "end", "alias", "retract"]
     subject: str
     valid_from: datetime
     said_at: datetime
@@ -48,9 +48,9 @@ class LoggedClaim:
     resolved_through: list[str] | None = None
     metadata: str = "{}"
     tags: list[str] = field(default_factory=list)
-    # For the stop that a replacement implies, the claim of the new value.
+    # For the stop that a replacement implies, or the alias that a name implies: the claim of that value.
     part_of: str | None = None
-    # Shared by the claims that were retracted together. After `correct`, it is the new claim's id.
+    # Shared by claims retracted together. It is the id of the claim that did it, if one did.
     retraction: str | None = None
     retracted_at: datetime | None = None
     # The extractor that read it. None if a caller stated it, or release 1 read it.
@@ -95,7 +95,7 @@ class LoggedClaim:
 
     @property
     def on_timeline(self) -> bool:
-        return not (self.aside or self.alone or self.retraction or self.kind == "alias")
+        return not (self.aside or self.alone or self.retraction or self.kind in ("alias", "retract"))
 
     @property
     def names_a_value(self) -> bool:
@@ -157,6 +157,17 @@ def replacement_stop(new: LoggedClaim, old_value: str) -> LoggedClaim:
     return replace(new, id=f"{new.id}-stop", kind="stop", object=old_value, valid_to=None, part_of=new.id)
 
 
+def with_aliases_tied(claims: Sequence[LoggedClaim]) -> list[LoggedClaim]:
+    """An alias that was read from the same words as a fact ("my sister Ana") stands and falls with it."""
+    facts = {tuple(each.span): each for each in claims if each.kind == "assert" and each.span}
+
+    def tied(claim: LoggedClaim) -> LoggedClaim:
+        fact = facts.pop(tuple(claim.span or ()), None) if claim.kind == "alias" else None
+        return replace(claim, id=f"{fact.id}-alias", part_of=fact.id) if fact else claim
+
+    return [tied(claim) for claim in claims]
+
+
 def ending(fact: StoredFact, at: datetime, recorded_at: datetime) -> LoggedClaim:
     return LoggedClaim(
         id=new_claim_id(),
@@ -176,7 +187,7 @@ def ending(fact: StoredFact, at: datetime, recorded_at: datetime) -> LoggedClaim
 def _check(claim: Claim) -> None:
     for what in ("subject", "predicate", "object", "scope", "replaces"):
         inputs.optional_text(getattr(claim, what), what)
-    if claim.kind == "assert" and not (claim.predicate and claim.object):
+    if claim.kind in ("assert", "retract") and not (claim.predicate and claim.object):
         raise InvalidInputError("A fact needs a subject, a predicate and an object.")
     if not (claim.object or (claim.kind == "stop" and claim.predicate)):
         raise InvalidInputError("An alias needs an object, and a stop needs a predicate or an object.")
@@ -226,7 +237,7 @@ def placed(claim: LoggedClaim, rule: Rule | None, subject_id: str, object_id: st
 
 
 def _lane(claim: LoggedClaim, rule: Rule) -> str | None:
-    if claim.retraction == WITH_ITS_REPLACEMENT:
+    if claim.retraction == WITH_ITS_REPLACEMENT or claim.kind == "retract":
         return None
     if not claim.object_id and (rule.symmetric or not rule.one or not claim.on_timeline):
         return None

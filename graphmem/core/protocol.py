@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal, Protocol, runtime_checkable
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
@@ -31,7 +32,7 @@ class Claim(BaseModel):
     An `assert` says that a value holds. A `stop` says that it no longer does: with no predicate it ends
     the subject's every fact with that object ("sold the kayak"), with no scope it reaches every scope,
     and with no object it ends whatever a one-value slot holds. An `alias` says that `object` is another
-    name of `subject`.
+    name of `subject`. A `retract` says that a fact which was stated earlier was never true.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -40,7 +41,7 @@ class Claim(BaseModel):
     predicate: str | None = None
     object: str | None = None
     scope: str | None = None
-    kind: Literal["assert", "stop", "alias"] = "assert"
+    kind: Literal["assert", "stop", "alias", "retract"] = "assert"
     # The value of the same slot that this one takes over from.
     replaces: str | None = None
     # When it takes effect; the message's own time if None.
@@ -73,6 +74,8 @@ class Extraction(BaseModel):
     mentions: tuple[str, ...] = ()
     # How much the message matters: 0 fades in days, 0.5 in months, 1 in years.
     importance: float = Field(default=0.5, ge=0, le=1)
+    # It speaks of a change, so it is read again if a message that was said before it arrives later.
+    may_change: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +88,25 @@ class KnownFact:
     scope: str | None = None
     current: bool = True
     episode_ids: tuple[str, ...] = ()
+    id: str | None = None
+    valid_from: datetime | None = None
+    # For a candidate that was found by its vector, its cosine with the nearest of the lookup's texts.
+    closeness: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    """Which facts one message may bear on, of those that held `at` its time."""
+
+    at: datetime
+    # Those nearest in meaning to each of these texts.
+    texts: tuple[str, ...] = ()
+    # The best matches for these words.
+    words: tuple[str, ...] = ()
+    # The latest values of each subject and predicate.
+    slots: tuple[tuple[str, str], ...] = ()
+    # Those on these names, and on the longer names that begin with them.
+    names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,11 +120,13 @@ class Context:
     facts: Sequence[KnownFact] = ()
     # Sentence embeddings: texts to a float32 array with one unit row each.
     embed: Callable[[Sequence[str]], Any] | None = None
+    # For each lookup, a few dozen facts out of all that are stored. Without it, `facts` is all there is.
+    candidates: Callable[[Sequence[Lookup]], Sequence[Sequence[KnownFact]]] | None = None
 
 
 @runtime_checkable
 class Extractor(Protocol):
-    """Reads claims from text."""
+    """Reads claims from text. Its `name`, if it has one, is recorded with each; otherwise its class's."""
 
     def extract(self, messages: Sequence[Message], context: Context) -> Sequence[Extraction]:
         """Return one extraction for each message, in order. Earlier messages are context for later ones."""

@@ -121,6 +121,10 @@ class StoredEpisode:
     # When its text was edited or left its file, and the episode that holds the new text.
     withdrawn_at: datetime | None = None
     replaced_by: str | None = None
+    # The extractor that read it, or failed to; `TOLD` if its caller gave its facts. None under release 1.
+    read_by: str | None = None
+    # As in `Extraction`.
+    may_change: bool | None = None
 
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> Self:
@@ -170,6 +174,7 @@ class StoredEpisode:
 
 
 Stored = StoredFact | StoredEpisode
+TOLD = "caller"
 
 _DAY = timedelta(days=1)
 _FACT_FIELDS = tuple(each.name for each in fields(StoredFact) if each.name != "state")

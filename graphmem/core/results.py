@@ -107,6 +107,53 @@ class AddResult(Result):
     added: list[Fact] = []
     confirmed: list[Fact] = []
     ended: list[Fact] = []
+    # Values that were to be replaced, and that no stored fact had.
+    not_found: list[str] = []
+
+
+class RereadReport(Result):
+    """What reading the episodes again did. `counts` has the totals of the four lists, which stop at 1,000.
+
+    `skipped` had this extractor's reading already; a caller's word protects the `spared`.
+    """
+
+    extractor: str
+    read: int = 0
+    skipped: int = 0
+    spared: list[str] = []
+    failed: dict[str, str] = {}
+    added: list[Fact] = []
+    removed: list[Fact] = []
+    ended: list[Fact] = []
+    reopened: list[Fact] = []
+    counts: dict[str, int] = {}
+    dry_run: bool = False
+
+
+class Testimony(Result):
+    """One claim of the log. `words` are those of its episode that make it; a caller's claim has neither."""
+
+    id: str
+    kind: Literal["assert", "stop", "end", "alias", "retract"]
+    subject: str
+    predicate: str | None
+    object: str | None
+    scope: str | None
+    said_at: datetime
+    recorded_at: datetime
+    episode_id: str | None
+    words: str | None
+    extractor: str | None
+    confidence: float
+
+
+class Grounds(Result):
+    """Why a fact holds, or no longer does: the claims that state it and that end it, and what it replaced."""
+
+    fact: Fact
+    claims: list[Testimony]
+    ended_by: list[Testimony]
+    replaced: list[Fact]
 
 
 class ChangeReport(Result):

@@ -1,18 +1,21 @@
 """Reading again the messages that were understood through an erased one."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 
 from graphmem.core.claims import LoggedClaim
-from graphmem.core.protocol import Context, KnownFact
+from graphmem.core.protocol import KnownFact
 from graphmem.core.records import StoredEpisode
+from graphmem.core.vocabulary import Vocabulary
 from graphmem.errors import ExtractionError
 from graphmem.ledger.reach import Edit
 from graphmem.store import memories
 from graphmem.store.pending import Pending
 from graphmem.store.space import Space
+from graphmem.store.vectors import Vectors
 from graphmem.store.views import Write
-from graphmem.writing.extracting import Outcome, context_for, read
+from graphmem.writing.extracting import Outcome, read
+from graphmem.writing.readings import ended_by, gist, substitute
+from graphmem.writing.surroundings import Rewind, Surroundings
 
 
 def dependents(write: Write, ids: Collection[str]) -> list[StoredEpisode]:
@@ -31,6 +34,7 @@ class Rereader:
     def __init__(self, space: Space) -> None:
         self._space = space
         self._readings: dict[str, Outcome] = {}
+        self._vocabulary = Vocabulary()
 
     def revise(
         self,
@@ -42,41 +46,31 @@ class Rereader:
     ) -> None:
         """Add to the edit what the episodes state now. `claims` are theirs; `texts` are blanked ones."""
         if any(episode.id not in self._readings for episode in episodes):
-            raise Pending(lambda: self._read(episodes, erased, texts))
-        gone = {(claim.episode, claim.statement()) for claim in edit.old.values()}
+            raise Pending(lambda: self._read(episodes, claims, erased, texts))
+        vocabulary = self._vocabulary
         for episode in episodes:
+            going = [claim for claim in edit.old.values() if claim.episode == episode.id]
             old = [claim for claim in claims if claim.episode == episode.id and claim.id not in edit.old]
-            edit.old |= {claim.id: claim for claim in old}
-            unchanged = {claim.statement(): claim for claim in old}
-            for part, claim in enumerate(self._readings[episode.id].claims(episode)):
-                if same := unchanged.pop(claim.statement(), None):
-                    edit.new[same.id] = replace(same, resolved_through=claim.resolved_through, part=part)
-                elif (episode.id, claim.statement()) not in gone:
-                    edit.new[claim.id] = replace(
-                        claim, seq=episode.seq, part=part, recorded_at=episode.recorded_at
-                    )
+            new = self._readings[episode.id].claims(episode)
+            substitute(
+                edit, episode, old, new, vocabulary, barred={gist(claim, vocabulary) for claim in going}
+            )
 
     def _read(
-        self, episodes: Sequence[StoredEpisode], erased: Collection[str], texts: Mapping[str, str]
+        self,
+        episodes: Sequence[StoredEpisode],
+        claims: Sequence[LoggedClaim],
+        erased: Collection[str],
+        texts: Mapping[str, str],
     ) -> None:
         view = self._space.view()
-        doubtful = {*erased, *texts, *(episode.id for episode in episodes)}
+        self._vocabulary, vectors = view.rules.vocabulary, Vectors(self._space.runtime.encoder)
+        hidden = {*erased, *texts, *(episode.id for episode in episodes)}
         restated: list[KnownFact] = []
         for episode in episodes:
-            stored = context_for(view, [episode.message], before=episode.seq)
-            sources = memories.read_episodes(view, (id for fact in stored.facts for id in fact.episode_ids))
-            sound = {each.id for each in sources if each.seq < episode.seq} - doubtful
-            facts = [
-                replace(fact, episode_ids=tuple(id for id in fact.episode_ids if id in sound))
-                for fact in stored.facts
-                if not fact.episode_ids or not sound.isdisjoint(fact.episode_ids)
-            ]
-            recent = [
-                each.model_copy(update={"text": texts.get(each.id, each.text)})
-                for each in stored.recent
-                if each.id not in erased
-            ]
-            context = Context(stored.vocabulary, recent, facts + restated, stored.embed)
+            restored = ended_by(view, [claim for claim in claims if claim.episode == episode.id])
+            rewind = Rewind(episode.seq, hidden, {**texts, **dict.fromkeys(erased)}, [*restored, *restated])
+            context = Surroundings(view, [episode.message], vectors, rewind).context
             (reading,) = read(view, [episode.message], context)
             if reading.failure:
                 raise ExtractionError(

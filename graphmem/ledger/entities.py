@@ -25,14 +25,23 @@ class Entity:
 
 
 class Aliases:
-    """The first claim to bind a name holds, and one that would close a circle is void."""
+    """The first claim to bind a name holds, and one that would close a circle is void.
+
+    A first name that was read as short for two people is short for neither.
+    """
 
     def __init__(self, claims: Iterable[LoggedClaim]) -> None:
         self._target: dict[str, str] = {}
         self.spelling: dict[str, str] = {}
-        for claim in in_recorded_order(claims):
+        standing = [claim for claim in in_recorded_order(claims) if not claim.retraction]
+        fuller = defaultdict(set)
+        for claim in filter(_shortens, standing):
+            fuller[entity_key(claim.object or "")].add(entity_key(claim.subject))
+        for claim in standing:
             keep, other = entity_key(claim.subject), entity_key(claim.object or "")
-            if not claim.retraction and other not in self._target and self.root(keep) != other:
+            if _shortens(claim) and len(fuller[other]) > 1:
+                continue
+            if other not in self._target and self.root(keep) != other:
                 self._target[other] = keep
                 self.spelling.setdefault(keep, claim.subject)
                 self.spelling.setdefault(other, claim.object or "")
@@ -58,6 +67,17 @@ class Aliases:
         return {old: new for old, new in roots if old != new}
 
 
+def _shortens(claim: LoggedClaim) -> bool:
+    return bool(claim.extractor) and entity_key(claim.subject).startswith(
+        f"{entity_key(claim.object or '')} "
+    )
+
+
+def _is_a_name(claim: LoggedClaim) -> bool:
+    """In "my name is Ilse" the value is the word, and not whom it stands for."""
+    return claim.object_kind == "literal" and claim.said_predicate in ("name", "goes_by")
+
+
 class Entities:
     """The entities that one computation has loaded, created or changed."""
 
@@ -80,7 +100,13 @@ class Entities:
                 self._by_key[entity.key].append(entity.id)
 
     def keys_of(self, claims: Iterable[LoggedClaim]) -> set[str]:
-        return {self.aliases.key(name) for claim in claims for name in (claim.subject, claim.object) if name}
+        sides = (
+            (claim, side, name) for claim in claims for side, name in enumerate((claim.subject, claim.object))
+        )
+        return {self._key(name, claim, side) for claim, side, name in sides if name}
+
+    def _key(self, name: str, claim: LoggedClaim, side: int) -> str:
+        return entity_key(name) if side and _is_a_name(claim) else self.aliases.key(name)
 
     def called(self, name: str) -> list[Entity]:
         """Among those loaded. Two, if a person and a place share the name."""
@@ -112,7 +138,7 @@ class Entities:
         self.by_id[id] = replace(entity, name=self._spelling(entity.key, claim), named_by=claim.id)
 
     def _resolve(self, name: str, kind: Kind | None, claim: LoggedClaim, side: int) -> str:
-        key = self.aliases.key(name)
+        key = self._key(name, claim, side)
         candidates = self.with_key(key)
         if kind in _EXCLUSIVE_KINDS:
             candidates = [

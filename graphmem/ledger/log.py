@@ -50,8 +50,9 @@ def claims_of(view: View, facts: Sequence[StoredFact]) -> list[LoggedClaim]:
 
 
 def implied_stops(view: View, claims: Iterable[LoggedClaim]) -> list[LoggedClaim]:
-    """The stops that follow from these claims naming what they replace."""
-    return find_claims(view, ids=(f"{claim.id}-stop" for claim in claims if claim.kind == "assert"))
+    """The stops that follow from these claims naming what they replace, and the aliases that they imply."""
+    asserted = [claim.id for claim in claims if claim.kind == "assert"]
+    return find_claims(view, ids=(f"{id}-{kind}" for id in asserted for kind in ("stop", "alias")))
 
 
 def in_recorded_order(claims: Iterable[LoggedClaim]) -> list[LoggedClaim]:

@@ -10,6 +10,7 @@ from graphmem.core.timeline import Interval
 from graphmem.ledger.entities import Aliases, Entities
 from graphmem.ledger.log import alias_claims, find_claims, in_recorded_order
 from graphmem.ledger.reach import Edit, Reach
+from graphmem.ledger.retractions import follow_retractions
 from graphmem.ledger.windows import recompute
 from graphmem.store.memories import read_facts
 from graphmem.store.views import Write
@@ -57,6 +58,9 @@ def stamped(write: Write, claims: Iterable[LoggedClaim]) -> list[LoggedClaim]:
 def plan(write: Write, edit: Edit, named: Mapping[str, Sequence[str]] | None = None) -> Plan:
     edit = Edit(dict(edit.old), dict(edit.new))
     result = _place(write, edit, named or {})
+    if follow_retractions(write, edit):
+        # The marks move claims to other lanes, and may take an alias back.
+        result = _place(write, edit, named or {})
     _rename(write, result)
     reach = Reach(write, edit, result.entities)
     rivals = [claim for claim in reach.rivals if claim.id not in edit.new]

@@ -22,6 +22,11 @@ def add_result(write: Write, plan: Plan, episodes: Sequence[Episode] = ()) -> Ad
         added=revised_facts(write, plan, lambda each: each.newly_stated and not each.origins),
         confirmed=revised_facts(write, plan, lambda each: each.newly_stated and bool(each.origins)),
         ended=revised_facts(write, plan, lambda each: each.ended),
+        not_found=[
+            claim.object or ""
+            for id, claim in plan.edit.new.items()
+            if claim.part_of and claim.alone and id not in plan.edit.old
+        ],
     )
 
 
@@ -43,7 +48,9 @@ def combined(results: Iterable[AddResult]) -> AddResult:
     episodes: dict[str, Episode] = {}
     latest: dict[str, Fact] = {}
     ids: dict[str, dict[str, None]] = {"added": {}, "confirmed": {}, "ended": {}}
+    not_found: list[str] = []
     for result in results:
+        not_found += result.not_found
         episodes |= {episode.id: episode for episode in result.episodes}
         for outcome, members in ids.items():
             for fact in getattr(result, outcome):
@@ -51,4 +58,4 @@ def combined(results: Iterable[AddResult]) -> AddResult:
                 if fact.id not in ids["added"]:
                     members[fact.id] = None
     facts = {outcome: [latest[id] for id in members] for outcome, members in ids.items()}
-    return AddResult(episodes=list(episodes.values()), **facts)
+    return AddResult(episodes=list(episodes.values()), not_found=not_found, **facts)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from graphmem.errors import FormatError
 from graphmem.store.connection import Connection, statement
 from graphmem.store.search_indexes import leave_binary_quantisation
+from graphmem.store.spelled_out import spell_out
 
 Migration = Callable[[Connection], None]
 SCHEMA_SCRIPTS = ("schema/constraints", "schema/indexes", "schema/search_indexes", "schema/await_indexes")
@@ -26,6 +27,8 @@ def _to_format_2(connection: Connection) -> None:
     for text in script_statements("schema/format_2"):
         connection.run_text(text, {}, write=True)
     leave_binary_quantisation(connection)
+    spell_out(connection)
+    connection.run("schema/await_indexes")
 
 
 # Step N takes a database from format N to N + 1. A step can be interrupted, or run by several clients at

@@ -52,11 +52,14 @@ def correct(
     write: Write,
     fact: StoredFact,
     *,
+    subject: str | None = None,
+    predicate: str | None = None,
     object: str | None = None,
+    scope: str | None = None,
     valid_from: datetime | None = None,
     valid_to: datetime | None = None,
 ) -> Plan:
-    """Retract the fact's claims, and state it again with these parts changed."""
+    """Retract the fact's claims, and state it again with these parts changed. An empty scope is none."""
     if fact.retracted:
         raise InvalidInputError(
             f"The fact {fact.id} is already retracted. State the right one with add_fact()."
@@ -65,15 +68,18 @@ def correct(
     stops = implied_stops(write, claims)
     # An end that another value caused is computed again. One that was stated carries over.
     stated_end = any(claim.kind != "assert" or claim.valid_to for claim in claims) and fact.valid_to != OPEN
+    same_slot = subject is None and predicate is None
     restated = Claim(
-        subject=fact.subject,
-        predicate=fact.predicate,
+        subject=subject or fact.subject,
+        predicate=predicate or fact.predicate,
         object=object or fact.object,
-        scope=fact.scope,
+        scope=fact.scope if scope is None else scope.strip() or None,
         valid_from=valid_from or fact.valid_from,
         valid_to=valid_to or (fact.valid_to if stated_end else None),
         past=claims[0].aside and not (valid_to and valid_to > write.now),
-        replaces=next((stop.object for stop in stops if stop.predicate == fact.predicate), None),
+        replaces=next(
+            (stop.object for stop in stops if stop.predicate == fact.predicate and same_slot), None
+        ),
         confidence=STATED_CONFIDENCE,
     )
     source = Source(write.now, fact.state.stated_importance, tags=claims[0].tags)
@@ -110,6 +116,14 @@ def alias(write: Write, name: str, other: str) -> Plan:
             "If the two are one entity, use merge_entities()."
         )
     return _bind(write, aliases, name, other)
+
+
+def unalias(write: Write, other: str) -> Plan:
+    """Take back every claim that made `other` another name of something."""
+    claims = [each for each in alias_claims(write) if entity_key(each.object or "") == entity_key(other)]
+    if all(claim.retraction for claim in claims):
+        raise NotFoundError(f"{other!r} is not another name of anything.")
+    return applied(write, _retraction(write, claims, (), new_claim_id()))
 
 
 def merge(write: Write, keep: str, other: str) -> Plan:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from graphmem.core.claims import LoggedClaim
-from graphmem.core.protocol import Context, Extraction, Message
-from graphmem.core.records import StoredEpisode
+from graphmem.core.protocol import Extraction, Message
+from graphmem.core.records import TOLD, StoredEpisode
 from graphmem.core.results import AddResult
 from graphmem.core.strength import Strength
 from graphmem.errors import ConflictError, ExtractionError
@@ -21,9 +21,12 @@ from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
 from graphmem.writing.batches import at_item
 from graphmem.writing.blanking import blank_draft, blank_message
-from graphmem.writing.extracting import BLANK, Outcome, context_for, read
+from graphmem.writing.extracting import BLANK, Outcome, extractor_name, read
 from graphmem.writing.facts import likely_texts
 from graphmem.writing.messages import Draft
+from graphmem.writing.replacing import with_stored_values
+from graphmem.writing.rereading import link_later_changes
+from graphmem.writing.surroundings import Surroundings
 
 
 def add_episodes(space: Space, drafts: Sequence[Draft]) -> AddResult:
@@ -33,7 +36,16 @@ def add_episodes(space: Space, drafts: Sequence[Draft]) -> AddResult:
     addition.prepare()
     result = space.write(addition.store, vectors=addition.vectors)
     addition.raise_failure()
-    return result
+    return _with_later_changes(space, result) if addition.late and result.added else result
+
+
+def _with_later_changes(space: Space, result: AddResult) -> AddResult:
+    """A message that arrives after a change which it came before is linked as if it had come in order."""
+    ended = {
+        fact.id: fact
+        for fact in link_later_changes(space, result.added, [each.id for each in result.episodes])
+    }
+    return result.model_copy(update={"added": [ended.get(fact.id, fact) for fact in result.added]})
 
 
 def draft_weight(draft: Draft) -> float:
@@ -60,6 +72,7 @@ class _Addition:
         self._readings: dict[str, Outcome] = {}
         # Stored episodes that the readings depend on.
         self._cited: set[str] = set()
+        self.late = False
         self.vectors = Vectors(space.runtime.encoder)
 
     def prepare(self) -> None:
@@ -76,10 +89,11 @@ class _Addition:
             if draft.told is not None
         }
         if messages := [_message(draft, stored) for draft in fresh if draft.told is None]:
-            context = context_for(view, messages)
-            outcomes = read(view, messages, context)
+            surroundings = Surroundings(view, messages, self.vectors)
+            outcomes = read(view, messages, surroundings.context)
             self._readings |= {each.id: found for each, found in zip(messages, outcomes, strict=True)}
-            self._cited = _cited(self._readings, context)
+            self._cited = surroundings.offered & {id for each in outcomes for id in each.cited}
+            self.late = surroundings.late
         self._embed(view, fresh)
 
     def _embed(self, view: View, drafts: Sequence[Draft]) -> None:
@@ -118,7 +132,7 @@ class _Addition:
                 for part, claim in enumerate(reading.claims(episode))
             ]
         named = {id: self._readings[id].extraction.mentions for id in episodes}
-        plan = planning.plan(write, Edit.of(new=claims), named)
+        plan = planning.plan(write, Edit.of(new=with_stored_values(write, claims)), named)
         committing.embed(write, plan)
 
         episodes = _with_half_lives(write, episodes, plan)
@@ -185,18 +199,14 @@ def _matched_with_unread(view: View, drafts: list[Draft]) -> list[Draft]:
     ]
 
 
-def _cited(readings: Mapping[str, Outcome], context: Context) -> set[str]:
-    offered = {each.id for each in context.recent} | {id for fact in context.facts for id in fact.episode_ids}
-    claims = (claim for reading in readings.values() for claim in reading.extraction.claims)
-    return offered.intersection(id for claim in claims for id in claim.resolved_through)
-
-
 def _episode(write: Write, draft: Draft, reading: Outcome, stored: StoredEpisode | None) -> StoredEpisode:
     message, inferred = draft.message, reading.extraction.importance
     unread = True if reading.failure else None
+    read_by = extractor_name(write.space.runtime.extractor) if draft.told is None else TOLD
+    may_change = reading.extraction.may_change or None
     if stored:
         state = stored.state if stored.rated else replace(stored.state, stated_importance=inferred)
-        return replace(stored, unread=unread, state=state)
+        return replace(stored, unread=unread, read_by=read_by, may_change=may_change, state=state)
     return StoredEpisode(
         **dict(message),
         recorded_at=write.now,
@@ -207,6 +217,8 @@ def _episode(write: Write, draft: Draft, reading: Outcome, stored: StoredEpisode
         blanked=draft.blanked or None,
         rated=draft.importance is not None,
         unread=unread,
+        read_by=read_by,
+        may_change=may_change,
         state=Strength(
             strength_since=message.at,
             stated_importance=inferred if draft.importance is None else draft.importance,

@@ -21,6 +21,7 @@ from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
 from graphmem.writing.batches import at_item
 from graphmem.writing.blanking import blank_statement
+from graphmem.writing.replacing import with_stored_values
 
 Value = str | int | float
 # Short of certainty, so that a confirmation can still add to it.
@@ -54,8 +55,7 @@ def statement(
     metadata: Mapping[str, Any] | None = None,
     id: str | None = None,
 ) -> list[StatedFact]:
-    if not predicate_name(inputs.text(predicate, "predicate", limits.ID_CHARACTERS)).strip("_"):
-        raise InvalidInputError(f"predicate is {predicate!r}, which has no word in it.")
+    checked_predicate(predicate)
     claim = Claim(
         subject=inputs.text(subject, "subject"),
         predicate=predicate,
@@ -72,6 +72,12 @@ def statement(
     id = inputs.optional_text(id, "id", limits.ID_CHARACTERS)
     source = Source(now, metadata=checked, tags=tags(checked))
     return [StatedFact(claim, logged(claim, source, id and stated_claim_id(id)), id, label)]
+
+
+def checked_predicate(predicate: str) -> str:
+    if not predicate_name(inputs.text(predicate, "predicate", limits.ID_CHARACTERS)).strip("_"):
+        raise InvalidInputError(f"predicate is {predicate!r}, which has no word in it.")
+    return predicate
 
 
 def told_claims(facts: Sequence[Mapping[str, Any]]) -> tuple[Claim, ...]:
@@ -97,7 +103,7 @@ def add_statements(space: Space, statements: Sequence[StatedFact]) -> AddResult:
         claims = [
             claim for each in _unseen(write, statements) for claim in planning.stamped(write, each.logged)
         ]
-        plan = planning.plan(write, Edit.of(new=claims))
+        plan = planning.plan(write, Edit.of(new=with_stored_values(write, claims)))
         committing.commit(write, plan)
         return add_result(write, plan)
 

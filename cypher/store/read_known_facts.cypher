@@ -1,16 +1,7 @@
-// What an extractor is told: the last $turns episodes before $before in each of the $threads, the latest
-// $per_speaker facts on each name key in $speakers, up to $per_name facts around each of the $keys, and the
-// $latest facts of all. `current` is as of $now, and a turn is cut to its last $characters.
+// An extractor's `Context.facts`: the latest $per_speaker facts on each name key in $speakers, up to $per_name
+// facts around each of the $keys, and the $latest facts of all. `current` is as of $now.
 CYPHER 25
 RETURN COLLECT {
-  UNWIND $threads AS thread
-  CALL (thread) {
-    MATCH (e:Episode) USING INDEX SEEK e:Episode(space, thread, seq)
-    WHERE e.space = $space AND e.thread = thread AND e.seq < $before
-    RETURN e ORDER BY e.space DESC, e.thread DESC, e.seq DESC LIMIT $turns
-  }
-  RETURN [e.id, right(e.text, $characters), toString(e.at), e.speaker, e.role, e.session] ORDER BY e.seq
-} AS recent, COLLECT {
   CALL () {
     UNWIND $speakers AS key
     MATCH (e:Entity {space: $space, key: key}) USING INDEX SEEK e:Entity(space, key)
@@ -35,6 +26,7 @@ RETURN COLLECT {
     RETURN f ORDER BY f.space DESC, f.id DESC LIMIT $latest
   }
   FILTER NOT f.retracted
-  RETURN [f.id, startNode(f).name, f.predicate, endNode(f).name, f.scope, f.valid_to > $now, f.episode_ids[-8..]]
+  RETURN [startNode(f).name, f.predicate, endNode(f).name, f.scope, f.valid_to > $now, f.episode_ids[-8..], f.id,
+          toString(f.valid_from), null]
   ORDER BY f.confirmed_at, f.id
 } AS facts

@@ -1,0 +1,239 @@
+"""Reading stored episodes again, a batch to a transaction, so that writers are never held up for long."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from graphmem.core.claims import LoggedClaim
+from graphmem.core.identity import name_key
+from graphmem.core.records import TOLD, StoredEpisode
+from graphmem.core.results import Fact, Progress, RereadReport
+from graphmem.ledger import committing, planning
+from graphmem.ledger.log import find_claims
+from graphmem.ledger.reach import Edit
+from graphmem.ledger.reports import revised_facts
+from graphmem.ledger.windows import EARLIEST
+from graphmem.store import memories
+from graphmem.store.pending import Pending
+from graphmem.store.space import Space
+from graphmem.store.vectors import Vectors
+from graphmem.store.views import View, Write
+from graphmem.writing.extracting import Outcome, extractor_name, read
+from graphmem.writing.facts import STATED_CONFIDENCE
+from graphmem.writing.readings import ended_by, substitute
+from graphmem.writing.surroundings import Rewind, Surroundings
+
+_BATCH = 64
+# A dry run forgets each batch before the next, so larger ones bring it nearer to the real thing.
+_DRY_BATCH = 1000
+# The report lists this many facts of each kind, so that its size has a bound.
+_LISTED = 1000
+# For a late message: how many later changes are looked at, and read again for each of its facts and in all.
+_HORIZON, _PER_FACT, _AT_MOST = 500, 3, 12
+
+
+@dataclass(slots=True)
+class Revised:
+    """What reading one batch again did."""
+
+    read: int = 0
+    spared: list[str] = field(default_factory=list)
+    failed: dict[str, str] = field(default_factory=dict)
+    added: list[Fact] = field(default_factory=list)
+    removed: list[Fact] = field(default_factory=list)
+    ended: list[Fact] = field(default_factory=list)
+    reopened: list[Fact] = field(default_factory=list)
+
+
+def reread(space: Space, *, force: bool, dry_run: bool, progress: Progress | None) -> RereadReport:
+    """An episode records who read it, so a second call passes over what the first one finished."""
+    name = extractor_name(space.runtime.extractor)
+    total, counts, seen, skipped = (
+        Revised(),
+        dict.fromkeys(("added", "removed", "ended", "reopened"), 0),
+        0,
+        0,
+    )
+    for episodes in _in_said_order(space, _DRY_BATCH if dry_run else _BATCH):
+        due = [each for each in episodes if force or each.unread or each.read_by != name]
+        batch = _Batch(space, [each.id for each in due]).run(dry_run=dry_run)
+        total.read += batch.read
+        total.spared += batch.spared
+        total.failed |= batch.failed
+        skipped += len(episodes) - batch.read - len(batch.spared) - len(batch.failed)
+        for kind in counts:
+            counts[kind] += len(getattr(batch, kind))
+            setattr(total, kind, [*getattr(total, kind), *getattr(batch, kind)][:_LISTED])
+        seen += len(episodes)
+        if progress:
+            progress(seen, None)
+    facts = {kind: getattr(total, kind) for kind in counts}
+    return RereadReport(
+        extractor=name,
+        read=total.read,
+        skipped=skipped,
+        spared=total.spared,
+        failed=total.failed,
+        counts=counts,
+        dry_run=dry_run,
+        **facts,
+    )
+
+
+def link_later_changes(space: Space, facts: Sequence[Fact], episodes: Sequence[str]) -> list[Fact]:
+    """These facts came late. Show them to the messages that may have changed them. Returns what ended."""
+    view = space.view()
+    sizes = {"horizon": _HORIZON, "each": _PER_FACT, "except": list(episodes)}
+    rows = view.run("store/find_later_changes", ids=[fact.id for fact in facts], **sizes)
+    name = extractor_name(space.runtime.extractor)
+    later = [
+        each
+        for each in memories.read_episodes(view, (row["id"] for row in rows[:_AT_MOST]))
+        if each.read_by == name
+    ]
+    later.sort(key=lambda each: (each.at, each.seq))
+    return [fact for each in later for fact in _Batch(space, [each.id]).run(dry_run=False).ended]
+
+
+def _in_said_order(space: Space, size: int) -> Iterator[list[StoredEpisode]]:
+    at, seq = EARLIEST, -1
+    while rows := (view := space.view()).run("store/list_said_episodes", at=at, seq=seq, limit=size):
+        if episodes := memories.read_episodes(view, (row["id"] for row in rows)):
+            at, seq = episodes[-1].at, episodes[-1].seq
+            yield episodes
+
+
+class _Batch:
+    def __init__(self, space: Space, ids: Sequence[str]) -> None:
+        self._space, self._ids = space, ids
+        self._vectors = Vectors(space.runtime.encoder)
+        self._texts: dict[str, str] = {}
+        self._outcomes: dict[str, Outcome] = {}
+        self._cited: set[str] = set()
+
+    def run(self, *, dry_run: bool) -> Revised:
+        if not self._ids:
+            return Revised()
+        self._read()
+        return self._space.write(self._store, vectors=self._vectors, dry_run=dry_run)
+
+    def _readable(self, view: View) -> tuple[list[StoredEpisode], list[LoggedClaim], list[str]]:
+        """The episodes to read, their claims, and the ids of those that a caller's word protects."""
+        stored = [each for each in memories.read_episodes(view, self._ids) if not each.sources]
+        claims = find_claims(view, episodes=(each.id for each in stored))
+        spared = [each.id for each in stored if _is_spared(each, [c for c in claims if c.episode == each.id])]
+        episodes = [each for each in stored if each.id not in spared]
+        return episodes, [claim for claim in claims if claim.episode not in spared], spared
+
+    def _read(self) -> None:
+        view = self._space.view()
+        view.require_model()
+        episodes, claims, _ = self._readable(view)
+        self._texts = {each.id: each.text for each in episodes}
+        if not episodes:
+            return
+        messages = [each.message for each in episodes]
+        rewind = Rewind(
+            min(each.seq for each in episodes), self._texts.keys(), restored=ended_by(view, claims)
+        )
+        surroundings = Surroundings(view, messages, self._vectors, rewind)
+        self._outcomes = dict(zip(self._texts, read(view, messages, surroundings.context), strict=True))
+        self._cited = surroundings.offered & {id for each in self._outcomes.values() for id in each.cited}
+
+    def _store(self, write: Write) -> Revised:
+        episodes, claims, spared = self._readable(write)
+        cited = memories.read_episodes(write, self._cited)
+        if {each.id: each.text for each in episodes} != self._texts or len(cited) < len(self._cited):
+            # Another writer has erased or held something since they were read.
+            raise Pending(self._read)
+        failed = {each.id: repr(error) for each in episodes if (error := self._outcomes[each.id].failure)}
+        name = extractor_name(write.space.runtime.extractor)
+        changed = [
+            (each, _as_read(each, self._outcomes[each.id], name))
+            for each in episodes
+            if each.id not in failed
+        ]
+        edit, protected = Edit(), _protected(write, claims)
+        for _, episode in changed:
+            own = [claim for claim in claims if claim.episode == episode.id]
+            kept = [claim for claim in own if claim.id in protected or claim.part_of in protected]
+            new = _without_values_of(self._outcomes[episode.id].claims(episode), kept)
+            substitute(
+                edit, episode, [claim for claim in own if claim not in kept], new, write.rules.vocabulary
+            )
+        plan = planning.plan(
+            write, edit, {after.id: self._outcomes[after.id].extraction.mentions for _, after in changed}
+        )
+        committing.embed(write, plan)
+        memories.update(write, changed)
+        _drop_mentions(write, plan, claims)
+        committing.commit(write, plan)
+        return Revised(
+            len(changed),
+            spared,
+            failed,
+            added=revised_facts(write, plan, lambda each: not each.origins),
+            removed=memories.public_facts(write, plan.vanished),
+            ended=revised_facts(write, plan, lambda each: each.ended),
+            reopened=revised_facts(write, plan, lambda each: each.reopened),
+        )
+
+
+def _drop_mentions(write: Write, plan: planning.Plan, claims: Sequence[LoggedClaim]) -> None:
+    """An episode stops mentioning what only its old reading named. Committing adds what the new one names."""
+    lost: dict[str | None, set[str]] = defaultdict(set)
+    for claim in claims:
+        lost[claim.episode].update(claim.entities)
+    for claim in claims:
+        if claim.id not in plan.edit.old:
+            lost[claim.episode].difference_update(claim.entities)
+    rows = [{"episode": episode, "entities": list(entities)} for episode, entities in lost.items()]
+    write.each("store/delete_mentions", mentions=rows)
+
+
+def _is_spared(episode: StoredEpisode, claims: Sequence[LoggedClaim]) -> bool:
+    # Release 1 did not record that a caller gave a text's fact, but such a claim can be told by these marks.
+    told = episode.read_by is None and any(
+        c.span is None and c.confidence == STATED_CONFIDENCE for c in claims
+    )
+    return (
+        told or episode.read_by == TOLD or episode.state.hold is not None or episode.withdrawn_at is not None
+    )
+
+
+def _as_read(episode: StoredEpisode, outcome: Outcome, name: str) -> StoredEpisode:
+    """It keeps its importance, unless it never had a reading."""
+    found = outcome.extraction
+    state = episode.state
+    if episode.unread and not episode.rated:
+        state = replace(state, stated_importance=found.importance)
+    return replace(episode, read_by=name, unread=None, may_change=found.may_change or None, state=state)
+
+
+def _protected(view: View, claims: Sequence[LoggedClaim]) -> set[str]:
+    """The claims that a caller took back, and those whose facts a caller ended, pinned or held."""
+    around = find_claims(view, pairs=(claim.pair for claim in claims if claim.pair))
+    read_back = {claim.id for claim in around if claim.kind == "retract"}
+    ended = {claim.pair for claim in around if claim.kind == "end"}
+    facts = memories.read_facts(view, (claim.fact for claim in claims if claim.fact))
+    kept = {fact.id for fact in facts if fact.state.pinned or fact.state.hold is not None}
+    taken_back = {
+        claim.id
+        for claim in claims
+        if claim.retraction and claim.retraction not in read_back and not claim.part_of
+    }
+    return taken_back | {
+        c.id for c in claims if not c.part_of and (c.fact in kept or (c.kind == "assert" and c.pair in ended))
+    }
+
+
+def _without_values_of(new: Sequence[LoggedClaim], kept: Sequence[LoggedClaim]) -> list[LoggedClaim]:
+    """A new reading must not bring back what a caller corrected, nor double what they kept."""
+
+    def repeats(claim: LoggedClaim, old: LoggedClaim) -> bool:
+        one, other = name_key(claim.object or ""), name_key(old.object or "")
+        return (
+            not claim.part_of and not old.part_of and bool(one and other) and (one in other or other in one)
+        )
+
+    return [claim for claim in new if not any(repeats(claim, old) for old in kept)]

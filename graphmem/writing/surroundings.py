@@ -1,0 +1,220 @@
+"""What an extractor is told of the store: the turns before its messages, and the facts that they bear on."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+from itertools import islice
+from typing import Any, overload
+
+import numpy as np
+
+from graphmem import inputs
+from graphmem.core.identity import entity_key, thread_key
+from graphmem.core.properties import time
+from graphmem.core.protocol import MACHINE_ROLES, Context, KnownFact, Lookup, Message
+from graphmem.core.records import StoredFact
+from graphmem.embedding.checked import Array
+from graphmem.ledger.entities import Aliases
+from graphmem.ledger.log import alias_claims
+from graphmem.store import memories
+from graphmem.store.connection import wire_vector
+from graphmem.store.fallback import read_with_fallback
+from graphmem.store.vectors import Vectors
+from graphmem.store.views import View
+
+_RECENT_TURNS, _RECENT_CHARACTERS = 4, 2000
+_FACTS_PER_SPEAKER, _FACTS_PER_NAME, _LATEST_FACTS = 100, 12, 30
+_NAME_WORDS, _NAMES = 4, 20_000
+_NEAREST, _EACH, _LOOKUP_WORDS, _LOOKUPS_AT_ONCE = 8, 6, 200, 64
+_WORD = re.compile(r"\w(?:[\w+#.-]*[\w+#])?")
+
+
+@dataclass(frozen=True, slots=True)
+class Rewind:
+    """For stored messages that are read again: how to see the store as it was before them."""
+
+    # The counter's value for the first of them.
+    before: int
+    # Episodes whose facts do not count, and the texts of those that are about to be erased (None) or blanked.
+    hidden: Collection[str] = ()
+    texts: dict[str, str | None] = field(default_factory=dict)
+    # Facts that held then, though the store no longer says so.
+    restored: Sequence[KnownFact] = ()
+
+
+class Surroundings:
+    """`offered` has every episode that the extractor has been shown, or shown a fact of."""
+
+    def __init__(
+        self, view: View, messages: Sequence[Message], vectors: Vectors, rewind: Rewind | None = None
+    ) -> None:
+        self._view, self._vectors, self._rewind = view, vectors, rewind
+        self._people = [message for message in messages if message.role not in MACHINE_ROLES]
+        self._earliest = min(message.at for message in messages)
+        row = view.run(
+            "store/read_recent_turns",
+            threads=list({thread_key(message.session) for message in self._people}),
+            before=rewind.before if rewind else 2**62,
+            turns=_RECENT_TURNS,
+            characters=_RECENT_CHARACTERS,
+            earliest=_utc(self._earliest),
+        )[0]
+        # Whether a stored message that speaks of a change was said after the first of these.
+        self.late: bool = row["late"]
+        texts = rewind.texts if rewind else {}
+        recent = [
+            Message(id=id, text=said, at=time(at), speaker=speaker, role=role, session=session)
+            for id, text, at, speaker, role, session in row["recent"]
+            if (said := texts.get(id, text)) is not None
+        ]
+        self.offered = {message.id for message in recent}
+        self.context = Context(
+            view.rules.vocabulary, recent, _OnFirstUse(self._facts), self._embed, self._candidates
+        )
+
+    def _embed(self, texts: Sequence[str]) -> Array:
+        """The write needs many of the same vectors, so they are kept for it."""
+        if not texts:
+            return self._view.space.runtime.encoder.documents(texts)
+        self._vectors.prepare(texts)
+        return np.stack(self._vectors.require(texts))
+
+    def _facts(self) -> list[KnownFact]:
+        phrases = (name for message in self._people for name in _phrases(message.text))
+        row = self._view.run(
+            "store/read_known_facts",
+            speakers=list({"we", *(entity_key(message.speaker) for message in self._people)}),
+            per_speaker=_FACTS_PER_SPEAKER,
+            keys=list(dict.fromkeys(islice(phrases, 4 * _NAMES)))[:_NAMES],
+            per_name=_FACTS_PER_NAME,
+            latest=_LATEST_FACTS,
+            now=_utc(self._earliest) if self._rewind else self._view.now,
+        )[0]
+        return self._shown(row["facts"], self._earliest)
+
+    def _candidates(self, lookups: Sequence[Lookup]) -> list[list[KnownFact]]:
+        self._vectors.prepare(text for lookup in lookups for text in lookup.texts)
+        space, rows = self._view.space, []
+        for start in range(0, len(lookups), _LOOKUPS_AT_ONCE):
+            asked = {"lookups": [self._asked(each) for each in lookups[start : start + _LOOKUPS_AT_ONCE]]}
+            sizes = {"nearest": _NEAREST, "each": _EACH}
+            rows += read_with_fallback(
+                space.runtime.connection, "store/find_candidates", space=space.key, asked=asked, **sizes
+            )
+        return [self._shown(row["facts"], lookup.at) for row, lookup in zip(rows, lookups, strict=True)]
+
+    @cached_property
+    def _aliases(self) -> Aliases:
+        return Aliases(alias_claims(self._view))
+
+    def _asked(self, lookup: Lookup) -> dict[str, Any]:
+        # In lower case and cut to letters and digits, no word is syntax to Lucene.
+        terms = dict.fromkeys(
+            term for words in lookup.words for term in re.findall(r"[^\W_]{1,40}", words.lower())
+        )
+        words = " ".join(islice(terms, _LOOKUP_WORDS))
+        rule, key = self._view.rules.vocabulary.rule, self._aliases.key
+        return {
+            "at": _utc(lookup.at),
+            # A database with no vector yet has no size of vector to search by.
+            "vectors": list(map(wire_vector, self._vectors.require(lookup.texts)))
+            if self._view.header.model
+            else [],
+            "words": words and f"+space:{self._view.space.key} +text:({words})",
+            "slots": [[key(subject), rule(predicate).name] for subject, predicate in lookup.slots],
+            "keys": list({each for name in lookup.names for each in (key(name), entity_key(name))}),
+        }
+
+    def _shown(self, rows: Iterable[list[Any]], at: datetime) -> list[KnownFact]:
+        facts = [
+            KnownFact(
+                subject,
+                predicate,
+                value,
+                scope,
+                current,
+                tuple(sources),
+                id,
+                start and time(start),
+                closeness,
+            )
+            for subject, predicate, value, scope, current, sources, id, start, closeness in rows
+        ]
+        if self._rewind:
+            restored = [
+                each for each in self._rewind.restored if not each.valid_from or each.valid_from <= at
+            ]
+            again = {each.id for each in restored if each.id}
+            facts = self._said_before(
+                [*(each for each in facts if each.id not in again), *restored], at, self._rewind
+            )
+        self.offered.update(id for fact in facts for id in fact.episode_ids)
+        return facts
+
+    def _said_before(self, facts: Sequence[KnownFact], at: datetime, rewind: Rewind) -> list[KnownFact]:
+        sources = memories.read_episodes(self._view, (id for fact in facts for id in fact.episode_ids))
+        sound = {each.id for each in sources if (each.at, each.seq) < (at, rewind.before)} - set(
+            rewind.hidden
+        )
+        return [
+            replace(fact, episode_ids=tuple(id for id in fact.episode_ids if id in sound))
+            if fact.id
+            else fact
+            for fact in facts
+            if not (fact.id and fact.episode_ids) or not sound.isdisjoint(fact.episode_ids)
+        ]
+
+
+def as_known(fact: StoredFact) -> KnownFact:
+    sources = tuple(fact.episode_ids[-8:])
+    return KnownFact(
+        fact.subject, fact.predicate, fact.object, fact.scope, True, sources, fact.id, fact.valid_from
+    )
+
+
+class _OnFirstUse(Sequence[KnownFact]):
+    """The default extractor asks for candidates, and should not pay for a list that it never reads."""
+
+    def __init__(self, load: Callable[[], list[KnownFact]]) -> None:
+        self._load = load
+
+    @cached_property
+    def _loaded(self) -> list[KnownFact]:
+        return self._load()
+
+    @overload
+    def __getitem__(self, index: int) -> KnownFact: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[KnownFact]: ...
+    def __getitem__(self, index: int | slice) -> KnownFact | list[KnownFact]:
+        return self._loaded[index]
+
+    def __len__(self) -> int:
+        return len(self._loaded)
+
+    # It was a list in release 1.
+    def __eq__(self, other: object) -> bool:
+        return self._loaded == other
+
+    def __add__(self, other: list[KnownFact]) -> list[KnownFact]:
+        return self._loaded + other
+
+    def __radd__(self, other: list[KnownFact]) -> list[KnownFact]:
+        return other + self._loaded
+
+    def __repr__(self) -> str:
+        return repr(self._loaded)
+
+
+def _utc(moment: datetime) -> datetime:
+    return inputs.instant(moment, "at")
+
+
+def _phrases(text: str) -> Iterator[str]:
+    """Each run of words that could be an entity's key."""
+    words = _WORD.findall(entity_key(text) if len(text) < 500 else " ".join(map(entity_key, text.split())))
+    for start in range(len(words)):
+        for end in range(start + 1, min(start + _NAME_WORDS, len(words)) + 1):
+            yield " ".join(words[start:end])[:600]
