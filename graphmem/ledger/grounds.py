@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from graphmem.core.claims import LoggedClaim
-from graphmem.core.identity import pair_key
+from graphmem.core.identity import pair_key, scope_key
 from graphmem.core.records import StoredFact
 from graphmem.core.results import Grounds, Testimony
 from graphmem.ledger.log import find_claims
@@ -13,7 +13,10 @@ from graphmem.store.views import View
 
 def grounds(view: View, fact: StoredFact) -> Grounds:
     around = find_claims(
-        view, pairs=[pair_key(fact.subject_id, fact.object_id)], ids=filter(None, [fact.successor])
+        view,
+        pairs=[pair_key(fact.subject_id, fact.object_id)],
+        slots=fact.slots,
+        ids=filter(None, [fact.successor]),
     )
     own = [claim for claim in around if claim.fact == fact.id]
     stating = [claim for claim in own if claim.kind == "assert"] or own
@@ -33,9 +36,21 @@ def grounds(view: View, fact: StoredFact) -> Grounds:
 def _ends(claim: LoggedClaim, fact: StoredFact) -> bool:
     if claim.id == fact.successor or claim.fact == fact.id:
         return True
-    # A stop with no predicate or no scope belongs to no one fact.
-    reaches = claim.kind == "stop" and claim.on_timeline and claim.predicate in (None, fact.predicate)
-    return reaches and claim.fact is None and fact.valid_to in (claim.valid_from, claim.latest)
+    on_time = fact.valid_from and not fact.retracted and fact.valid_to in (claim.valid_from, claim.latest)
+    return bool(on_time) and claim.kind == "stop" and claim.on_timeline and _reaches(claim, fact)
+
+
+def _reaches(stop: LoggedClaim, fact: StoredFact) -> bool:
+    """A stop that leaves out its predicate, its scope or its object belongs to no one fact."""
+    symmetric = len(fact.slots) > 1
+    if not stop.object_id:
+        return symmetric or stop.lane is not None
+    return (
+        stop.pair == pair_key(fact.subject_id, fact.object_id)
+        and (symmetric or stop.subject_id == fact.subject_id)
+        and stop.predicate in (None, fact.predicate)
+        and stop.scope_key in ("", scope_key(fact.scope))
+    )
 
 
 def _testimonies(view: View, claims: Sequence[LoggedClaim]) -> list[Testimony]:

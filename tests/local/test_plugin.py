@@ -29,12 +29,13 @@ def test_a_place_that_cannot_hold_the_jar_is_named(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_the_shared_server_offers_the_five_procedures(cypher):
+def test_the_shared_server_offers_every_procedure(cypher):
     rows = cypher("SHOW PROCEDURES YIELD name, mode WHERE name STARTS WITH 'graphmem.'")
     assert {row["name"].removeprefix("graphmem."): row["mode"] for row in rows} == {
         "decay": "WRITE",
         "archive": "WRITE",
         "facts": "READ",
+        "facts_known_at": "READ",
         "history": "READ",
         "neighbourhood": "READ",
     }
