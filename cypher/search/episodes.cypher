@@ -1,8 +1,8 @@
 // The episodes of $space that may answer a query, in one row.
 // They are the $nearest to $vector, the $dated nearest among those said from $since to $until, the $worded best
 // for the Lucene query `words`, those with the `ids`, a few that mention one of the `entities`, and the turns
-// around the $leading ones of each kind. Each was said by $said_by and recorded by $known_at, is active
-// unless $archived, has all the `tags`, and could have the $confidence.
+// around the $leading ones of each kind. Each was said from $said_from to $said_by and recorded by $known_at, is
+// active unless $archived, may meet the `needs`, and could have the $confidence. Its tags are given if $filtered.
 // A text of more than $characters is given as the query's words that it holds: each of the `stems` is a word's start
 // and the word. A fact has ended by $moment.
 // What is in backticks is a key of $asked: Neo4j would plan again for each size of a list or text parameter.
@@ -51,19 +51,22 @@ RETURN size(nearest) AS reached, COLLECT {
   UNWIND nearest + dated + worded + given + mentioning + around AS p
   WITH DISTINCT p
   LET e = CASE WHEN p:Episode THEN p ELSE head([(p)-[:PART_OF]->(whole) | whole]) END
-  FILTER e.at <= $said_by AND e.recorded_at <= $known_at AND e.archived <= $archived
-    AND all(tag IN $asked.tags WHERE tag IN e.tags) AND e.feedback >= $confidence
-  WITH e, max(vector.similarity.cosine(p.embedding, $vector)) AS similarity
-  LET text = e.text
+  FILTER e.at >= $said_from AND e.at <= $said_by AND e.recorded_at <= $known_at AND e.archived <= $archived
+    AND all(need IN $asked.needs WHERE any(tag IN need.tags WHERE tag IN e.tags) OR e.metadata CONTAINS need.listed)
+    AND e.feedback >= $confidence
+  WITH e, max([vector.similarity.cosine(p.embedding, $vector), coalesce(p.part, 0)]) AS nearest_part
+  LET text = e.text, withdrawn = coalesce(e.withdrawn_at <= $moment AND e.withdrawn_at <= $known_at, false)
   RETURN [
     e.id,
     CASE WHEN size(text) <= $characters THEN text
     ELSE head([lower IN [toLower(text)] | reduce(held = '', stem IN $asked.stems |
       CASE WHEN lower CONTAINS stem[0] THEN held + ' ' + stem[1] ELSE held END)]) END,
-    similarity, e.at.epochSeconds,
+    nearest_part[0], e.at.epochSeconds,
     e.strength_base, CASE WHEN NOT e.pinned THEN e.strength_since.epochSeconds END, e.half_life,
     size(text), e.speaker, e.role, e.thread, e.importance, head([(before)-[:NEXT]->(e) | before.id]), e.sources,
     $asked.entities <> [] AND e IN mentioning,
+    e.utc_offset, withdrawn, CASE WHEN withdrawn THEN e.replaced_by END, nearest_part[1],
+    CASE WHEN $filtered THEN e.tags END,
     COLLECT {
       MATCH (e)-[:STATES]->(c)
       WITH c LIMIT 100

@@ -1,8 +1,10 @@
 // The namespace $space's settings, and the facts that may answer a query, in one row.
 // They are the $nearest to $vector, the $worded best for the Lucene query `words`, those with the `ids`, and
 // those within $hops of the entities named (by one of the `keys`, or an alias in `text`) or of the best matches.
-// Each began by $begun_by, ends after $ends_after, is active unless $archived, has a source with all the
-// `tags`, and could have the $confidence. A hop takes $per_hop facts, and none that fan out from a $hub.
+// Each began by $begun_by, ends after $ends_after, is active unless $archived, may meet the `needs`, and could have
+// the $confidence. The nearest began from $begun_from. A hop takes $per_hop facts, and none that fan out from a $hub.
+// A need is one of some `tags`, or a list in the metadata, where a later source hides an earlier one's. The client
+// decides, and gets each fact's tags if $filtered.
 // What is in backticks is a key of $asked: Neo4j would plan again for each size of a list or text parameter.
 CYPHER 25
 MATCH (g:GraphMem {id: 'graphmem'})
@@ -21,7 +23,8 @@ LET nearest = COLLECT {
   MATCH ()-[f:FACT]->()
   SEARCH f IN (
     VECTOR INDEX graphmem_fact_vector FOR $vector
-    WHERE f.space = $space AND f.position <= $begun_by AND f.valid_to > $ends_after AND f.archived <= $archived
+    WHERE f.space = $space AND f.position >= $begun_from AND f.position <= $begun_by AND f.valid_to > $ends_after
+      AND f.archived <= $archived
     // The index is approximate, and finds more of the very nearest when asked for more.
     LIMIT 2 * $nearest
   ) SCORE AS score
@@ -78,12 +81,13 @@ RETURN n.schema AS schema, n.policy AS policy, n.counter AS counter, g.model AS 
       .archived, .pinned, .strength_base, .strength_since, .half_life, .episode_ids
     }
     FILTER p.position <= $begun_by AND p.valid_to > $ends_after AND p.archived <= $archived
-      AND ($asked.tags = [] OR any(source IN f.tags WHERE all(tag IN $asked.tags WHERE source CONTAINS tag)))
+      AND all(need IN $asked.needs WHERE any(source IN f.tags WHERE any(tag IN need.tags WHERE source CONTAINS tag))
+        OR f.metadata CONTAINS need.listed OR size(f.tags) > 1)
       AND ($confidence = 0.0 OR f.evidence * f.feedback >= $confidence)
     RETURN [
       p.id, p.text, vector.similarity.cosine(p.embedding, $vector), p.confirmed_at.epochSeconds,
       p.strength_base, CASE WHEN NOT p.pinned THEN p.strength_since.epochSeconds END, p.half_life,
       p.subject_id, endNode(f).id, p.predicate, p.position.epochSeconds, p.valid_to.epochSeconds,
-      p.retracted, p.successor IS NOT NULL, p.episode_ids[-2..]
+      p.retracted, p.successor IS NOT NULL, p.episode_ids[-2..], CASE WHEN $filtered THEN f.tags END
     ]
   } AS facts

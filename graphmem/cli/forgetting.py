@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from graphmem.cli.options import AsJson, DryRun, Id, Namespace, Where, open_memory, pairs
+from graphmem.cli.options import AsJson, DryRun, Id, Namespace, Where, open_memory, where_filter
 from graphmem.cli.output import cell, counted, show
 from graphmem.cli.tables import show_memory, tick_line
 from graphmem.errors import InvalidInputError
@@ -117,7 +117,7 @@ def forget(
         elif entity is not None:
             report = memory.forget_entity(entity, dry_run=dry_run)
         else:
-            report = memory.forget_all(where=pairs(where, "--where"), dry_run=dry_run)
+            report = memory.forget_all(where=where_filter(where), dry_run=dry_run)
     show(report, _erasure_text(report), as_json)
 
 

@@ -4,13 +4,22 @@ from typing import Annotated
 
 import typer
 
-from graphmem.cli.options import Namespace
+from graphmem.cli.options import Namespace, open_memory
 from graphmem.errors import GraphMemError
 
 
 def mcp(
     namespace: Namespace = "default",
     speaker: Annotated[str, typer.Option(help="Whose words the model passes on.")] = "user",
+    also: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAMESPACE", help="Read this one too, and let the model write to it. May be repeated."
+        ),
+    ] = None,
+    read_only: Annotated[
+        list[str] | None, typer.Option(metavar="NAMESPACE", help="Read this one too. May be repeated.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Changes nothing: MCP is JSON already.")] = False,
 ) -> None:
     """Serve the memory to an MCP client over stdio."""
@@ -18,4 +27,4 @@ def mcp(
         from graphmem.integrations.mcp import serve
     except ImportError as error:
         raise GraphMemError(str(error)) from None
-    serve(namespace, speaker)
+    serve(open_memory, namespace, speaker, also or (), read_only or ())

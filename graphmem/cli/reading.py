@@ -1,11 +1,12 @@
 """Commands that read."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from graphmem.cli.options import (
     After,
+    Also,
     AsJson,
     AsOf,
     FactId,
@@ -15,14 +16,21 @@ from graphmem.cli.options import (
     KnownAt,
     Limit,
     MinConfidence,
+    MinScore,
     Namespace,
     Reinforce,
+    Rerank,
+    Since,
+    Until,
     Where,
     open_memory,
-    pairs,
+    where_filter,
 )
 from graphmem.cli.output import heading, print_json, say, show, table
 from graphmem.cli.tables import show_episodes, show_facts, show_hits, show_memory
+
+if TYPE_CHECKING:
+    from graphmem import Reranker
 
 
 def search(
@@ -32,9 +40,14 @@ def search(
     as_of: AsOf = None,
     known_at: KnownAt = None,
     where: Where = None,
+    since: Since = None,
+    until: Until = None,
     include_history: IncludeHistory = False,
     include_archived: IncludeArchived = False,
     min_confidence: MinConfidence = None,
+    min_score: MinScore = None,
+    also: Also = None,
+    rerank: Rerank = False,
     reinforce: Reinforce = True,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show each signal's part, and the path.")
@@ -50,24 +63,38 @@ def search(
             kind=kind,
             as_of=as_of,
             known_at=known_at,
-            where=pairs(where, "--where"),
+            where=where_filter(where),
+            since=since,
+            until=until,
             include_history=include_history,
             include_archived=include_archived,
             min_confidence=min_confidence,
+            min_score=min_score,
+            also=also or (),
+            reranker=_reranker() if rerank else None,
             reinforce=reinforce,
         )
-    show_hits(hits, as_json, explain=explain)
+    show_hits(hits, as_json, explain=explain, name_namespaces=bool(also))
 
 
 def context(
-    query: Annotated[str | None, typer.Argument(help="What the prompt is about.")] = None,
+    query: Annotated[str | None, typer.Argument(help="What the prompt is about. Default: a profile.")] = None,
     max_tokens: Annotated[int, typer.Option(min=1, help="The budget.")] = 1000,
+    kind: Annotated[Literal["fact", "episode"] | None, typer.Option(help="Default: both.")] = None,
+    key_facts: Annotated[
+        bool, typer.Option(help="Lead with the pinned and the most important facts.")
+    ] = True,
     as_of: AsOf = None,
     known_at: KnownAt = None,
     where: Where = None,
+    since: Since = None,
+    until: Until = None,
     include_history: IncludeHistory = False,
     include_archived: IncludeArchived = False,
     min_confidence: MinConfidence = None,
+    min_score: MinScore = None,
+    also: Also = None,
+    rerank: Rerank = False,
     reinforce: Reinforce = True,
     namespace: Namespace = "default",
     as_json: AsJson = False,
@@ -77,15 +104,28 @@ def context(
         text = memory.context(
             query,
             max_tokens=max_tokens,
+            kind=kind,
+            key_facts=key_facts,
             as_of=as_of,
             known_at=known_at,
-            where=pairs(where, "--where"),
+            where=where_filter(where),
+            since=since,
+            until=until,
             include_history=include_history,
             include_archived=include_archived,
             min_confidence=min_confidence,
+            min_score=min_score,
+            also=also or (),
+            reranker=_reranker() if rerank else None,
             reinforce=reinforce,
         )
     show({"context": text}, text, as_json)
+
+
+def _reranker() -> "Reranker":
+    from graphmem import CrossEncoderReranker
+
+    return CrossEncoderReranker()
 
 
 def facts(
@@ -94,6 +134,8 @@ def facts(
     as_of: AsOf = None,
     known_at: KnownAt = None,
     where: Where = None,
+    since: Since = None,
+    until: Until = None,
     include_history: IncludeHistory = False,
     include_archived: IncludeArchived = False,
     limit: Limit = None,
@@ -108,7 +150,9 @@ def facts(
             predicate,
             as_of=as_of,
             known_at=known_at,
-            where=pairs(where, "--where"),
+            where=where_filter(where),
+            since=since,
+            until=until,
             include_history=include_history,
             include_archived=include_archived,
             limit=limit,
@@ -119,6 +163,8 @@ def facts(
 
 def episodes(
     where: Where = None,
+    since: Since = None,
+    until: Until = None,
     include_archived: IncludeArchived = False,
     limit: Limit = None,
     after: After = None,
@@ -128,7 +174,12 @@ def episodes(
     """List what was said, in the order it was added."""
     with open_memory(namespace) as memory:
         found = memory.episodes(
-            where=pairs(where, "--where"), include_archived=include_archived, limit=limit, after=after
+            where=where_filter(where),
+            since=since,
+            until=until,
+            include_archived=include_archived,
+            limit=limit,
+            after=after,
         )
     show_episodes(found, as_json)
 

@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 def show_facts(facts: Sequence[Fact], as_json: bool) -> None:
     if as_json:
         return print_json(facts)
-    rows = ((f.text, f.valid_from, f.valid_to, f.strength, _state(f), f.id) for f in facts)
+    rows = ((f.text, *f.local_interval, f.strength, _state(f), f.id) for f in facts)
     return table(("fact", "from", "until", "strength", "state", "id"), rows, empty="No facts.")
 
 
 def show_episodes(episodes: Sequence[Episode], as_json: bool) -> None:
     if as_json:
         return print_json(episodes)
-    rows = ((e.at, e.speaker, e.text, e.strength, _state(e), e.id) for e in episodes)
+    rows = ((e.local(e.at), e.speaker, e.text, e.strength, _state(e), e.id) for e in episodes)
     return table(("said", "by", "episode", "strength", "state", "id"), rows, empty="No episodes.")
 
 
@@ -32,10 +32,14 @@ def show_memory(memory: Fact | Episode, as_json: bool) -> None:
     return say("\n".join([memory.text, "", *(f"{name:<14} {cell(value)}" for name, value in fields.items())]))
 
 
-def show_hits(hits: Sequence[Hit], as_json: bool, *, explain: bool = False) -> None:
+def show_hits(
+    hits: Sequence[Hit], as_json: bool, *, explain: bool = False, name_namespaces: bool = False
+) -> None:
     if as_json:
         return print_json(hits)
-    table(("score", "kind", "text", "when", "strength", "state", "id"), map(_hit_row, hits))
+    columns = ("score", "kind", "text", "when", "strength", "state", "id", "namespace")
+    shown = len(columns) - (not name_namespaces)
+    table(columns[:shown], (_hit_row(hit)[:shown] for hit in hits))
     for rank, hit in enumerate(hits if explain else (), 1):
         say(f"\n{rank}. {cell(hit.text)}")
         for signal, part in sorted(hit.explanation.parts.items(), key=lambda each: -abs(each[1])):
@@ -76,15 +80,15 @@ def both_kinds(counts: Counts) -> str:
 
 def when(hit: Hit) -> str:
     if hit.fact is None:
-        return cell(hit.episode and hit.episode.at.date())
-    start, end = (cell(time and time.date()) for time in (hit.fact.valid_from, hit.fact.valid_to))
+        return cell(hit.episode and hit.episode.local(hit.episode.at).date())
+    start, end = (cell(time and time.date()) for time in hit.fact.local_interval)
     return f"{start or '?'} to {end}" if end else f"since {start}"
 
 
 def _hit_row(hit: Hit) -> tuple[object, ...]:
-    memory = hit.fact or hit.episode
-    state = _state(memory, ["outdated"] if hit.outdated else []) if memory else ""
-    return hit.score, hit.kind, hit.text, when(hit), hit.strength, state, hit.id
+    ended = f" ({'; '.join(fact.text for fact in hit.ended)})" if hit.ended else ""
+    state = _state(hit.memory, [f"outdated{ended}"] if hit.outdated else [])
+    return hit.score, hit.kind, hit.excerpt, when(hit), hit.strength, state, hit.id, hit.namespace
 
 
 def _state(memory: Fact | Episode, more: Iterable[str] = ()) -> str:
@@ -93,5 +97,5 @@ def _state(memory: Fact | Episode, more: Iterable[str] = ()) -> str:
 
 
 def _changes(groups: Mapping[str, Sequence[Fact]]) -> None:
-    rows = ((change, f.text, f.valid_from, f.valid_to, f.id) for change in groups for f in groups[change])
+    rows = ((change, f.text, *f.local_interval, f.id) for change in groups for f in groups[change])
     table(("change", "fact", "from", "until", "id"), rows, empty="No fact changed.")

@@ -1,16 +1,16 @@
-"""The tools as an MCP server over stdio."""
+"""The tools as an MCP server: `build_server` makes it for any transport, and `serve` runs it on stdio."""
 
 import json
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 from graphmem.errors import GraphMemError
 from graphmem.integrations.opening import LazyMemory
-from graphmem.integrations.tool_schemas import TOOLS
+from graphmem.integrations.tool_schemas import TOOLS, Offer
 
 try:
     import anyio.to_thread
@@ -21,24 +21,32 @@ except ImportError as error:
     raise ImportError("The MCP server needs the MCP SDK: pip install 'graphmem[mcp]'") from error
 
 if TYPE_CHECKING:
-    from graphmem import Memory
+    from graphmem import Memory, MemoryTools
 
 _INSTRUCTIONS = (
-    "Long-term memory of this user. Call recall before answering anything that depends on who they are or "
-    "what they said before, and remember when they tell you something that will matter later."
+    "Long-term memory of this user. Call profile at the start, recall before answering anything that "
+    "depends on who they are or what they said before, and remember when they tell you something that "
+    "will matter later."
 )
 
 
-def serve(namespace: str, speaker: str) -> None:
+def serve(
+    open: Callable[[str], "Memory"],
+    namespace: str,
+    speaker: str,
+    also: Sequence[str] = (),
+    read_only: Sequence[str] = (),
+) -> None:
     """Until standard input closes. The handshake waits for no server, model or download."""
+    memory = LazyMemory(lambda: open(namespace))
 
-    def open() -> "Memory":
-        from graphmem import Memory
+    def tools(context: object) -> "MemoryTools":
+        opened = memory.get()
+        from graphmem import MemoryTools
 
-        return Memory(namespace)
+        return MemoryTools(opened, speaker=speaker, also=also, read_only=read_only)
 
-    memory = LazyMemory(open)
-    server = _server(memory, speaker)
+    server = build_server(tools, Offer.of(namespace, also, read_only))
 
     async def run() -> None:
         # From here on the SDK sends whatever else is written to stdout to stderr.
@@ -62,17 +70,19 @@ def _open_early(memory: LazyMemory) -> None:
         print(f"graphmem: {error} Each tool call tries again.", file=sys.stderr, flush=True)
 
 
-def _server(memory: LazyMemory, speaker: str) -> Server[Any]:
-    def answer(name: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        opened = memory.get()
-        from graphmem.integrations.tools import MemoryTools
+def build_server(tools: Callable[[Any], "MemoryTools"], offer: Offer | None = None) -> Server[Any]:
+    """`tools` gives those of one call, from the SDK's context of its request. It runs in a worker thread."""
 
-        return MemoryTools(opened, speaker=speaker).run(name, arguments)
+    def answer(context: object, name: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        return tools(context).run(name, arguments)
+
+    async def list_tools(context: object, page: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=_described(offer or Offer()))
 
     async def call_tool(context: object, call: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             result = await anyio.to_thread.run_sync(
-                answer, call.name, call.arguments or {}, abandon_on_cancel=True
+                answer, context, call.name, call.arguments or {}, abandon_on_cancel=True
             )
         except GraphMemError as error:
             return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
@@ -83,17 +93,17 @@ def _server(memory: LazyMemory, speaker: str) -> Server[Any]:
         "graphmem",
         version=version("graphmem"),
         instructions=_INSTRUCTIONS,
-        on_list_tools=_list_tools,
+        on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
 
 
-async def _list_tools(context: object, page: object) -> types.ListToolsResult:
-    tools = [
+def _described(offer: Offer) -> list[types.Tool]:
+    return [
         types.Tool(
             name=name,
             description=tool.description(),
-            input_schema=tool.parameters(),
+            input_schema=tool.parameters(offer.namespaces_for(tool)),
             annotations=types.ToolAnnotations(
                 read_only_hint=tool.effect == "reads",
                 destructive_hint=tool.effect == "destroys",
@@ -102,4 +112,3 @@ async def _list_tools(context: object, page: object) -> types.ListToolsResult:
         )
         for name, tool in TOOLS.items()
     ]
-    return types.ListToolsResult(tools=tools)

@@ -66,11 +66,22 @@ class EpisodeCandidate(Candidate):
     # What an insight is drawn from.
     sources: list[str] | None
     mentions_named: bool
+    utc_offset: int | None
+    # Its text has been edited, or has left its file. If edited, the episode with the new text.
+    withdrawn: bool
+    replaced_by: str | None
+    # Which of a long text's passages is nearest to the query.
+    passage: int
     statements: list[AssertedFact]
 
     @property
     def outdated(self) -> bool:
-        return any(statement.ended for statement in self.statements)
+        return self.withdrawn or any(statement.ended for statement in self.statements)
+
+    @property
+    def successors(self) -> set[str]:
+        """The episodes that took over from it, in whole or in part."""
+        return set(filter(None, [self.replaced_by, *(each.replacement for each in self.statements)]))
 
 
 @dataclass(slots=True)
@@ -87,6 +98,12 @@ class Pool:
     episodes: dict[str, EpisodeCandidate] = field(default_factory=dict)
     # Facts that the caller did not select, fetched because the query speaks of another time.
     unasked: set[str] = field(default_factory=set)
+    # The seconds east of UTC of the clock by which the query's time was read.
+    utc_offset: int = 0
+    # The candidates of the other namespaces in the search. They count only in a word's rarity.
+    elsewhere: list[Candidate] = field(default_factory=list)
+    # By id, what a reranker thinks of a memory, from 0 to 1.
+    merits: dict[str, float] = field(default_factory=dict)
 
     def similarity(self, closeness: float) -> float:
         """0 for unrelated text and 1 for the same, whatever the model."""

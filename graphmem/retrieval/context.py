@@ -1,66 +1,80 @@
 """What goes into a prompt: the key memories, and those that answer a query."""
 
+from collections.abc import Sequence
+from datetime import timedelta
+
 from graphmem import inputs, limits
-from graphmem.core.records import Stored
-from graphmem.core.results import Episode, Fact, Hit
-from graphmem.retrieval import lists
+from graphmem.core.results import Fact, Hit
+from graphmem.retrieval import sifting
+from graphmem.retrieval.contradictions import later_doubts
+from graphmem.retrieval.lines import Doubts, Entry, Wording
 from graphmem.retrieval.packing import packed
-from graphmem.retrieval.request import Kind, Request
-from graphmem.retrieval.search import search
+from graphmem.retrieval.profile import KeyMemory, key_memories
+from graphmem.retrieval.query import Query
+from graphmem.retrieval.request import Request
+from graphmem.retrieval.search import Found, find, speakers_offset
 from graphmem.retrieval.selection import Selection
-from graphmem.store import memories
 from graphmem.store.space import Space
 from graphmem.store.views import View
 
-# What a fact needs to be shown whatever the query.
-_KEY_IMPORTANCE = 0.7
+# Below this a hit is seldom an answer. docs/benchmarks.md has how it was measured.
+ANSWER_SCORE = 0.3
 _TOKENS_A_LINE = 15
 # A hit far below the best one would only fill the budget.
 _RELEVANT = 0.4
 
 
-def context(
-    space: Space,
-    query: str | None,
-    max_tokens: int,
-    top_k: int | None,
-    kind: Kind | None,
-    selection: Selection,
-    min_confidence: float | None,
-) -> tuple[View, str, list[str]]:
-    """The text, and the ids of the hits in it. Those count as used, which a key memory does not."""
-    lines = min(limits.TOP_K, inputs.count(max_tokens, "max_tokens") // _TOKENS_A_LINE + 1)
-    wanted = min(100, max(5, lines // 3)) if top_k is None else top_k
-    request = Request.of("-" if query is None else query, wanted, kind, selection, min_confidence)
-    view, found = (space.view(), list[Hit]()) if query is None else search(space, request)
-    hits = [hit for hit in found if hit.score >= _RELEVANT * found[0].score]
-    key = _key_memories(view, request, lines, everything=query is None)
-    text, shown = packed(key, hits, query, selection.as_of or view.now, max_tokens)
-    return view, text, [hit.id for hit in hits if hit.id in shown]
+def hits_for(max_tokens: int) -> int:
+    """How many hits are worth finding for this budget."""
+    return min(100, max(5, _lines(max_tokens) // 3))
 
 
-def _key_memories(view: View, request: Request, limit: int, *, everything: bool) -> list[Fact | Episode]:
-    """The pinned memories, then the most important facts, or with `everything` all by importance."""
-    selection, min_confidence = request.selection, request.min_confidence
-    least = 0.0 if everything else _KEY_IMPORTANCE
-    row = view.run(
-        "search/key_memories",
-        begun_by=selection.begun_by(view.now),
-        ends_after=selection.holds_at(view.now),
-        said_by=selection.as_of,
-        known_at=selection.known_at,
-        archived=selection.archived,
-        tags=selection.tags,
-        confidence=min_confidence,
-        importance=least,
-        limit=limit,
-    )[0]
-    if selection.known_at:
-        known = lists.list_facts(view, None, None, selection, None, "")
-        facts = [fact for fact in known if fact.state.pinned or fact.state.importance >= least]
-    else:
-        facts = memories.read_facts(view, row["facts"])
-    stored: list[Stored] = [*facts, *memories.read_episodes(view, row["episodes"])]
-    found = [each.public(view.rules.policy, view.now) for each in stored]
-    found.sort(key=lambda each: (not each.pinned, -each.importance, -each.strength))
-    return [each for each in found if each.confidence >= min_confidence][:limit]
+def prompt(
+    spaces: Sequence[Space], request: Request, max_tokens: int, *, has_query: bool, key_facts: bool
+) -> tuple[str, Found]:
+    """The text, and the hits in it. Those count as used, which a key memory does not."""
+    lines = _lines(max_tokens)
+    found = find(spaces, request) if has_query else _nothing_asked(spaces, request)
+    hits = [hit for hit in found.hits if hit.score >= _RELEVANT * found.hits[0].score]
+    key: list[KeyMemory] = []
+    for view in found.views if key_facts else ():
+        key += key_memories(view, request, lines, everything=not has_query)
+    key.sort(key=lambda each: each.precedence)
+
+    moment = request.selection.as_of or found.views[0].now
+    wanted = Query.read(request.query, moment).weighty_words if has_query else []
+    wording = Wording(moment, wanted, name_namespaces=len(spaces) > 1)
+    for view in found.views:
+        wording.doubts |= _doubts(view, request.selection, key, hits)
+    key_entries = wording.key_facts(key) if has_query else wording.profile(key)
+    answers: list[Entry] = wording.answers(hits)
+    # A date that the caller gave is shown as it was given.
+    today = moment + timedelta(seconds=0 if request.selection.as_of else _offset(found.views[0], has_query))
+    text, shown = packed(key_entries, answers, today.date(), max_tokens)
+    return text, Found([hit for hit in hits if (hit.namespace, hit.id) in shown], found.views)
+
+
+def _lines(max_tokens: int) -> int:
+    return min(limits.TOP_K, inputs.count(max_tokens, "max_tokens") // _TOKENS_A_LINE + 1)
+
+
+def _nothing_asked(spaces: Sequence[Space], request: Request) -> Found:
+    views = [space.view() for space in spaces]
+    sifting.require_understood(views, request.selection.filter)
+    return Found([], views)
+
+
+def _offset(view: View, searched: bool) -> int:
+    return 0 if searched and not view.header.has_episodes else speakers_offset(view.space)
+
+
+def _doubts(view: View, selection: Selection, key: Sequence[KeyMemory], hits: Sequence[Hit]) -> Doubts:
+    name, moment = view.space.name, selection.as_of or view.now
+    shown = [each.memory for each in key if each.namespace == name]
+    shown += [hit.memory for hit in hits if hit.namespace == name]
+    holding = {
+        fact.id: fact
+        for fact in shown
+        if isinstance(fact, Fact) and not fact.retracted and not (fact.valid_to and fact.valid_to <= moment)
+    }
+    return {(name, id): each for id, each in later_doubts(view, selection, list(holding.values())).items()}

@@ -3,19 +3,23 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
+from datetime import UTC, datetime, time, timedelta, timezone
 
 from graphmem.core.identity import thread_key
 from graphmem.core.protocol import MACHINE_ROLES
 from graphmem.retrieval.candidates import DAY, EpisodeCandidate, Pool
 from graphmem.retrieval.matching import Terms
+from graphmem.retrieval.periods import told_of
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.scores import ScoredEpisode, Weights
-from graphmem.retrieval.words import listed, words
+from graphmem.retrieval.words import listed, stems, words
+from graphmem_extraction.syntax.dates import Period
 
 # Turns further apart than this are not one exchange.
 _PAUSE = 6 * 3600
 # Things are told after they happen, and planned shortly before.
 TOLD_AFTER, TOLD_BEFORE = 7 * DAY, 2 * DAY
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _NO_SESSION = thread_key(None)
 # A turn passes on the similarity that it has above that of the candidate at this rank.
 _USUAL_RANK = 45
@@ -29,6 +33,8 @@ _OPENNESS = 0.5
 _SECOND = 0.4
 # Beside being said at the time asked about: telling a time, when the query asks for one.
 _TELLS_WHEN = 0.4
+# For a query that names only a time: being said then, and telling of that time. Words earn less than either.
+_SAID_THEN, _TELLS_OF_THEN = 1.2, 0.9
 _IMPORTANCE, _OPENS, _TELLS = 0.3, 0.5, 0.2
 
 
@@ -90,12 +96,16 @@ def _answers(episode: EpisodeCandidate, previous: EpisodeCandidate) -> bool:
 
 
 def add_priors(
-    query: Query, episodes: Mapping[str, ScoredEpisode], speakers: list[str], weights: Weights
+    query: Query, pool: Pool, episodes: Mapping[str, ScoredEpisode], speakers: list[str], weights: Weights
 ) -> None:
+    only_time = query.topic <= stems(" ".join(speakers))
     for scored in episodes.values():
-        episode, evidence = scored.memory, scored.total
+        episode = scored.memory
+        if query.period and only_time and weights.time:
+            scored.add("time", _belonging(query.period, pool, episode))
+        evidence = scored.total
         scored.add("names", weights.names * evidence * _named(query, episode, speakers))
-        scored.add("time", weights.time * evidence * _timeliness(query, episode))
+        scored.add("time", weights.time * evidence * _timeliness(query, pool, episode))
         scored.add("importance", weights.importance * evidence * _substance(episode))
 
 
@@ -108,14 +118,32 @@ def _named(query: Query, episode: EpisodeCandidate, speakers: list[str]) -> floa
     return _SECOND * ((episode.role == "user") + episode.mentions_named)
 
 
-def _timeliness(query: Query, episode: EpisodeCandidate) -> float:
+def _timeliness(query: Query, pool: Pool, episode: EpisodeCandidate) -> float:
     if not query.period and query.asks_history and episode.outdated:
         return 1.0
     if not query.period:
         return _TELLS_WHEN * (query.asks_when and not listed("time").isdisjoint(words(episode.text)))
-    early = query.period.start.timestamp() - episode.said_at
-    late = episode.said_at - query.period.end.timestamp()
+    early, late = _misses(query.period, pool, episode)
     return math.exp(-max(early / TOLD_BEFORE, late / TOLD_AFTER, 0))
+
+
+def _misses(period: Period, pool: Pool, episode: EpisodeCandidate) -> tuple[float, float]:
+    """How long before and after the period it was said. A date is read on its own speaker's clock."""
+    by_calendar = period.start.time() == time()
+    said_at = episode.said_at + by_calendar * ((episode.utc_offset or 0) - pool.utc_offset)
+    return period.start.timestamp() - said_at, said_at - period.end.timestamp()
+
+
+def _belonging(period: Period, pool: Pool, episode: EpisodeCandidate) -> float:
+    early, late = _misses(period, pool, episode)
+    if early <= 0 and late < 0:
+        return _SAID_THEN
+    zone = timezone(timedelta(seconds=episode.utc_offset or 0))
+    told = told_of(episode.text, (_EPOCH + timedelta(seconds=episode.said_at)).astimezone(zone))
+    # "This year" takes in yesterday, but does not tell of it.
+    return _TELLS_OF_THEN * any(
+        period.start <= each.start + (each.end - each.start) / 2 < period.end for each in told
+    )
 
 
 def _substance(episode: EpisodeCandidate) -> float:

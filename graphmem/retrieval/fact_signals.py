@@ -20,6 +20,10 @@ _FLOW_POWER = 0.4
 _FOCUS = 6
 # What each hop leaves of the words that the way to a fact has matched.
 _CARRIED = 0.9
+# Strength has this many times its usual say in the walk. There it only chooses between ways.
+_WALK_SAY = 7
+# For a query that names only a time: having been said, or having begun, then.
+_NEWS_THEN = 1.2
 
 
 def asked_time(
@@ -50,7 +54,10 @@ def add_time(
 ) -> None:
     for scored in facts.values():
         fact = scored.memory
-        if overlaps(fact, span) if span else query.asks_history and scored.outdated:
+        if span and query.period and not query.topic:
+            news = any(span[0] <= moment < span[1] for moment in (fact.said_at, fact.start))
+            scored.add("time", bool(weights.time) * _NEWS_THEN * news)
+        elif overlaps(fact, span) if span else query.asks_history and scored.outdated:
             # The value before Graz is as relevant as Graz, which has the query's words.
             beside = pivot and pivot.memory.slot == fact.slot
             relevance = max(scored.total, pivot.total) if pivot and beside else scored.total
@@ -69,6 +76,7 @@ def add_graph(
     top = max((scored.own for scored in facts.values()), default=0.0)
     if not top or not weights.graph:
         return
+    say = min(1.0, _WALK_SAY * say)
     symmetric = {
         name for name in {each.memory.predicate for each in facts.values()} if vocabulary.rule(name).symmetric
     }

@@ -3,15 +3,18 @@
 import heapq
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from graphmem.core.identity import entity_key
+from graphmem.embedding.checked import Array
 from graphmem.errors import ServerError
 from graphmem.inputs import OPEN
+from graphmem.retrieval import sifting
 from graphmem.retrieval.candidates import AssertedFact, EpisodeCandidate, FactCandidate, Pool
 from graphmem.retrieval.episode_signals import TOLD_AFTER, TOLD_BEFORE
-from graphmem.retrieval.query import DAWN, Query
+from graphmem.retrieval.periods import DAWN
+from graphmem.retrieval.query import Query
 from graphmem.retrieval.request import Request
 from graphmem.retrieval.walk import HOPS
 from graphmem.retrieval.words import shared_start, stems
@@ -58,16 +61,18 @@ class Gatherer:
 
     view: View
 
-    def __init__(self, space: Space, request: Request, query: Query, now: datetime) -> None:
+    def __init__(self, space: Space, request: Request, query: Query, now: datetime, vector: Array) -> None:
         self._space, self._request, self._query, self._now = space, request, query, now
-        encoder = space.runtime.encoder
-        self.vector = encoder.query(request.query)
-        self.pool = Pool(chance=float(self.vector @ encoder.background))
+        self.vector, self._filter = vector, request.selection.filter
+        self.pool = Pool(chance=float(vector @ space.runtime.encoder.background))
         selection = request.selection
         self._filters: dict[str, Any] = {
             "vector": wire_vector(self.vector),
             "archived": selection.archived,
             "confidence": request.min_confidence,
+            "filtered": bool(self._filter),
+            "said_from": self._filter.since or DAWN,
+            "begun_from": DAWN,
         }
         self._window: dict[str, Any] = {
             "begun_by": selection.begun_by(now),
@@ -84,23 +89,39 @@ class Gatherer:
         self.view = View(self._space, self._space.runtime.connection.read, Header.of(row))
         self.view.require_model()
         self._note_named(row["named"])
-        self.pool.facts |= {each[0]: FactCandidate(*each) for each in row["facts"]}
+        self.pool.facts |= self._passing_facts(row)
         if breadth is not NARROW and (window := self._other_time()):
-            for each in self._fact_row(breadth, (), window)["facts"]:
-                if each[0] not in self.pool.facts:
-                    self.pool.facts[each[0]] = FactCandidate(*each)
-                    self.pool.unasked.add(each[0])
+            others = self._passing_facts(self._fact_row(breadth, (), window))
+            self.pool.unasked |= others.keys() - self.pool.facts.keys()
+            self.pool.facts = others | self.pool.facts
         return bool(row["reached"] >= breadth.facts)
 
     def episodes(self, breadth: Breadth, ids: Sequence[str] = ()) -> bool:
         """Returns whether the namespace may hold more."""
         if not self.view.header.has_episodes:
             return False
-        selection, period = self._request.selection, self._query.period
-        since = until = DAWN
-        if period and breadth is not NARROW:
-            since = max(period.start, DAWN + timedelta(seconds=TOLD_BEFORE)) - timedelta(seconds=TOLD_BEFORE)
-            until = min(period.end, OPEN - timedelta(seconds=TOLD_AFTER)) + timedelta(seconds=TOLD_AFTER)
+        first, *others = self._times_to_search() if breadth is not NARROW else [(DAWN, DAWN)]
+        for window in others:
+            self._add_episodes(replace(breadth, episodes=1, worded=0), (), window, dated=breadth.episodes)
+        return self._add_episodes(breadth, ids, first, dated=max(1, breadth.worded))
+
+    def _times_to_search(self) -> list[tuple[datetime, datetime]]:
+        """When episodes are looked for besides. A query that is little but a time gets a closer look."""
+        query, filter = self._query, self._filter
+        windows = []
+        if period := query.period:
+            before, after = timedelta(seconds=TOLD_BEFORE), timedelta(seconds=TOLD_AFTER)
+            start, end = period.start.astimezone(UTC), period.end.astimezone(UTC)
+            windows.append((max(start, DAWN + before) - before, min(end, OPEN - after) + after))
+            windows += [(start, end)] * (len(query.topic) <= 1)
+        if filter.since or filter.until:
+            windows.append((filter.since or DAWN, filter.until or OPEN))
+        return windows or [(DAWN, DAWN)]
+
+    def _add_episodes(
+        self, breadth: Breadth, ids: Sequence[str], window: tuple[datetime, datetime], dated: int
+    ) -> bool:
+        since, until = window
         row = read_with_fallback(
             self._space.runtime.connection,
             "search/episodes",
@@ -108,7 +129,7 @@ class Gatherer:
             **self._filters,
             **self._episode_window(),
             nearest=breadth.episodes,
-            dated=max(1, breadth.worded),
+            dated=dated,
             since=since,
             until=until,
             asked=self._asked(breadth, ids)
@@ -119,9 +140,15 @@ class Gatherer:
             worded=breadth.worded,
             leading=breadth.leading,
             characters=_CHARACTERS,
-            moment=selection.as_of or self._now,
+            moment=self._request.selection.as_of or self._now,
         )[0]
-        for *values, statements in row["episodes"]:
+        rows = row["episodes"]
+        if self._filter:
+            passing = sifting.passing_episodes(
+                self.view, self._filter, {each[0]: [" ".join(each[-2])] for each in rows}
+            )
+            rows = [each for each in rows if each[0] in passing]
+        for *values, _, statements in rows:
             episode = EpisodeCandidate(*values, statements=[AssertedFact(*each) for each in statements])  # type: ignore[misc]
             known = self.pool.episodes.get(episode.id)
             # Fetched by its id, a long text is compared by its first passage only.
@@ -134,37 +161,47 @@ class Gatherer:
         episodes = self.pool.episodes
         leading = heapq.nlargest(2 * self._request.top_k, episodes.values(), key=lambda each: each.closeness)
         for _ in range(_REPLACEMENTS):
-            wanted = {
-                each.replacement for episode in leading for each in episode.statements if each.replacement
-            }
+            wanted = {id for episode in leading for id in episode.successors}
             if missing := wanted - episodes.keys():
                 self.episodes(NARROW, list(missing))
             leading = [episodes[id] for id in wanted if id in episodes]
 
-    def scan_facts(self, limit: int) -> list[str]:
-        known_at = self._request.selection.known_at or OPEN
+    def scan_facts(self, limit: int) -> tuple[list[str], bool]:
+        """The nearest that pass the filter, and whether the namespace may hold more."""
+        known_at = self._request.selection.known_at
         parameters = (
-            self._filters
-            | self._window
-            | {"known_at": known_at, "limit": limit, "tags": self._request.selection.tags}
+            self._filters | self._window | {"known_at": known_at or OPEN, "needs": self._filter.needs}
         )
-        ids: list[str] = self.view.run("search/scan_facts", **parameters)[0]["ids"]
-        return ids
+        ids: list[str] = self.view.run("search/scan_facts", limit=limit, **parameters)[0]["ids"]
+        if self._filter.has_operators:
+            passing = sifting.passing_facts(self.view, self._filter, dict.fromkeys(ids, ()), known_at)
+            return [id for id in ids if id in passing], len(ids) == limit
+        return ids, len(ids) == limit
 
-    def scan_episodes(self, limit: int) -> list[str]:
-        parameters = (
-            self._filters | self._episode_window() | {"limit": limit, "tags": self._request.selection.tags}
-        )
-        ids: list[str] = self.view.run("search/scan_episodes", **parameters)[0]["ids"]
-        return ids
+    def scan_episodes(self, limit: int) -> tuple[list[str], bool]:
+        parameters = self._filters | self._episode_window() | {"needs": self._filter.needs}
+        ids: list[str] = self.view.run("search/scan_episodes", limit=limit, **parameters)[0]["ids"]
+        if self._filter.has_operators:
+            passing = sifting.passing_episodes(self.view, self._filter, dict.fromkeys(ids, ()))
+            return [id for id in ids if id in passing], len(ids) == limit
+        return ids, len(ids) == limit
+
+    def _passing_facts(self, row: Row) -> dict[str, FactCandidate]:
+        found = {values[0]: FactCandidate(*values) for *values, _ in row["facts"]}
+        if not self._filter:
+            return found
+        tagged = {each[0]: each[-1] for each in row["facts"]}
+        passing = sifting.passing_facts(self.view, self._filter, tagged, self._request.selection.known_at)
+        return {id: fact for id, fact in found.items() if id in passing}
 
     def _asked(self, breadth: Breadth, ids: Sequence[str]) -> dict[str, Any]:
         words = self._words if breadth.worded else ""
-        return {"words": words, "ids": list(ids), "tags": self._request.selection.tags}
+        return {"words": words, "ids": list(ids), "needs": self._filter.needs}
 
     def _episode_window(self) -> dict[str, datetime]:
         selection = self._request.selection
-        return {"said_by": selection.as_of or OPEN, "known_at": selection.known_at or OPEN}
+        said_by = min(selection.as_of or OPEN, self._filter.until or OPEN)
+        return {"said_by": said_by, "known_at": selection.known_at or OPEN}
 
     def _other_time(self) -> dict[str, Any] | None:
         """The window of a query that speaks of another time than the caller's."""
@@ -174,7 +211,10 @@ class Gatherer:
         # History fades into the archive, and a question about it sees there as `as_of` does.
         archived = selection.archived or query.asks_history
         if query.period:
-            return {"begun_by": query.period.end, "ends_after": query.period.start, "archived": archived}
+            start, end = query.period.start.astimezone(UTC), query.period.end.astimezone(UTC)
+            # With nothing else to go by, what began then is wanted, and not all that held then.
+            begun_from = DAWN if query.topic else start
+            return {"begun_from": begun_from, "begun_by": end, "ends_after": start, "archived": archived}
         if query.asks_history or ((query.past_tense or query.pivot) and not selection.history):
             return {"begun_by": self._now, "ends_after": DAWN, "archived": archived}
         return None

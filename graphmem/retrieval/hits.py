@@ -1,19 +1,25 @@
 """From a ranking to the hits that a caller gets."""
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
+from itertools import accumulate
 
 from graphmem.core.duplicates import wording
 from graphmem.core.records import Stored, StoredFact
 from graphmem.core.results import Episode, Explanation, Fact, Hit
-from graphmem.retrieval.candidates import EpisodeCandidate, FactCandidate
+from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, FactCandidate
+from graphmem.retrieval.excerpts import EXCERPT_CHARACTERS, excerpt
+from graphmem.retrieval.query import Query
 from graphmem.retrieval.request import Request
 from graphmem.retrieval.scores import AnyScored
 from graphmem.retrieval.words import listed_stems, stems
 from graphmem.store import memories
+from graphmem.store.passages import passages
 from graphmem.store.views import View
 
 # A duplicate that is this close in score takes the place of a weaker one.
 _AS_RELEVANT = 0.8
+# A text of this length is its own excerpt.
+_WHOLE_CHARACTERS = 2000
 
 
 def distinct(ranked: Sequence[AnyScored], count: int) -> list[AnyScored]:
@@ -64,33 +70,57 @@ def _repeats(memories: Collection[AnyScored]) -> dict[str, AnyScored]:
     return found
 
 
-def load(
-    view: View, request: Request, chosen: Sequence[AnyScored], known: Mapping[str, StoredFact]
-) -> list[Hit]:
-    """What was erased meanwhile, or lacks the confidence asked for, is left out."""
-    facts = [each.memory.id for each in chosen if isinstance(each.memory, FactCandidate)]
-    episodes = [each.memory.id for each in chosen if isinstance(each.memory, EpisodeCandidate)]
-    stored: dict[str, Stored] = {each.id: each for each in memories.read_episodes(view, episodes)}
-    stored |= known or {each.id: each for each in memories.read_facts(view, facts)}
-    hits = (
-        _hit(scored, stored[scored.memory.id].public(view.rules.policy, view.now))
-        for scored in chosen
-        if scored.memory.id in stored
-    )
-    return [hit for hit in hits if hit.memory.confidence >= request.min_confidence]
+class Loader:
+    """Makes one search's hits, and reads each memory once however often the pool is ranked."""
+
+    def __init__(self, request: Request, query: Query) -> None:
+        self._request, self._query = request, query
+        self._stored: dict[str, Stored] = {}
+
+    def load(self, view: View, chosen: Sequence[AnyScored], known: Mapping[str, StoredFact]) -> list[Hit]:
+        """What was erased meanwhile, or lacks the confidence asked for, is left out."""
+        stored = self._stored
+        stored |= known
+        new = [each.memory for each in chosen if each.memory.id not in stored]
+        episodes = [each for each in new if isinstance(each, EpisodeCandidate)]
+        facts = [each.id for each in new if isinstance(each, FactCandidate)]
+        facts += [id for each in episodes for id in _ended(each) if id not in stored]
+        stored |= {each.id: each for each in memories.read_episodes(view, (each.id for each in episodes))}
+        stored |= {each.id: each for each in memories.read_facts(view, facts)}
+        hits = (self._hit(view, scored) for scored in chosen if scored.memory.id in stored)
+        return [hit for hit in hits if hit.memory.confidence >= self._request.min_confidence]
+
+    def _hit(self, view: View, scored: AnyScored) -> Hit:
+        candidate = scored.memory
+        memory = self._stored[candidate.id].public(view.rules.policy, view.now)
+        ended = (self._stored.get(id) for id in (_ended(candidate) if isinstance(memory, Episode) else ()))
+        return Hit(
+            id=memory.id,
+            kind="fact" if isinstance(memory, Fact) else "episode",
+            text=memory.text,
+            score=scored.total,
+            strength=memory.strength,
+            fact=memory if isinstance(memory, Fact) else None,
+            episode=memory if isinstance(memory, Episode) else None,
+            outdated=scored.outdated,
+            explanation=Explanation(
+                parts={name: part for name, part in scored.parts.items() if part}, path=list(scored.path)
+            ),
+            namespace=view.space.name,
+            ended=memories.public_facts(view, (each for each in ended if isinstance(each, StoredFact))),
+            excerpt=self._excerpt(memory, candidate),
+        )
+
+    def _excerpt(self, memory: Fact | Episode, candidate: Candidate) -> str:
+        if len(memory.text) <= _WHOLE_CHARACTERS:
+            return memory.text
+        meant = None
+        if isinstance(candidate, EpisodeCandidate):
+            ends = list(accumulate(map(len, passages("user", memory.text)), initial=0))
+            number = min(candidate.passage, len(ends) - 2)
+            meant = ends[number], ends[number + 1]
+        return excerpt(memory.text, self._query.weighty_words, EXCERPT_CHARACTERS, meant)
 
 
-def _hit(scored: AnyScored, memory: Fact | Episode) -> Hit:
-    return Hit(
-        id=memory.id,
-        kind="fact" if isinstance(memory, Fact) else "episode",
-        text=memory.text,
-        score=scored.total,
-        strength=memory.strength,
-        fact=memory if isinstance(memory, Fact) else None,
-        episode=memory if isinstance(memory, Episode) else None,
-        outdated=scored.outdated,
-        explanation=Explanation(
-            parts={name: part for name, part in scored.parts.items() if part}, path=list(scored.path)
-        ),
-    )
+def _ended(episode: EpisodeCandidate) -> list[str]:
+    return list(dict.fromkeys(each.fact for each in episode.statements if each.ended))

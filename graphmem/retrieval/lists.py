@@ -1,22 +1,26 @@
 """Facts and episodes in a stable order, a page at a time."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from graphmem.core.records import StoredEpisode, StoredFact
 from graphmem.core.vocabulary import Rule
 from graphmem.errors import NotFoundError
+from graphmem.inputs import OPEN
 from graphmem.ledger.entities import Aliases, entities_called
 from graphmem.ledger.hindsight import known_facts
 from graphmem.ledger.log import alias_claims, find_claims, scan_claims
+from graphmem.retrieval import sifting
+from graphmem.retrieval.periods import DAWN
 from graphmem.retrieval.selection import Selection
 from graphmem.store import memories
 from graphmem.store.connection import Row
 from graphmem.store.views import View
 
 T = TypeVar("T")
+_PAGE = 2000
 _MADE_ID = re.compile(r"e-[0-9a-f]{22}")
 
 
@@ -28,6 +32,7 @@ def list_facts(
     limit: int | None,
     after: str,
 ) -> list[StoredFact]:
+    sifting.require_understood([view], selection.filter)
     rule = view.rules.vocabulary.rule(predicate) if predicate else None
     entities = None if subject is None else [entity.id for entity in entities_called(view, subject)]
     if selection.known_at:
@@ -37,15 +42,17 @@ def list_facts(
         "begun_by": selection.begun_by(view.now),
         "holds_at": selection.holds_at(view.now),
         "archived": selection.archived,
-        "tags": selection.tags,
     }
+
+    def load(rows: list[Row]) -> list[StoredFact]:
+        return sifting.selected(view, selection, memories.read_facts(view, (row["id"] for row in rows)))
+
     if entities is None:
-        pages = view.pages("store/list_facts", after=after, limit=limit, **filters)
-        return _loaded(pages, lambda rows: memories.read_facts(view, (row["id"] for row in rows)))
+        filters["tags"] = selection.filter.needs
+        return _paged(view, "store/list_facts", filters, after, limit, load)
     inverted = bool(rule and rule.inverted)
-    filters |= {"entities": entities, "outgoing": not inverted, "incoming": inverted}
-    pages = view.pages("store/list_entity_facts", after=after, limit=limit, **filters)
-    facts = _loaded(pages, lambda rows: memories.read_facts(view, (row["id"] for row in rows)))
+    filters |= {"entities": entities, "outgoing": not inverted, "incoming": inverted, "tags": []}
+    facts = _paged(view, "store/list_entity_facts", filters, after, limit, load)
     return [
         _flipped(view, fact) if len(fact.slots) > 1 and fact.subject_id not in entities else fact
         for fact in facts
@@ -62,8 +69,8 @@ def _known(
         slots = (slot for claim in find_claims(view, entities=entities) for slot in claim.slots)
         facts = known_facts(view, known_at, find_claims(view, slots=slots))
     aliases = Aliases(claim for claim in alias_claims(view) if claim.recorded_at <= known_at)
-    for fact in facts:
-        if not selection.admits(fact, view.now) or (rule and fact.predicate != rule.name):
+    for fact in sifting.selected(view, selection, facts):
+        if rule and fact.predicate != rule.name:
             continue
         side = fact.object if rule and rule.inverted else fact.subject
         if subject is None or aliases.key(side) == aliases.key(subject):
@@ -81,9 +88,20 @@ def _flipped(view: View, fact: StoredFact) -> StoredFact:
 def list_episodes(
     view: View, selection: Selection, limit: int | None, after: str | None
 ) -> list[StoredEpisode]:
-    filters = {"archived": selection.archived, "tags": selection.tags, "insights": False, "pattern": None}
-    pages = view.pages("store/list_episodes", after=_position(view, after), limit=limit, **filters)
-    return _loaded(pages, lambda rows: memories.read_episodes(view, (row["episode"] for row in rows)))
+    filter = selection.filter
+    sifting.require_understood([view], filter)
+
+    def load(rows: list[Row]) -> list[StoredEpisode]:
+        found = memories.read_episodes(view, (row["episode"] for row in rows))
+        return [each for each in found if not filter or sifting.episode_passes(filter, each)]
+
+    filters = {
+        "archived": selection.archived,
+        "asked": {"needs": filter.needs},
+        "since": filter.since or DAWN,
+        "until": filter.until or OPEN,
+    }
+    return _paged(view, "search/list_episodes", filters, _position(view, after), limit, load)
 
 
 def _position(view: View, id: str | None) -> str:
@@ -96,8 +114,23 @@ def _position(view: View, id: str | None) -> str:
     raise NotFoundError(f"after is {id!r}, and no episode has that id. Give the last one that still exists.")
 
 
-def _loaded(pages: Iterator[list[Row]], load: Callable[[list[Row]], list[T]]) -> list[T]:
-    return [memory for rows in pages for memory in load(rows)]
+def _paged(
+    view: View,
+    statement: str,
+    filters: Mapping[str, Any],
+    after: str,
+    limit: int | None,
+    load: Callable[[list[Row]], list[T]],
+) -> list[T]:
+    """`load` may leave rows out, and the pages grow while it does."""
+    found: list[T] = []
+    size = min(limit or _PAGE, _PAGE)
+    while rows := view.run(statement, after=after, limit=size, **filters):
+        found += load(rows)
+        if len(rows) < size or (limit and len(found) >= limit):
+            break
+        after, size = rows[-1]["id"], min(8 * size, _PAGE)
+    return found[:limit]
 
 
 def slot_history(view: View, fact: StoredFact) -> list[StoredFact]:

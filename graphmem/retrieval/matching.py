@@ -2,11 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from graphmem.core.vocabulary import Vocabulary
-from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, Pool
+from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, FactCandidate, Pool
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.scores import C, Scored, ScoredEpisode, ScoredFact, Weights
 from graphmem.retrieval.words import changes, forms, listed, stem, stems, words
@@ -17,6 +17,8 @@ _COLLECTION = 200
 # A text longer than this holds any word more easily, and its matches count for less.
 _USUAL_CHARACTERS = 300
 _LENGTH_DISCOUNT = 0.15
+# Holding the query's names whole counts this many times the weight of names.
+_WHOLE_NAMES = 2
 
 
 class Terms:
@@ -42,7 +44,9 @@ class _Finder:
     """Finds a query's terms in a text, and stems only the words that start as one of them does."""
 
     def __init__(self, query: Query, pool: Pool) -> None:
-        self._aliases = pool.aliases
+        self._aliases, self._members = pool.aliases, query.members
+        entities = (words(query.text[start:end]) for start, end in pool.named.values())
+        self.phrases = query.phrases | {f" {' '.join(name)} " for name in entities if len(name) > 1}
         # By stem, the term that it stands for.
         self._terms: dict[str, str] = {}
         spellings = [word for name in pool.aliases.values() for word in name]
@@ -54,11 +58,23 @@ class _Finder:
         self._starts = tuple({spelling[: 2 if len(spelling) < 4 else 3] for spelling in spellings})
 
     def held(self, text: str) -> frozenset[str]:
-        said = {stem(word) for word in words(text) if word.startswith(self._starts)}
+        spelled = words(text)
+        said = {stem(word) for word in spelled if word.startswith(self._starts)}
         terms = [self._terms[each] for each in said if each in self._terms]
         if self._aliases:
             terms += [alias for alias, name in self._aliases.items() if name <= said]
+        if self._members:
+            terms += kinds_held(self._members, spelled)
         return frozenset(terms)
+
+    def whole(self, text: str) -> frozenset[str]:
+        spaced = f" {' '.join(words(text))} "
+        return frozenset(phrase for phrase in self.phrases if phrase in spaced)
+
+
+def kinds_held(members: Mapping[str, frozenset[str]], spelled: Iterable[str]) -> list[str]:
+    """The terms that these words answer by being of their kind."""
+    return [term for word in spelled for term in members.get(word) or members.get(word.removesuffix("s"), ())]
 
 
 def match_facts(
@@ -68,8 +84,8 @@ def match_facts(
     facts, finder = list(pool.facts.values()), _Finder(query, pool)
     others = {name: _other_names(query, vocabulary, name) for name in {fact.predicate for fact in facts}}
     matched = [finder.held(fact.text) | others[fact.predicate] for fact in facts]
-    terms = Terms(query, matched, frozenset())
-    return _scored(pool, facts, matched, terms, weights), terms
+    terms = Terms(query, matched + _elsewhere(pool, finder, FactCandidate), frozenset())
+    return _with_names(_scored(pool, facts, matched, terms, weights), finder, weights), terms
 
 
 def match_episodes(
@@ -78,8 +94,22 @@ def match_episodes(
     """The names of `speakers` are no terms: a text that holds one is mostly addressed to that person."""
     episodes, finder = list(pool.episodes.values()), _Finder(query, pool)
     matched = [finder.held(episode.text) for episode in episodes]
-    terms = Terms(query, matched, stems(" ".join(speakers)))
-    return _scored(pool, episodes, matched, terms, weights), terms
+    terms = Terms(query, matched + _elsewhere(pool, finder, EpisodeCandidate), stems(" ".join(speakers)))
+    return _with_names(_scored(pool, episodes, matched, terms, weights), finder, weights), terms
+
+
+def _elsewhere(pool: Pool, finder: _Finder, kind: type[Candidate]) -> list[frozenset[str]]:
+    return [finder.held(each.text) for each in pool.elsewhere if isinstance(each, kind)]
+
+
+def _with_names(memories: dict[str, Scored[C]], finder: _Finder, weights: Weights) -> dict[str, Scored[C]]:
+    """ "Bay 31 holds pallet 7" has the name "Bay 31", and "Bay 7 holds pallet 31" only its words."""
+    for scored in memories.values() if finder.phrases else ():
+        if scored.matched:
+            scored.phrases = finder.whole(scored.memory.text)
+            share = len(scored.phrases) / len(finder.phrases)
+            scored.add("names", _WHOLE_NAMES * weights.names * scored.own * share)
+    return memories
 
 
 def _scored(

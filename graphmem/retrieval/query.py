@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
+from itertools import pairwise
 from typing import Self
 
 from graphmem.core.identity import entity_key
-from graphmem.inputs import OPEN
+from graphmem.retrieval.kinds import members_asked_for
+from graphmem.retrieval.periods import named_time
 from graphmem.retrieval.words import WORD, forms, listed, listed_stems, stem, words
-from graphmem_extraction.syntax.dates import Period, period, time_spans
+from graphmem_extraction.syntax.dates import Period
 
-DAWN = datetime(1, 1, 1, tzinfo=UTC)
 # Lucene refuses more than 1,024 clauses, and a pasted page is found by its vector anyway.
 _TERMS = 64
 _READ_CHARACTERS = 1000
@@ -21,9 +22,6 @@ _ASKS_WHEN = re.compile(r"\b(?:when|how long|(?:what|which) (?:date|day|month|ye
 # "In the past few weeks" is about the present.
 _LATELY = re.compile(r"past (?:\w+ ){0,2}(?:day|week|month|year)")
 _PIVOT = re.compile(r"\b(?:before|prior to|after)\b", re.IGNORECASE)
-_MAY_BE_DATED = re.compile(
-    r"\d|day|week|month|year|night|morning|\b(?:in|last|this|next|since|during|before|after)\b"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +33,12 @@ class Query:
     terms: dict[str, tuple[str, float]]
     # The key of each run of words that may be a name, with its place in the text.
     names: dict[str, tuple[int, int]]
+    # Neighbouring words that make a name, spaced: " bay 31 ".
+    phrases: frozenset[str]
+    # By each word for a thing of a kind that it names, the terms that the word answers.
+    members: dict[str, frozenset[str]]
+    # The stems that say what it is about, apart from a time.
+    topic: frozenset[str]
     period: Period | None
     # For "before Graz" or "after Porto": whether it is "after", and where in the text the name may start.
     pivot: tuple[bool, int] | None
@@ -43,6 +47,7 @@ class Query:
     past_tense: bool
     present_tense: bool
     asks_when: bool
+    asks_all: bool
 
     @classmethod
     def read(cls, text: str, now: datetime) -> Self:
@@ -51,7 +56,9 @@ class Query:
         start = text[:_READ_CHARACTERS]
         past_tense = not listed("past_tense").isdisjoint(said)
         present = not past_tense and not listed("present_tense").isdisjoint(said)
-        named = _period(start, now, ahead=present)
+        time = named_time(start, now, ahead=present)
+        named, beyond = time and time.period, text[_READ_CHARACTERS:]
+        timeless = words(time.rest + beyond) if time else said
         markers = listed("history") if present else listed("history") | listed("history_unless_present")
         history = _says_any(_LATELY.sub("", spaced), markers)
         # "Where does my former manager work now?"
@@ -60,14 +67,19 @@ class Query:
         return cls(
             text=text,
             spaced=spaced,
-            terms=_terms(said),
+            terms=_terms(words(time.matchable + beyond) if time else said),
             names=dict(_names(start)) | _speakers(said),
+            phrases=frozenset(_phrases(start, set(timeless))),
+            members=members_asked_for(said[:_TERMS]),
+            topic=frozenset(term for term, (_, weight) in _terms(timeless).items() if weight == 1)
+            - listed_stems("happening"),
             period=named,
             pivot=(pivot.group().lower() == "after", pivot.end()) if pivot else None,
             asks_history=(named.start < now and (named.end <= now or past_tense)) if named else history,
             past_tense=past_tense,
             present_tense=present,
             asks_when=bool(_ASKS_WHEN.match(spaced, 1)),
+            asks_all=_says_any(spaced, listed("every")),
         )
 
     def says_any(self, phrases: Iterable[str]) -> bool:
@@ -81,16 +93,26 @@ class Query:
         }
         return sum(word not in capitalised for word, _ in self.terms.values())
 
-    def lucene(self, space_key: str) -> str:
-        """Only letters and digits reach Lucene, quoted, so nothing that a user types is syntax to it."""
+    @property
+    def weighty_words(self) -> list[str]:
+        """Its words without the light ones, unless it has no others."""
         heavy = [word for word, weight in self.terms.values() if weight == 1]
+        return heavy or [word for word, _ in self.terms.values()]
+
+    def lucene(self, space_key: str) -> str:
         spelled = {
-            *(form for word in heavy or [word for word, _ in self.terms.values()] for form in forms(word)),
+            *(form for word in self.weighty_words for form in forms(word)),
             # The index keeps the accents that terms lose.
             *(word for word in WORD.findall(self.text[:_READ_CHARACTERS].lower()) if not word.isascii()),
         }
-        quoted = " ".join(f'"{word[:40].rstrip("+#")}"' for word in sorted(spelled)[: 2 * _TERMS])
-        return quoted and f"+space:{space_key}^0 +text:({quoted})"
+        return lucene(space_key, [*sorted(self.phrases), *sorted(spelled), *self.members])
+
+
+def lucene(space_key: str, wanted: Iterable[str]) -> str:
+    """For any of these words or phrases. Only letters and digits reach Lucene, quoted, so none is syntax."""
+    plain = (" ".join(word[:40].rstrip("+#") for word in each.split()) for each in wanted)
+    quoted = " ".join(f'"{each}"' for each in list(dict.fromkeys(plain))[: 3 * _TERMS])
+    return quoted and f"+space:{space_key}^0 +text:({quoted})"
 
 
 def _says_any(spaced: str, phrases: Iterable[str]) -> bool:
@@ -121,28 +143,18 @@ def _names(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
                     yield entity_key(text[start : end + 1]), (start, end + 1)
 
 
-def _speakers(said: list[str]) -> dict[str, tuple[int, int]]:
-    pronouns = {"user": "first_person", "we": "group"}
-    return {key: (0, 0) for key, name in pronouns.items() if not listed(name).isdisjoint(said)}
-
-
-def _period(text: str, now: datetime, *, ahead: bool) -> Period | None:
-    """From the first time that the query names to the last. "Before" and "since" leave one side open."""
-    lower = re.sub(r"(?<=[a-z]),\s*(?=\d{4})", " ", text.lower())
-    if not _MAY_BE_DATED.search(lower):
-        return None
-    found = []
-    for start, end in time_spans(lower):
-        before = lower[:start].split()[-2:]
-        # "The author of 1984" names a book, and "for two years" no date.
-        if before[-1:] == ["for"] or (
-            before[-1:] == ["of"] and before[0] != "as" and lower[start:end].isdigit()
-        ):
+def _phrases(text: str, allowed: set[str]) -> Iterator[str]:
+    """A word with its number, or two words with capitals: "bay 31", "T-1", "Blue Team"."""
+    for first, second in pairwise(list(WORD.finditer(text))[:_TERMS]):
+        gap, pair = text[first.end() : second.start()], words(f"{first.group()}-{second.group()}")
+        if gap not in (" ", "-", ".", " #") or not allowed.issuperset(pair):
             continue
-        if named := period(lower[start:end], now, ahead=ahead):
-            if before[-1:] in (["before"], ["until"]) and not {"week", "day", "month"} & {before[0]}:
-                named = Period(DAWN, named.start)
-            elif before[-1:] in (["after"], ["since"]):
-                named = Period(named.start, OPEN)
-            found.append(named)
-    return Period(min(each.start for each in found), max(each.end for each in found)) if found else None
+        labelled = gap != " " or first.group().lower() not in listed("function")
+        capitals = first.start() and first.group()[0].isupper() and second.group()[0].isupper()
+        if labelled and (capitals or any(map(str.isdigit, second.group()))):
+            yield f" {' '.join(pair)} "
+
+
+def _speakers(said: list[str]) -> dict[str, tuple[int, int]]:
+    """What "we" use is what I use, and the other way round."""
+    return dict.fromkeys(("user", "we") if listed("first_person").intersection(said) else (), (0, 0))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from graphmem.core.settings import Rules
-from graphmem.retrieval import episode_signals, fact_signals, statements
+from graphmem.retrieval import episode_signals, fact_signals, sets, statements
 from graphmem.retrieval.candidates import FactCandidate, Pool
 from graphmem.retrieval.fact_signals import Span, overlaps
 from graphmem.retrieval.matching import match_episodes, match_facts
@@ -53,11 +53,13 @@ class Ranker:
             scored.outdated = scored.memory.outdated
         episode_signals.add_neighbours(episodes, terms, weights)
         statements.share(facts, episodes, weights)
-        episode_signals.add_priors(query, episodes, speakers, weights)
+        episode_signals.add_priors(query, pool, episodes, speakers, weights)
         add_recency(episodes, terms, weights.recency * wish_for_latest(query))
         everything: dict[str, AnyScored] = {**facts, **episodes}
         for scored in everything.values():
+            scored.add("reranker", weights.reranker * scored.total * pool.merits.get(scored.memory.id, 0.0))
             scored.add("strength", -scored.total * self._say * (1 - scored.strength))
+        sets.lift_members(query, pool, facts, everything)
         if not (query.asks_history or query.pivot):
             statements.put_replacements_first(pool, facts, episodes)
         statements.put_originals_first(episodes, everything)

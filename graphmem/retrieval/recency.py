@@ -44,7 +44,9 @@ def add_recency(memories: Mapping[str, AnyScored], terms: Terms, weight: float) 
                 abs(weight) * _repeated(rival, scored, terms) * scored.total,
             )
             for rival in rivals[:index]
-            if abs(rival.memory.said_at - scored.memory.said_at) > _LATER and _about(rival) == _about(scored)
+            if abs(rival.memory.said_at - scored.memory.said_at) > _LATER
+            and _about(rival) == _about(scored)
+            and rival.phrases <= scored.phrases
         ]
         scored.add("recency", max([0.0, *gains]))
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from graphmem.core.records import StoredFact
 from graphmem.ledger.hindsight import known_in_slots
+from graphmem.retrieval import sifting
 from graphmem.retrieval.candidates import FactCandidate, Pool
 from graphmem.retrieval.selection import Selection
 from graphmem.store.memories import read_facts
@@ -21,7 +22,7 @@ def rewind_facts(view: View, pool: Pool, selection: Selection) -> dict[str, Stor
     by_slot = {
         fact.slots[0]: by_text[fact.text] for fact in sorted(today, key=lambda each: -by_text[each.text])
     }
-    admitted = {fact.id: fact for fact in then if selection.admits(fact, view.now)}
+    admitted = {fact.id: fact for fact in sifting.selected(view, selection, then)}
     pool.facts = {
         id: _candidate(view, fact, by_text.get(fact.text) or by_slot.get(fact.slots[0], 0.0))
         for id, fact in admitted.items()

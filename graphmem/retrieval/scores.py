@@ -24,6 +24,7 @@ class Weights:
     time: float = 0.6
     importance: float = 0.2
     recency: float = 0.7
+    reranker: float = 1.0
     # Scales the policy's `strength_weight`.
     strength: float = 1.0
 
@@ -37,6 +38,8 @@ class Scored(Generic[C]):
     total: float
     # The stems of the query that its text holds.
     matched: frozenset[str]
+    # The query's names of several words that it holds whole.
+    phrases: frozenset[str] = frozenset()
     # The texts of the facts that lead to it from what the query names.
     path: Sequence[str] = ()
     strength: float = 1.0

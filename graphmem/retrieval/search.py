@@ -1,10 +1,16 @@
 """A search: candidates, their neighbourhood, one ranking, hits."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta, timezone
+from reprlib import repr as brief
 
+from graphmem import inputs
 from graphmem.core.records import StoredFact
 from graphmem.core.results import Hit
-from graphmem.retrieval import hits, rewinding
+from graphmem.embedding.checked import Array
+from graphmem.errors import InvalidInputError
+from graphmem.retrieval import hits, reranking, rewinding, sifting
 from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, FactCandidate
 from graphmem.retrieval.gathering import NARROW, Breadth, Gatherer
 from graphmem.retrieval.query import Query
@@ -18,35 +24,94 @@ from graphmem.store.views import View
 _WIDER = 6
 # How many of the best facts bring their sources.
 _SOURCED = 5
+_OTHER_NAMESPACES = 20
 
 
-def search(space: Space, request: Request) -> tuple[View, list[Hit]]:
-    """The index is asked twice at most. If a filter still leaves too little, the namespace is scanned."""
-    run = Search(space, request)
-    breadth = Breadth.of(request.top_k)
-    found = run.by_index(breadth) if not request.filtered else []
-    if request.filtered or run.starved(found):
-        breadth = breadth.widened(_WIDER)
-        found = run.by_index(breadth)
-    limit = Breadth.of(request.top_k).episodes
-    while run.starved(found):
-        found = run.by_scan(limit)
-        limit *= _WIDER
-    return run.gatherer.view, found
+@dataclass(frozen=True, slots=True)
+class Found:
+    hits: list[Hit]
+    # Each namespace as the search saw it, in the order given.
+    views: list[View]
+
+
+def with_others(space: Space, also: Sequence[str]) -> list[Space]:
+    """The caller's namespace, and each other one once. Those are read under their own settings."""
+    if isinstance(also, str) or not isinstance(also, Sequence | None):
+        raise InvalidInputError(f"also must be a list of namespaces, such as ['team']; got {brief(also)}.")
+    names = dict.fromkeys(inputs.string(name, "A namespace in also") for name in also or ())
+    others = [Space(space.runtime, name) for name in names if name != space.name]
+    if len(others) > _OTHER_NAMESPACES:
+        raise InvalidInputError(f"also has {len(others)} namespaces; the limit is {_OTHER_NAMESPACES}.")
+    for other in others:
+        other.follow_stored_settings()
+    return [space, *others]
+
+
+def find(spaces: Sequence[Space], request: Request) -> Found:
+    """Each namespace has a pool of its own, so no walk crosses between them. Scores share one scale."""
+    reranker, vector = request.reranker, spaces[0].runtime.encoder.query(request.query)
+    wide = replace(request, top_k=max(request.top_k, reranking.RERANKED)) if reranker else request
+    runs = [Search(space, wide, vector) for space in spaces]
+    found = [hit for run in runs for hit in run.until_enough()]
+    views = [run.gatherer.view for run in runs]
+    sifting.require_understood(views, request.selection.filter)
+    if len(runs) > 1:
+        for run in runs:
+            others = (other.gatherer.pool for other in runs if other is not run)
+            run.gatherer.pool.elsewhere = [
+                c for pool in others for c in (*pool.facts.values(), *pool.episodes.values())
+            ]
+        found = _ranked_together(runs)[: wide.top_k]
+    if reranker:
+        pools = {run.gatherer.view.space.name: run.gatherer.pool for run in runs}
+        for hit, merit in zip(found, reranking.merits(reranker, request.query, found), strict=True):
+            pools[hit.namespace].merits[hit.id] = merit
+        found = _ranked_together(runs)
+    return Found([hit for hit in found[: request.top_k] if hit.score >= request.min_score], views)
+
+
+def _ranked_together(runs: Sequence["Search"]) -> list[Hit]:
+    return sorted((hit for run in runs for hit in run.hits(run.scored_facts())), key=lambda hit: -hit.score)
+
+
+def speakers_offset(space: Space) -> int:
+    """Seconds east of UTC, where the namespace's latest message was said."""
+    return space.runtime.connection.read("search/latest_offset", space=space.key)[0]["utc_offset"] or 0
 
 
 class Search:
-    """The tries of one search, each of which adds to its pool."""
+    """The tries of one search in one namespace, each of which adds to its pool."""
 
-    def __init__(self, space: Space, request: Request) -> None:
+    def __init__(self, space: Space, request: Request, vector: Array | None = None) -> None:
         self.request, self._now = request, space.now()
-        self._query = Query.read(request.query, request.selection.as_of or self._now)
-        self.gatherer = Gatherer(space, request, self._query, self._now)
+        moment = request.selection.as_of or self._now
+        self._query = Query.read(request.query, moment)
+        # "Yesterday" is the speaker's.
+        offset = speakers_offset(space) if self._query.period and moment.year > 1 else 0
+        if offset:
+            self._query = Query.read(request.query, moment.astimezone(timezone(timedelta(seconds=offset))))
+        vector = space.runtime.encoder.query(request.query) if vector is None else vector
+        self.gatherer = Gatherer(space, request, self._query, self._now, vector)
+        self.gatherer.pool.utc_offset = offset
         self._known: dict[str, StoredFact] = {}
+        self._loader = hits.Loader(request, self._query)
         # Candidates that turned out to be erased, or to lack the confidence asked for.
         self._refused: set[str] = set()
         # By kind, whether the namespace may hold more than the pool.
         self._more = {"fact": True, "episode": True}
+
+    def until_enough(self) -> list[Hit]:
+        """The index is asked twice at most. If a filter still leaves too little, the namespace is scanned."""
+        request = self.request
+        breadth = Breadth.of(request.top_k)
+        found = self.by_index(breadth) if not request.filtered else []
+        if request.filtered or self.starved(found):
+            found = self.by_index(breadth.widened(_WIDER))
+        limit = breadth.episodes
+        while self.starved(found):
+            found = self.by_scan(limit)
+            limit *= _WIDER
+        return found
 
     def by_index(self, breadth: Breadth) -> list[Hit]:
         self._more["fact"] = self.gatherer.facts(breadth)
@@ -58,9 +123,9 @@ class Search:
 
     def by_scan(self, limit: int) -> list[Hit]:
         gatherer = self.gatherer
-        facts = gatherer.scan_facts(limit) if self._wants("fact") else []
-        episodes = gatherer.scan_episodes(limit) if self._wants("episode") else []
-        self._more = {"fact": len(facts) == limit, "episode": len(episodes) == limit}
+        facts, more_facts = gatherer.scan_facts(limit) if self._wants("fact") else ([], False)
+        episodes, more_episodes = gatherer.scan_episodes(limit) if self._wants("episode") else ([], False)
+        self._more = {"fact": more_facts, "episode": more_episodes}
         gatherer.facts(NARROW, facts)
         gatherer.episodes(NARROW, episodes)
         self._complete_episodes()
@@ -97,7 +162,7 @@ class Search:
         count = request.top_k
         while True:
             chosen = hits.distinct([each for each in ranked if each.memory.id not in self._refused], count)
-            found = hits.load(gatherer.view, request, chosen, self._known)
+            found = self._loader.load(gatherer.view, chosen, self._known)
             if len(found) == len(chosen) or len(found) >= request.top_k:
                 return found[: request.top_k]
             self._refused |= {each.memory.id for each in chosen} - {hit.id for hit in found}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from graphmem.retrieval.candidates import EpisodeCandidate, Pool
-from graphmem.retrieval.packing import is_echo
+from graphmem.retrieval.lines import is_echo
 from graphmem.retrieval.scores import AnyScored, ScoredEpisode, ScoredFact, Weights
 
 # What an episode takes of the graph's part in a fact that it states, and a fact of its source's lead.
@@ -57,6 +57,8 @@ def put_replacements_first(
 
 def _replacements(pool: Pool, episode: EpisodeCandidate) -> set[str | None]:
     """A message on home and a cat is not outdated as an answer about the cat."""
+    if episode.withdrawn:
+        return {episode.replaced_by}
     nearest = max(episode.closeness, *(each.closeness for each in episode.statements))
     holding = max((each.closeness for each in episode.statements if not each.ended), default=0.0)
     return {

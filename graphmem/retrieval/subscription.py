@@ -13,6 +13,7 @@ from graphmem.errors import InvalidInputError
 from graphmem.retrieval.request import Request
 from graphmem.retrieval.scores import Weights
 from graphmem.retrieval.search import Search
+from graphmem.retrieval.sifting import require_understood
 from graphmem.store.space import Space
 
 MIN_SCORE = 0.3
@@ -39,6 +40,7 @@ class Subscription:
         self._request = replace(request, top_k=_BATCH, weights=_OWN_WORDS)
         view = space.view()
         view.require_model()
+        require_understood([view], request.selection.filter)
         # All up to this value of the counter has been seen. A later value, and when it was first read.
         self._settled: int = view.header.counter or 0
         self._unsettled: tuple[int, float] | None = None

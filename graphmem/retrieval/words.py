@@ -5,7 +5,6 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
-from os.path import commonprefix
 from typing import Any
 
 from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
@@ -71,8 +70,8 @@ def stem(word: str) -> str:
 
 def shared_start(word: str) -> str:
     """The letters that its regular forms start with: "cit" for city and cities."""
-    start = commonprefix([word, stem(word).removesuffix("i").removesuffix("e")])
-    return start if len(start) > 2 else word
+    start = stem(word).removesuffix("i").removesuffix("e")
+    return start if len(start) > 2 and word.startswith(start) else word
 
 
 def stems(text: str) -> frozenset[str]:

@@ -29,7 +29,7 @@ def test_an_older_statement_that_arrives_later_does_not_win(memory):
                 return result.structured_content
 
             tools = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
-            assert list(tools) == ["remember", "recall", "history", "feedback", "forget"]
+            assert list(tools) == ["remember", "recall", "history", "feedback", "forget", "profile"]
             assert tools["recall"].read_only_hint
             assert tools["forget"].destructive_hint
 
@@ -80,6 +80,29 @@ def test_the_handshake_does_not_wait_for_the_database(tmp_path):
                 answers.append(json.loads(process.stdout.readline())["result"])
         rest, _ = process.communicate()
     assert answers[0]["serverInfo"]["name"] == "graphmem"
-    assert len(answers[1]["tools"]) == 5
+    assert len(answers[1]["tools"]) == 6
     assert (rest, process.returncode) == ("", 0)
     assert not LocalServer(tmp_path).has_data()
+
+
+def test_a_coding_agent_reads_two_namespaces_and_chooses_where_to_write(memory):
+    project = memory.for_namespace(f"{memory.namespace}-project")
+    memory.add_fact("user", "uses", "Vim")
+    arguments = [*COMMAND, "--namespace", memory.namespace, "--also", project.namespace]
+    fact = {"text": "We use pnpm here.", "subject": "we", "predicate": "uses", "object": "pnpm"}
+
+    async def scenario():
+        async with Client(
+            StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
+        ) as client:
+            remember = (await client.list_tools()).tools[0]
+            assert remember.input_schema["properties"]["namespace"]["enum"] == [
+                memory.namespace,
+                project.namespace,
+            ]
+            await client.call_tool("remember", fact | {"namespace": project.namespace})
+            return (await client.call_tool("recall", {"query": "What do I use?"})).structured_content
+
+    found = {(each["namespace"], each["text"]) for each in asyncio.run(scenario())["memories"]}
+    assert {(memory.namespace, "user uses Vim"), (project.namespace, "we uses pnpm")} <= found
+    assert memory.episodes() == []

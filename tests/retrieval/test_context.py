@@ -3,6 +3,8 @@
 import json
 import re
 
+import pytest
+
 from graphmem.retrieval.packing import tokens
 
 
@@ -84,3 +86,102 @@ def test_its_output_fed_back_adds_no_fact_and_strengthens_none(memory, clock):
 
     assert memory.facts(include_history=True) == before
     assert memory.search("Where do I live?", kind="episode")[0].episode.role == "user"
+
+
+def fact(predicate, object, subject="user", **more):
+    return {"subject": subject, "predicate": predicate, "object": object, **more}
+
+
+def test_with_no_query_it_is_a_profile(scripted, script):
+    scripted.add_facts(
+        [
+            fact("works_at", "Borel", "Lena", importance=0.8),
+            fact("lives_in", "Graz", importance=0.7),
+            fact("plays", "the oboe", "Lena", importance=0.3),
+            fact("allergic_to", "peanuts", importance=0.6),
+            fact("rule", "answer in metric"),
+        ]
+    )
+    scripted.add(
+        script.say("Imagine me as a pilot.", fact("works_as", "pilot", confidence=0.4, importance=0.9))
+    )
+
+    assert [line.removesuffix(" (since 2026-01-01)") for line in scripted.context().splitlines()[1:]] == [
+        "Health and standing instructions:",
+        '- "user allergic to peanuts"',
+        '- "user rule answer in metric"',
+        "About the user:",
+        '- "user lives in Graz"',
+        'About "Lena":',
+        '- "Lena works at Borel"',
+        '- "Lena plays the oboe"',
+    ]
+    assert "pilot" in scripted.context(min_confidence=0.3)
+    assert "peanuts" in scripted.context(max_tokens=60)
+
+
+def test_key_facts_can_be_left_out(scripted):
+    scripted.add_fact("user", "allergic_to", "peanuts", importance=0.95)
+    scripted.add("The spare key is under the blue pot.")
+
+    assert "peanuts" in scripted.context("Where is the spare key?")
+    for options in ({"key_facts": False}, {"kind": "episode"}):
+        assert scripted.context("Where is the spare key?", **options).splitlines()[1:] == [
+            "Messages:",
+            '- 2026-01-01, user: "The spare key is under the blue pot."',
+        ]
+
+
+@pytest.mark.parametrize(
+    ("stated", "later", "contradicts"),
+    [
+        (fact("lives_in", "Porto"), "We moved to Graz last week.", True),
+        (fact("drives", "a Skoda"), "Finally sold the Skoda!", True),
+        (fact("allergic_to", "peanuts"), "Turns out I'm not allergic to peanuts.", True),
+        (fact("manager", "Priya"), "My new manager starts on Monday.", True),
+        (fact("works_at", "Borel", "Lena"), "Lena quit Borel.", True),
+        (fact("allergic_to", "peanuts"), "A curry with no peanuts, please.", False),
+        (fact("lives_in", "Porto"), "Porto is lovely in May.", False),
+        (fact("lives_in", "Porto"), "My sister moved to Graz. I moved the meeting.", False),
+        (fact("drives", "a Skoda"), "What if I sold the Skoda?", False),
+    ],
+)
+def test_a_later_message_stands_with_the_fact_that_it_contradicts(scripted, stated, later, contradicts):
+    scripted.add("Noted.", facts=[stated], at="2025-01-01")
+    scripted.add(later, at="2025-06-01")
+
+    for text in (scripted.context(), scripted.context(stated["object"])):
+        together = f'- 2025-06-01, user: "{later}"\n  - earlier, and may no longer hold: "{stated["subject"]}'
+        assert (together in text) == contradicts
+        assert text.count(later) <= 1
+    assert later not in scripted.context(as_of="2025-03-01")
+
+
+def test_it_says_which_part_of_a_message_has_ended(scripted):
+    text = "Porto is home, and peanuts put me in hospital."
+    scripted.add(text, facts=[fact("lives_in", "Porto"), fact("allergic_to", "peanuts")], at="2025-01-01")
+    scripted.add_fact("user", "lives_in", "Graz")
+
+    assert f'- 2025-01-01, user: "{text}" (no longer true: "user lives in Porto")' in scripted.context(
+        "peanuts"
+    )
+
+
+def test_dates_are_the_speaker_s(scripted, clock):
+    clock.set("2026-03-04T07:00+09:00")
+    scripted.add("Started at Borel, at last.", facts=[fact("works_at", "Borel")], at="2026-03-03T06:30+09:00")
+
+    heading, _, stated, _, said = scripted.context("Borel").splitlines()
+
+    assert heading.startswith("Memory as of 2026-03-04.")
+    assert stated.endswith("(since 2026-03-03)")
+    assert said.startswith("- 2026-03-03")
+
+
+def test_age_does_not_make_an_allergy_doubtful(scripted, clock):
+    scripted.add_facts([fact("allergic_to", "peanuts"), fact("likes", "peanuts")])
+    clock.advance(days=900)
+
+    assert [hit.text for hit in scripted.search("peanuts", min_confidence=0.8)] == [
+        "user allergic to peanuts"
+    ]

@@ -21,6 +21,7 @@ def test_where_finds_a_few_far_memories_among_many_near_ones(scripted):
     assert found(team="blue") == found(team="blue", floor=2) == {"The ferns need water.", "Bo likes ferns"}
     assert found(speaker="Bo") == found(session="s1") == {"The ferns need water."}
     assert found(team="red", floor=2) == set()
+    assert found(floor={"gte": 2}) == found(NOT=[{"team": "red"}]) == found(team="blue")
     assert len(found(team="red")) == 10
     assert len(scripted.search("overdue invoices", 400)) == 400
 
@@ -112,6 +113,10 @@ def test_an_empty_namespace_gives_nothing_and_stays_uncreated(memory):
         lambda memory: memory.search("x", 0),
         lambda memory: memory.search("x", kind="facts"),
         lambda memory: memory.search("x", min_confidence=2),
+        lambda memory: memory.search("x", min_score=-1),
+        lambda memory: memory.search("x", also="team"),
+        lambda memory: memory.search("x", since="2026", until="2025"),
+        lambda memory: memory.search("x", reranker="a model"),
         lambda memory: memory.context(max_tokens=0),
         lambda memory: memory.context(""),
         lambda memory: memory.subscribe("x", min_score=-1),
