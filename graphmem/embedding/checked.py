@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from graphmem.embedding.protocol import Embedder
+from graphmem.embedding.protocol import Embedder, reads_whole
 from graphmem.errors import EmbeddingError, GraphMemError
 
 Array = NDArray[np.float32]
@@ -45,9 +45,7 @@ class CheckedEmbedder:
         return vector
 
     def reads_whole(self, text: str) -> bool:
-        """Whether the model reads a document to its end. An embedder need not say."""
-        ask = getattr(self._embedder, "reads_whole", None)
-        return ask is None or bool(ask(text))
+        return reads_whole(self._embedder, text)
 
     # Not a cached_property: Python 3.11 guards those with a lock, which a fork could copy while it is held.
     @property

@@ -52,7 +52,11 @@ class SentenceTransformerEmbedder:
         return _loaded(self.name, self._device).reads_whole(readable, prompt)
 
     def embed_queries(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        return self._encode(texts, "query")
+        if type(self).embed_query is SentenceTransformerEmbedder.embed_query:
+            return self._encode(texts, "query")
+        import numpy as np
+
+        return np.array([self.embed_query(text) for text in texts])  # A subclass's own way.
 
     def _encode(self, texts: Sequence[str], kind: str) -> NDArray[np.float32]:
         encoder = _loaded(self.name, self._device)

@@ -24,3 +24,9 @@ class Embedder(Protocol):
 
     def embed_query(self, text: str) -> NDArray[np.float32]:
         """One vector, to be compared with those rows by cosine."""
+
+
+def reads_whole(embedder: Embedder, text: str) -> bool:
+    """Whether the model reads a document to its end. An embedder need not say."""
+    ask = getattr(embedder, "reads_whole", None)
+    return ask is None or bool(ask(text))
