@@ -3,6 +3,10 @@
 //   $namespace
 //   $since: a date or a time
 CYPHER 25
+LET now = datetime()
+LET asked = replace(trim(toString($since)), ' ', 'T')
+LET since = datetime({timezone: 'Z', datetime: datetime(asked + CASE
+  WHEN asked =~ '.*T.*[Z+-].*' THEN '' WHEN asked CONTAINS 'T' THEN 'Z' ELSE 'T00:00Z' END)})
 MATCH (n:Namespace {namespace: $namespace})
 CALL (n) {
   MATCH ()-[m:FACT {space: n.space, archived: true}]->()
@@ -11,7 +15,21 @@ CALL (n) {
   MATCH (m:Episode {space: n.space, archived: true})
   RETURN m, 'episode' AS kind
 }
-FILTER m.archived_at >= datetime(toString($since))
-RETURN kind, m.text AS text, m.archived_at AS archived_at, round(m.strength, 3) AS strength,
-       m.fused_into AS fused_into, m.id AS id
+FILTER m.archived_at >= since
+// Strength as of now, by the curves of decay.cypher. x is the elapsed time in half-lives.
+LET x = CASE WHEN m.pinned OR now <= m.strength_since THEN 0.0
+             ELSE (now.epochMillis - m.strength_since.epochMillis) / 86400000.0 / m.half_life END,
+    xs = n.curve_x, ys = n.curve_y
+LET strength = m.strength_base * CASE n.curve
+  WHEN 'exponential' THEN 0.5 ^ x
+  WHEN 'linear' THEN CASE WHEN x < 2 THEN 1 - x / 2 ELSE 0.0 END
+  WHEN 'stretched' THEN 0.5 ^ (x ^ n.stretch)
+  WHEN 'fsrs' THEN (1 + (2 ^ (1 / 0.1542) - 1) * x) ^ -0.1542
+  ELSE coalesce(head([i IN range(1, size(xs) - 1) WHERE x < xs[i] |
+                      ys[i - 1] + (ys[i] - ys[i - 1]) * (x - xs[i - 1]) / (xs[i] - xs[i - 1])]), last(ys)) END
+RETURN kind, m.text AS text, m.archived_at AS archived_at, round(strength, 3) AS strength,
+       m.fused_into AS fused_into, m.id AS id,
+       m.scope AS scope, m.valid_from AS valid_from, nullIf(m.valid_to, datetime('9999-12-31T00:00Z')) AS valid_to,
+       CASE WHEN m.retracted THEN 'retracted' WHEN m.valid_to <= now THEN 'ended' WHEN m.position > now THEN 'future'
+            WHEN m.withdrawn_at IS NOT NULL THEN 'withdrawn' WHEN m.archived THEN 'archived' ELSE 'current' END AS status
 ORDER BY archived_at DESC, id

@@ -4,11 +4,47 @@
 //   $name: an entity's name or alias
 //   $limit = 50: the most facts to return
 CYPHER 25
+LET now = datetime()
 MATCH (n:Namespace {namespace: $namespace})
-MATCH (e:Entity {space: n.space})
-WHERE e.id IS NOT NULL
-  AND any(name IN [e.key, e.name] + coalesce(e.aliases, []) WHERE toLower(name) = toLower($name))
-MATCH (e)-[steps:FACT WHERE steps.valid_from <= datetime() < steps.valid_to AND NOT steps.archived]-{1,2}()
-WITH last(steps) AS f, min(size(steps)) AS steps
-ORDER BY steps, f.strength DESC, f.id LIMIT toInteger($limit)
-RETURN steps, startNode(f) AS subject, f AS fact, endNode(f) AS object
+// The entities of that name. Two, if a person and a place share it.
+CALL (n) {
+  // The name asked for, and each alias with the key that it stands for.
+  UNWIND [{name: $name}] + COLLECT {
+    MATCH (alias:Alias {space: n.space})
+    MATCH (e:Entity {space: n.space, id: alias.subject_id})
+    UNWIND e.aliases AS name
+    RETURN DISTINCT {name: name, key: e.key}
+  } AS spelling
+  // Fold case, accents, spacing and a leading article, as name_key does in graphmem/core/identity.py.
+  LET plain = reduce(text = '', letter IN split(normalize(replace(toLower(spelling.name), 'ß', 'ss'), NFKD), '') |
+    text + CASE WHEN letter = 'ς' THEN 'σ' WHEN letter = '\u0345' THEN 'ι' WHEN letter = '’' THEN "'"
+                WHEN letter =~ '\\p{InCombiningDiacriticalMarks}' THEN '' WHEN letter =~ '(?U)\\s' THEN ' ' ELSE letter END)
+  LET words = [word IN split(plain, ' ') WHERE word <> '']
+  LET kept = CASE WHEN size(words) > 1 AND words[0] IN ['the', 'a', 'an'] THEN tail(words) ELSE words END
+  LET folded = reduce(text = kept[0], word IN tail(kept) | text + ' ' + word)
+  WITH collect({folded: folded, key: spelling.key}) AS names
+  LET wanted = head([each IN names WHERE each.key IS NULL | each.folded])
+  LET key = coalesce(head([each IN names WHERE each.key IS NOT NULL AND each.folded = wanted | each.key]), wanted)
+  // A stored key is cut after 500 characters.
+  MATCH (e:Entity) USING INDEX e:Entity(space, key)
+  WHERE e.space = n.space AND e.key STARTS WITH left(key, 500) AND (e.key = key OR size(key) > 500)
+  RETURN collect(e) AS entities
+}
+UNWIND entities AS e
+MATCH (e)-[path:FACT WHERE path.valid_from <= now < path.valid_to AND NOT path.archived]-{1,2}()
+WITH n, now, last(path) AS f, min(size(path)) AS steps
+// Strength as of now, by the curves of decay.cypher. x is the elapsed time in half-lives.
+LET x = CASE WHEN f.pinned OR now <= f.strength_since THEN 0.0
+             ELSE (now.epochMillis - f.strength_since.epochMillis) / 86400000.0 / f.half_life END,
+    xs = n.curve_x, ys = n.curve_y
+LET strength = f.strength_base * CASE n.curve
+  WHEN 'exponential' THEN 0.5 ^ x
+  WHEN 'linear' THEN CASE WHEN x < 2 THEN 1 - x / 2 ELSE 0.0 END
+  WHEN 'stretched' THEN 0.5 ^ (x ^ n.stretch)
+  WHEN 'fsrs' THEN (1 + (2 ^ (1 / 0.1542) - 1) * x) ^ -0.1542
+  ELSE coalesce(head([i IN range(1, size(xs) - 1) WHERE x < xs[i] |
+                      ys[i - 1] + (ys[i] - ys[i - 1]) * (x - xs[i - 1]) / (xs[i] - xs[i - 1])]), last(ys)) END
+ORDER BY steps, strength DESC, f.id LIMIT toInteger($limit)
+RETURN steps, startNode(f) AS subject, f AS fact, endNode(f) AS object, round(strength, 3) AS strength,
+       f.scope AS scope, f.valid_from AS valid_from, nullIf(f.valid_to, datetime('9999-12-31T00:00Z')) AS valid_to,
+       'current' AS status

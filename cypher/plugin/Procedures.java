@@ -28,6 +28,8 @@ public class Procedures {
 
     public record Counts(Long facts, Long episodes) {}
 
+    public record Archived(Long facts, Long episodes, Long too_young, Long pinned, Long archived_on_hold) {}
+
     public record Fact(
             String subject,
             String predicate,
@@ -35,18 +37,32 @@ public class Procedures {
             ZonedDateTime valid_from,
             ZonedDateTime valid_to,
             Double strength,
-            Relationship fact) {}
+            Relationship fact,
+            String scope,
+            String status) {}
+
+    /** A fact as it was known, which no stored edge shows. */
+    public record Belief(
+            String subject,
+            String predicate,
+            String object,
+            String scope,
+            ZonedDateTime valid_from,
+            ZonedDateTime valid_to,
+            String id,
+            String status,
+            Boolean archived) {}
 
     @Procedure(name = "graphmem.decay", mode = Mode.WRITE)
     @Description("Refresh the stored strength of a namespace's memories, or of all if it is null.")
     public Stream<Counts> decay(@Name("namespace") String namespace) {
-        return write("decay", namespace);
+        return write("decay", namespace).map(row -> new Counts((Long) row.get("facts"), (Long) row.get("episodes")));
     }
 
     @Procedure(name = "graphmem.archive", mode = Mode.WRITE)
     @Description("Archive what has faded in a namespace, or in all if it is null.")
-    public Stream<Counts> archive(@Name("namespace") String namespace) {
-        return write("archive", namespace);
+    public Stream<Archived> archive(@Name("namespace") String namespace) {
+        return write("archive", namespace).map(Procedures::archived);
     }
 
     @Procedure(name = "graphmem.facts", mode = Mode.READ)
@@ -55,7 +71,19 @@ public class Procedures {
             @Name("namespace") String namespace, @Name(value = "as_of", defaultValue = "null") Object asOf) {
         var parameters = parameters(namespace);
         parameters.put("as_of", asOf);
-        return read("facts", parameters);
+        return read("facts", parameters).map(Procedures::fact);
+    }
+
+    @Procedure(name = "graphmem.facts_known_at", mode = Mode.READ)
+    @Description("What was believed at known_at, of that time or of as_of.")
+    public Stream<Belief> factsKnownAt(
+            @Name("namespace") String namespace,
+            @Name("known_at") Object knownAt,
+            @Name(value = "as_of", defaultValue = "null") Object asOf) {
+        var parameters = parameters(namespace);
+        parameters.put("known_at", knownAt);
+        parameters.put("as_of", asOf);
+        return read("facts_known_at", parameters).map(Procedures::belief);
     }
 
     @Procedure(name = "graphmem.history", mode = Mode.READ)
@@ -67,7 +95,7 @@ public class Procedures {
         var parameters = parameters(namespace);
         parameters.put("subject", subject);
         parameters.put("predicate", predicate);
-        return read("history", parameters);
+        return read("history", parameters).map(Procedures::fact);
     }
 
     @Procedure(name = "graphmem.neighbourhood", mode = Mode.READ)
@@ -75,19 +103,40 @@ public class Procedures {
     public Stream<Fact> neighbourhood(@Name("namespace") String namespace, @Name("name") String name) {
         var parameters = parameters(namespace);
         parameters.put("name", name);
-        return read("neighbourhood", parameters);
+        return read("neighbourhood", parameters).map(Procedures::fact);
     }
 
     /** These files commit in batches, which they cannot do inside the caller's transaction. */
-    private Stream<Counts> write(String file, String namespace) {
+    private Stream<Map<String, Object>> write(String file, String namespace) {
         return database
                 .executeTransactionally(statement(file), parameters(namespace), rows -> rows.stream().toList())
-                .stream()
-                .map(row -> new Counts((Long) row.get("facts"), (Long) row.get("episodes")));
+                .stream();
     }
 
-    private Stream<Fact> read(String file, Map<String, Object> parameters) {
-        return transaction.execute(statement(file), parameters).stream().map(Procedures::fact);
+    private Stream<Map<String, Object>> read(String file, Map<String, Object> parameters) {
+        return transaction.execute(statement(file), parameters).stream();
+    }
+
+    private static Archived archived(Map<String, Object> row) {
+        return new Archived(
+                (Long) row.get("facts"),
+                (Long) row.get("episodes"),
+                (Long) row.get("too_young"),
+                (Long) row.get("pinned"),
+                (Long) row.get("archived_on_hold"));
+    }
+
+    private static Belief belief(Map<String, Object> row) {
+        return new Belief(
+                (String) row.get("subject"),
+                (String) row.get("predicate"),
+                (String) row.get("object"),
+                (String) row.get("scope"),
+                (ZonedDateTime) row.get("valid_from"),
+                (ZonedDateTime) row.get("valid_to"),
+                (String) row.get("id"),
+                (String) row.get("status"),
+                (Boolean) row.get("archived"));
     }
 
     private static Fact fact(Map<String, Object> row) {
@@ -98,7 +147,9 @@ public class Procedures {
                 (ZonedDateTime) row.get("valid_from"),
                 (ZonedDateTime) row.get("valid_to"),
                 row.get("strength") instanceof Number strength ? strength.doubleValue() : null,
-                withoutVector((Relationship) row.get("fact")));
+                withoutVector((Relationship) row.get("fact")),
+                (String) row.get("scope"),
+                (String) row.get("status"));
     }
 
     /** The same edge, sent without its embedding, whose hundreds of numbers would fill Browser's table. */

@@ -1,6 +1,7 @@
 // Archive what has faded in $namespace, or in every namespace if it is null, as of $now (null is the server's
 // time): memories whose stored strength is below the policy's threshold, and the weakest of those over its
-// cap. Pinned ones and those under the minimum age stay. Run decay first. In Browser, put :auto first.
+// cap. Of those, the `pinned` and the `too_young` stay, and are counted. A hold forbids only deletion, so
+// `archived_on_hold` counts the held ones that went. Run decay first. In Browser, put :auto first.
 CYPHER 25
 MATCH (n:Namespace)
 WHERE n.space IS NOT NULL AND ($namespace IS NULL OR n.namespace = $namespace)
@@ -18,31 +19,41 @@ CALL (space, threshold, old_enough, excess) {
   }
   WITH m, fact, episode, m.strength AS seen
   WHERE excess > 0 OR seen < threshold
-  FILTER NOT m.pinned AND m.recorded_at <= old_enough
+  LET spared = CASE WHEN m.pinned THEN 'pinned' WHEN m.recorded_at > old_enough THEN 'young' END
   WITH * ORDER BY seen, m.id
-  WITH collect([m, fact, episode, seen]) AS weakest
-  UNWIND [rank IN range(0, size(weakest) - 1) WHERE rank < excess OR weakest[rank][3] < threshold | weakest[rank]] AS row
-  // Aggregating drops the list, which Neo4j would otherwise carry and weigh with every row.
-  RETURN row[0] AS m, row[1] AS fact, row[2] AS episode, min(row[3]) AS seen
+  WITH collect([m, fact, episode, seen, spared]) AS ranked
+  LET free = [row IN ranked WHERE row[4] IS NULL]
+  // Where one over the cap is spared, the next weakest goes in its place.
+  UNWIND [rank IN range(0, size(free) - 1) WHERE rank < excess OR free[rank][3] < threshold | free[rank]]
+       + [rank IN range(0, size(ranked) - 1)
+          WHERE ranked[rank][4] IS NOT NULL AND (rank < excess OR ranked[rank][3] < threshold)
+          | [ranked[rank][0], null, null, ranked[rank][3], ranked[rank][4]]] AS row
+  // Aggregating drops the lists, which Neo4j would otherwise carry and weigh with every row.
+  RETURN row[0] AS m, row[1] AS fact, row[2] AS episode, row[4] AS spared, min(row[3]) AS seen
 }
-CALL (n, m, fact, episode, seen, now) {
-  // Wait for the namespace's writers, and spare whatever they strengthened, pinned or archived meanwhile.
-  SET n.writes = n.writes + 0
-  WITH properties(m) AS latest
-  WHERE latest.strength <= seen AND NOT latest.pinned AND NOT latest.archived
-  SET m.archived = true, m.archived_at = now
-  FOREACH (p IN COLLECT { MATCH (p)-[:PART_OF]->(episode) RETURN p } | SET p.archived = true)
-  RETURN true AS archived
+CALL (n, m, fact, episode, seen, spared, now) {
+  WHEN spared IS NOT NULL THEN RETURN spared AS outcome
+  ELSE {
+    // Wait for the namespace's writers, and spare whatever they strengthened, pinned or archived meanwhile.
+    SET n.writes = n.writes + 0
+    WITH properties(m) AS latest
+    WHERE latest.strength <= seen AND NOT latest.pinned AND NOT latest.archived
+    SET m.archived = true, m.archived_at = now
+    FOREACH (p IN COLLECT { MATCH (p)-[:PART_OF]->(episode) RETURN p } | SET p.archived = true)
+    RETURN CASE WHEN latest.hold IS NULL THEN 'archived' ELSE 'held' END AS outcome
+  }
 } IN TRANSACTIONS OF 1000 ROWS ON ERROR RETRY FOR 60 SECONDS THEN FAIL
-WITH count(fact) AS facts, count(episode) AS episodes,
+WITH {facts: count(fact), episodes: count(episode), young: count(CASE outcome WHEN 'young' THEN 1 END),
+      pinned: count(CASE outcome WHEN 'pinned' THEN 1 END), held: count(CASE outcome WHEN 'held' THEN 1 END)} AS counts,
      collect(DISTINCT startNode(fact)) + collect(DISTINCT endNode(fact)) AS entities
 // The null keeps a row when no fact was archived.
 UNWIND entities + [null] AS e
-WITH facts, episodes, e, count(*) AS sides
+WITH counts, e, count(*) AS sides
 CALL (e) {
   OPTIONAL MATCH (e)-[f:FACT {archived: false}]-()
   WITH max([f.strength, f.access_count]) AS strongest
   SET e.strength = coalesce(strongest[0], 0.0), e.access_count = coalesce(strongest[1], 0)
 } IN TRANSACTIONS OF 5000 ROWS ON ERROR RETRY FOR 60 SECONDS THEN FAIL
-WITH facts, episodes, count(*) AS entities
-RETURN facts, episodes
+WITH counts, count(*) AS entities
+RETURN counts.facts AS facts, counts.episodes AS episodes,
+       counts.young AS too_young, counts.pinned AS pinned, counts.held AS archived_on_hold

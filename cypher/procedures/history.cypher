@@ -5,49 +5,40 @@ CYPHER 25
 MATCH (n:Namespace {namespace: $namespace})
 LET space = n.space, now = coalesce($now, datetime())
 // The entities of that name. Two, if a person and a place share it.
-CALL (space) {
+CALL (n) {
   // The name asked for, and each alias with the key that it stands for.
   UNWIND [{name: $subject}] + COLLECT {
-    MATCH (alias:Alias {space: space})
-    MATCH (e:Entity {space: space, id: alias.subject_id})
+    MATCH (alias:Alias {space: n.space})
+    MATCH (e:Entity {space: n.space, id: alias.subject_id})
     UNWIND e.aliases AS name
     RETURN DISTINCT {name: name, key: e.key}
   } AS spelling
-  // Fold case, accents, spacing and a leading article, as graphmem_extraction.names does.
-  LET letters = split(normalize(replace(toLower(spelling.name), 'ß', 'ss'), NFKD), '')
-  LET plain = reduce(text = '', letter IN letters | text + CASE
-    WHEN letter = 'ς' THEN 'σ'
-    WHEN letter = '\u0345' THEN 'ι'
-    WHEN letter = '’' THEN "'"
-    WHEN letter =~ '\\p{InCombiningDiacriticalMarks}' THEN ''
-    WHEN letter =~ '(?U)\\s' THEN ' '
-    ELSE letter END)
+  // Fold case, accents, spacing and a leading article, as name_key does in graphmem/core/identity.py.
+  LET plain = reduce(text = '', letter IN split(normalize(replace(toLower(spelling.name), 'ß', 'ss'), NFKD), '') |
+    text + CASE WHEN letter = 'ς' THEN 'σ' WHEN letter = '\u0345' THEN 'ι' WHEN letter = '’' THEN "'"
+                WHEN letter =~ '\\p{InCombiningDiacriticalMarks}' THEN '' WHEN letter =~ '(?U)\\s' THEN ' ' ELSE letter END)
   LET words = [word IN split(plain, ' ') WHERE word <> '']
   LET kept = CASE WHEN size(words) > 1 AND words[0] IN ['the', 'a', 'an'] THEN tail(words) ELSE words END
-  WITH collect({folded: reduce(text = kept[0], word IN tail(kept) | text + ' ' + word), key: spelling.key}) AS names
-  LET asked = head([each IN names WHERE each.key IS NULL | each.folded])
-  LET key = coalesce(head([each IN names WHERE each.key IS NOT NULL AND each.folded = asked | each.key]), asked)
+  LET folded = reduce(text = kept[0], word IN tail(kept) | text + ' ' + word)
+  WITH collect({folded: folded, key: spelling.key}) AS names
+  LET wanted = head([each IN names WHERE each.key IS NULL | each.folded])
+  LET key = coalesce(head([each IN names WHERE each.key IS NOT NULL AND each.folded = wanted | each.key]), wanted)
   // A stored key is cut after 500 characters.
   MATCH (e:Entity) USING INDEX e:Entity(space, key)
-  WHERE e.space = space AND e.key STARTS WITH left(key, 500) AND (e.key = key OR size(key) > 500)
+  WHERE e.space = n.space AND e.key STARTS WITH left(key, 500) AND (e.key = key OR size(key) > 500)
   RETURN collect(e) AS entities
 }
 // The stored predicate, and whether the one asked for reads the other way.
 LET spelled = reduce(text = null, word IN split(toLower($predicate), [' ', '-', '_']) |
                      CASE WHEN word = '' THEN text ELSE coalesce(text + '_', '') + word END)
-CALL (space, entities, spelled) {
+CALL (n, space, entities, spelled) {
   WHEN spelled IS NULL OR any(e IN entities WHERE EXISTS { (e)-[:FACT {predicate: spelled}]-() }) THEN
     RETURN spelled AS stored, false AS inverted
   ELSE {
     MATCH (c:Claim) USING INDEX c:Claim(space, id)
-    WHERE c.space = space AND c.id IS NOT NULL
+    WHERE c.space = space AND c.id IS NOT NULL AND c.predicate IS NOT NULL
       AND replace(replace(toLower(trim(c.said_predicate)), ' ', '_'), '-', '_') = spelled
-    MATCH (one:Entity {space: space, id: c.subject_id}), (other:Entity {space: space, id: c.object_id})
-    // A claim keeps its names as they were said, and its ids in the stored direction.
-    LET forward = c.subject = one.name OR c.object = other.name,
-        backward = c.subject = other.name OR c.object = one.name
-    FILTER forward <> backward
-    RETURN c.predicate AS stored, backward AS inverted LIMIT 1
+    RETURN c.predicate AS stored, spelled IN n.inverses AS inverted LIMIT 1
   }
 }
 UNWIND entities AS e
@@ -56,21 +47,20 @@ WHERE (stored IS NULL OR fact.predicate = stored)
   AND (e = CASE WHEN inverted THEN endNode(fact) ELSE startNode(fact) END OR size(fact.slots) = 2)
 // A symmetric fact has two slots, and is read from the side asked for.
 WITH DISTINCT n, now, fact, size(fact.slots) = 2 AND NOT startNode(fact) IN entities AS flipped
-// The curves of decay.cypher, where x is the elapsed time in half-lives.
+// Strength as of now, by the curves of decay.cypher. x is the elapsed time in half-lives.
 LET x = CASE WHEN fact.pinned OR now <= fact.strength_since THEN 0.0
              ELSE (now.epochMillis - fact.strength_since.epochMillis) / 86400000.0 / fact.half_life END,
     xs = n.curve_x, ys = n.curve_y
+LET strength = fact.strength_base * CASE n.curve
+  WHEN 'exponential' THEN 0.5 ^ x
+  WHEN 'linear' THEN CASE WHEN x < 2 THEN 1 - x / 2 ELSE 0.0 END
+  WHEN 'stretched' THEN 0.5 ^ (x ^ n.stretch)
+  WHEN 'fsrs' THEN (1 + (2 ^ (1 / 0.1542) - 1) * x) ^ -0.1542
+  ELSE coalesce(head([i IN range(1, size(xs) - 1) WHERE x < xs[i] |
+                      ys[i - 1] + (ys[i] - ys[i - 1]) * (x - xs[i - 1]) / (xs[i] - xs[i - 1])]), last(ys)) END
 RETURN (CASE WHEN flipped THEN endNode(fact) ELSE startNode(fact) END).name AS subject, fact.predicate AS predicate,
        (CASE WHEN flipped THEN startNode(fact) ELSE endNode(fact) END).name AS object, fact.valid_from AS valid_from,
-       CASE WHEN fact.valid_to < datetime('9999-12-31T00:00Z') THEN fact.valid_to END AS valid_to,
-       fact.strength_base * CASE n.curve
-         WHEN 'exponential' THEN 0.5 ^ x
-         WHEN 'linear' THEN CASE WHEN x < 2 THEN 1 - x / 2 ELSE 0.0 END
-         WHEN 'stretched' THEN 0.5 ^ (x ^ n.stretch)
-         WHEN 'fsrs' THEN (1 + (2 ^ (1 / 0.1542) - 1) * x) ^ -0.1542
-         ELSE coalesce(
-           head([i IN range(1, size(xs) - 1) WHERE x < xs[i] |
-                 ys[i - 1] + (ys[i] - ys[i - 1]) * (x - xs[i - 1]) / (xs[i] - xs[i - 1])]),
-           last(ys))
-       END AS strength, fact
+       nullIf(fact.valid_to, datetime('9999-12-31T00:00Z')) AS valid_to, strength, fact, fact.scope AS scope,
+       CASE WHEN fact.retracted THEN 'retracted' WHEN fact.valid_to <= now THEN 'ended' WHEN fact.position > now THEN 'future'
+            WHEN fact.archived THEN 'archived' ELSE 'current' END AS status
 ORDER BY fact.valid_from IS NOT NULL, fact.position, fact.valid_to, fact.id

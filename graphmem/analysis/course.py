@@ -3,12 +3,15 @@
 import math
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from importlib.resources import files
 from itertools import pairwise
 from typing import Literal
 
 from graphmem.core.curves import retained
 from graphmem.core.settings import Policy
 from graphmem.core.strength import Strength
+from graphmem.errors import NotFoundError
+from graphmem.memory import Memory
 
 Cause = Literal["said", "used", "weakened", "pinned", "unpinned"]
 _DAY = timedelta(days=1)
@@ -34,6 +37,16 @@ class CurvePiece:
     def points(self, policy: Policy) -> tuple[list[datetime], list[float]]:
         times = [self.start + (self.end - self.start) * (step / _SAMPLES) for step in range(_SAMPLES + 1)]
         return times, [self.at(policy, each) for each in times]
+
+
+def stored_strength(memory: Memory, id: str) -> Strength:
+    statement = files("graphmem_cypher").joinpath("plots", "strength_state.cypher").read_text("utf-8")
+    if not (rows := memory.cypher(statement, {"id": id}).rows):
+        raise NotFoundError(f"The memory {id!r} has just been erased.")
+    stored = rows[0]["memory"].items()
+    return Strength.of(
+        {name: each.isoformat() if isinstance(each, datetime) else each for name, each in stored}
+    )
 
 
 def course(state: Strength, policy: Policy, now: datetime) -> list[CurvePiece]:

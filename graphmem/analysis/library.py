@@ -1,4 +1,4 @@
-"""The queries of cypher/analyst/, and the parameters that their opening comments declare."""
+"""The analysts' queries, and the parameters that their opening comments declare."""
 
 import difflib
 import json
@@ -6,7 +6,9 @@ import math
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -38,7 +40,7 @@ class Parameter:
     def read(self, text: str) -> object:
         """Its default tells a number from text, so that a person called 1984 stays a name."""
         if self.is_time:
-            return inputs.instant(text, self.name).isoformat()
+            return _date_or_time(text, self.name)
         if self.default is None:
             return inputs.text(text, self.name)
         number, whole = _json_or_text(text), isinstance(self.default, int)
@@ -76,12 +78,24 @@ class CypherQuery:
 @cache
 def library() -> Mapping[str, CypherQuery]:
     """By name, in order."""
+    own = files("graphmem_cypher").joinpath("analyst").iterdir()
     texts = {
         file.name.removesuffix(".cypher"): file.read_text("utf-8")
-        for file in files("graphmem_cypher").joinpath("analyst").iterdir()
+        for file in own
         if file.name.endswith(".cypher")
     }
+    texts["facts_known_at"] = procedure_text("facts_known_at")
     return {name: _declared(name, text) for name, text in sorted(texts.items())}
+
+
+def procedure_text(name: str) -> str:
+    """The statement that the procedure of that name runs."""
+    return files("graphmem_cypher").joinpath("procedures", f"{name}.cypher").read_text("utf-8")
+
+
+def cypher_string(text: str) -> str:
+    """A literal, for where there can be no parameter. A JSON string is a Cypher string too."""
+    return json.dumps(text)
 
 
 def find_query(given: str) -> CypherQuery:
@@ -117,6 +131,14 @@ def _read(file: Path) -> str:
     if not text.strip():
         raise InvalidInputError(f"{file} is empty. Put one Cypher statement in it.")
     return text
+
+
+def _date_or_time(text: str, name: str) -> str:
+    """A date stays a date, since a query may take it for the whole day."""
+    moment = inputs.instant(text, name)
+    with suppress(ValueError):
+        return date.fromisoformat(text.strip()).isoformat()
+    return moment.isoformat()
 
 
 def _json_or_text(text: str) -> Any:

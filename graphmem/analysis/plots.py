@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import TYPE_CHECKING
 
 from graphmem import inputs
 from graphmem.analysis import canvas
 from graphmem.analysis.canvas import AMBER, BLUE, GREEN, GREY, PALE, RED, number, save
-from graphmem.analysis.course import CurvePiece, course
+from graphmem.analysis.course import CurvePiece, course, stored_strength
 from graphmem.core.results import Fact
 from graphmem.core.settings import Policy
+from graphmem.core.vocabulary import Vocabulary
 from graphmem.errors import NotFoundError
 from graphmem.memory import Memory
-from graphmem.store import memories
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = ["curve", "save", "strengths", "timeline"]
 
 _ROWS = 40
+_PAGE = 2000
 _MARKS = {
     "said": ("o", BLUE),
     "used": ("^", GREEN),
@@ -39,8 +41,8 @@ def timeline(memory: Memory, subject: str, predicate: str) -> "Figure":
         raise NotFoundError(
             f"The namespace {memory.namespace!r} has no fact of {subject!r} with the predicate {predicate!r}."
         )
-    view = memory._view()
-    rule = view.rules.vocabulary.rule(predicate)
+    schema = memory.settings().schema
+    rule = Vocabulary(schema.predicates, schema.default_cardinality).rule(predicate)
     rows: dict[str, list[Fact]] = {}
     for fact in sorted(facts, key=lambda each: (each.valid_from is not None, _times(each))):
         value = fact.subject if rule.inverted else fact.object
@@ -52,7 +54,7 @@ def timeline(memory: Memory, subject: str, predicate: str) -> "Figure":
         rows = {value: held for value, held in rows.items() if value in shown}
 
     figure, axes = canvas.new_plot(title, height=1.6 + 0.42 * len(rows))
-    now = number(view.now)
+    now = number(memory.now())
     times = [now, *(time for held in rows.values() for fact in held for time in _times(fact))]
     margin = max(max(times) - min(times), 1 / 24) * 0.08
     start, end = min(times) - margin, max(times) + margin
@@ -90,10 +92,10 @@ def _interval(axes: "Axes", row: int, fact: Fact, now: float, start: float, end:
 
 def curve(memory: Memory, id: str) -> "Figure":
     """A fact's or an episode's strength so far, what changed it, and where it goes if it is left alone."""
-    view = memory._view()
-    stored, policy = memories.require_memory(view, id), view.rules.policy
-    state, stretches = stored.state, course(stored.state, policy, view.now)
-    figure, axes = canvas.new_plot(stored.text)
+    found, policy, now = memory.get(id), memory.settings().policy, memory.now()
+    state = stored_strength(memory, found.id)
+    stretches = course(state, policy, now)
+    figure, axes = canvas.new_plot(found.text)
     _past(axes, stretches, policy)
 
     last = stretches[-1]
@@ -106,11 +108,11 @@ def curve(memory: Memory, id: str) -> "Figure":
         _mark(axes, state.last_accessed, last.at(policy, state.last_accessed), "used")
     if state.archived_at:
         axes.axvline(number(state.archived_at), color=RED, linewidth=1, label="archived")
-    axes.axvline(number(view.now), color="black", linewidth=1, linestyle=":", label="now")
+    axes.axvline(number(now), color="black", linewidth=1, linestyle=":", label="now")
     _threshold(axes, policy)
 
     axes.set_title(
-        f"strength {state.at(policy, view.now):.2f}   half-life {state.half_life(policy):,.1f} days   "
+        f"strength {state.at(policy, now):.2f}   half-life {state.half_life(policy):,.1f} days   "
         f"accesses {state.access_count:,}",
         loc="left",
         fontsize=10,
@@ -152,13 +154,15 @@ def _threshold(axes: "Axes", policy: Policy, *, upright: bool = False) -> None:
 
 def strengths(memory: Memory) -> "Figure":
     """How many facts and episodes have each strength now."""
-    view = memory._view()
-    policy = view.rules.policy
+    policy = memory.settings().policy
     groups: dict[str, list[float]] = {"facts": [], "episodes": [], "archived": []}
-    for kind, pages in (("facts", memories.all_facts(view)), ("episodes", memories.all_episodes(view))):
-        for page in pages:
+    facts = partial(memory.facts, include_history=True, include_archived=True)
+    for kind, read in (("facts", facts), ("episodes", partial(memory.episodes, include_archived=True))):
+        after = None
+        while page := read(limit=_PAGE, after=after):
+            after = page[-1].id
             for each in page:
-                groups["archived" if each.state.archived_at else kind].append(each.state.at(policy, view.now))
+                groups["archived" if each.archived else kind].append(each.strength)
     if not any(groups.values()):
         raise NotFoundError(f"The namespace {memory.namespace!r} holds nothing, so there is nothing to plot.")
 

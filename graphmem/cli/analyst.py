@@ -1,21 +1,19 @@
 """Commands for analysts: Cypher, Neo4j Browser, plots and GraphML."""
 
-import io
-import json
 import os
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Literal
-from urllib.parse import quote, urlencode
+from typing import Annotated, Any, Literal
 
 import typer
 
 from graphmem.cli import output
 from graphmem.cli.options import AsJson, AsOf, IncludeArchived, IncludeHistory, Namespace, open_memory
-from graphmem.errors import InvalidInputError, ServerError
+from graphmem.errors import GraphMemError, InvalidInputError, ServerError
 
 _PLOT_ARGUMENTS = {"timeline": ("SUBJECT", "PREDICATE"), "curve": ("ID",), "strength": ()}
+_NAMESPACES_LISTED = 10
 
 
 def query(
@@ -32,7 +30,7 @@ def query(
 ) -> None:
     """Run a query of the library, a .cypher file or a Cypher statement. It is read-only unless --write."""
     from graphmem.analysis.library import find_query
-    from graphmem.analysis.results import run_query
+    from graphmem.analysis.results import cells, csv_text
 
     if as_csv and as_json:
         raise InvalidInputError("Give --csv or --json, not both.")
@@ -42,12 +40,12 @@ def query(
     namespace = given.pop("namespace", namespace)
     arguments = found.arguments(given)
     with open_memory(namespace) as memory:
-        result = run_query(memory, found.text, arguments, write=write)
+        result = memory.cypher(found.text, arguments, write=write)
     if as_json:
         return output.print_json(result.rows)
     if as_csv:
-        return _print_csv(result.csv())
-    return output.table(result.columns, result.cells(), empty="No rows.")
+        return output.print_csv(csv_text(result))
+    return output.table(result.columns, cells(result), empty="No rows.")
 
 
 def _parameters(pairs: list[str]) -> dict[str, str]:
@@ -72,15 +70,6 @@ def _list_library(as_json: bool) -> None:
     return output.table(("query", "what it answers", "parameters"), rows)
 
 
-def _print_csv(text: str) -> None:
-    """A file gets the text exactly, in UTF-8. A terminal gets no control characters."""
-    if sys.stdout.isatty():
-        return output.say(text.replace("\r\n", "\n").removesuffix("\n"))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="")
-    return print(text, end="", flush=True)
-
-
 def browser(
     open_page: Annotated[bool, typer.Option("--open/--no-open", help="Open it in your web browser.")] = True,
     show_password: Annotated[
@@ -95,17 +84,20 @@ def browser(
     """Open Neo4j Browser on the local server, and say how to log in."""
     import webbrowser
 
+    from graphmem.analysis.examples import examples_from
     from graphmem.analysis.favourites import write_favourites
+    from graphmem.analysis.first_visit import browser_link, filled_namespaces, is_empty
     from graphmem.local import LocalServer
-
-    today = datetime.now(UTC).date()
-    if favourites:
-        write_favourites(favourites, namespace, today)
-        text = f"Wrote {favourites}. Drop it on Browser's page to add the queries to its favourites."
-        return output.show({"favourites": str(favourites)}, text, as_json)
 
     local = LocalServer()
     running = local.status().address
+    if favourites:
+        write_favourites(
+            favourites, namespace, _examples(namespace, bool(running or os.environ.get("NEO4J_URI")))
+        )
+        text = f"Wrote {favourites}. Drop it on Browser's page to add the queries to its favourites."
+        return output.show({"favourites": str(favourites)}, text, as_json)
+
     if os.environ.get("NEO4J_URI") not in (None, "", running and running.uri):
         raise ServerError(
             "NEO4J_URI names a server of your own, so the local one does not hold your memory. Open that "
@@ -114,32 +106,49 @@ def browser(
         )
     address = local.start(renew=True)
     favourites = local.home / "favourites.zip"
-    write_favourites(favourites, namespace, today)
-    url = (
-        f"{address.browser_url}?{urlencode({'cmd': 'edit', 'arg': _first_query(namespace)}, quote_via=quote)}"
-    )
+    with open_memory(namespace) as memory:
+        write_favourites(favourites, namespace, examples_from(memory))
+        others = filled_namespaces(memory, _NAMESPACES_LISTED + 1) if is_empty(memory) else None
+    url = browser_link(address.browser_url, namespace)
     password = address.password if show_password or sys.stdout.isatty() else None
     fields = {"url": url, "uri": address.uri, "username": address.username, "password": password}
+    fields |= {"favourites": str(favourites), "namespace": namespace}
     lines = [
-        f"Neo4j Browser is at {address.browser_url}",
+        f"Neo4j Browser, with a query for the namespace {namespace!r} waiting, is at",
+        f"  {url}",
         f"  Connect URL  {address.uri}",
         f"  Username     {address.username}",
         f"  Password     {password or '(add --show-password to print it)'}",
         "Whoever has the password sees every namespace.",
         f"To add the query library to its favourites, drop this file on the page: {favourites}",
+        *([] if others is None else ["", _instead_of(namespace, others)]),
     ]
-    output.show(fields | {"favourites": str(favourites)}, "\n".join(lines), as_json)
+    output.show({**fields, "empty": others is not None, "others": others or []}, "\n".join(lines), as_json)
     if open_page and not webbrowser.open(url):
         output.warn("Found no web browser to open. Open the address yourself.")
     return None
 
 
-def _first_query(namespace: str) -> str:
-    """What waits in Browser's editor. A JSON string is a Cypher string too."""
+def _examples(namespace: str, has_server: bool) -> dict[str, Any]:
+    """Writing the favourites starts no server, and needs none."""
+    from graphmem.analysis.examples import examples_from, general_examples
+
+    if has_server:
+        try:
+            with open_memory(namespace) as memory:
+                return examples_from(memory)
+        except GraphMemError as error:
+            output.warn(f"The favourites' parameters are general ones, not this namespace's. {error}")
+    return general_examples(datetime.now(UTC).date())
+
+
+def _instead_of(namespace: str, others: list[str]) -> str:
+    if not others:
+        return f"The namespace {namespace!r} is empty, and so is every other. `graphmem demo` fills one."
+    listed = ", ".join(map(repr, others[:_NAMESPACES_LISTED]))
+    more = " and more (see `graphmem query totals`)" if len(others) > _NAMESPACES_LISTED else ""
     return (
-        f"MATCH path = ()-[f:FACT {{namespace: {json.dumps(namespace)}}}]->()\n"
-        "WHERE f.valid_from <= datetime() < f.valid_to AND NOT f.archived\n"
-        "RETURN path LIMIT 100"
+        f"The namespace {namespace!r} is empty. These are not: {listed}{more}. Choose one with --namespace."
     )
 
 

@@ -1,5 +1,6 @@
 """Everything that commands print. Stored text reaches the terminal as text, never as markup or escapes."""
 
+import io
 import json
 import re
 import sys
@@ -38,6 +39,16 @@ def print_json(value: object, *, indent: int | None = 2) -> None:
     # JSON has no infinite number, so such a half-life becomes the string "Infinity".
     strict = json.loads(json.dumps(to_jsonable_python(value)), parse_constant=str)
     print(json.dumps(strict, indent=indent), flush=True)
+
+
+def print_csv(text: str) -> None:
+    """In UTF-8. What is piped may end on a terminal too, so it keeps only its tabs and line ends."""
+    if sys.stdout.isatty():
+        say(text.replace("\r\n", "\n").removesuffix("\n"))
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    print("\r".join(map(safe, text.split("\r"))), end="", flush=True)
 
 
 def show(value: object, text: str, as_json: bool) -> None:

@@ -26,8 +26,12 @@ class Story:
         def state(subject, predicate, object, **options):
             self.ids[object] = memory.add_fact(subject, predicate, object, **options).added[0].id
 
+        def move(city):
+            home = {"subject": "user", "predicate": "lives_in", "object": city}
+            return memory.add(f"I live in {city}.", id=city.lower(), facts=[home]).added[0].id
+
         self.days = 400
-        self.ids["Porto"] = memory.add("I live in Porto.", id="porto").added[0].id
+        self.ids["Porto"] = move("Porto")
         state("user", "lives_in", "Coimbra", valid_to="2015-01-01")
         state("user", "likes", "green tea")
         state("user", "owns", "kayak")
@@ -45,7 +49,7 @@ class Story:
         self.ids["marriage"] = memory.add_fact("Bo", "married_to", "Zoë").added[0].id
         memory.alias("Zoë", "Dr Weiß")
         self.days = 3
-        self.ids["Graz"] = memory.add("I live in Graz.", id="graz").added[0].id
+        self.ids["Graz"] = move("Graz")
         state("user", "likes", "jazz")
         self.days = 2
         memory.weaken(self.ids["jazz"], "wrong")

@@ -1,18 +1,37 @@
-"""Each query of cypher/analyst/, run as `graphmem query NAME` over one story."""
+"""The library's queries, run as `graphmem query NAME`. test_agreement.py holds each against the SDK."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime, timedelta, timezone
+from pathlib import Path
 
 import pytest
 
+from graphmem.analysis.examples import general_examples
 from graphmem.analysis.library import library
+
+RELEASED_COLUMNS = {
+    "archived_since": "kind text archived_at strength fused_into id",
+    "changes": "at change subject predicate object id",
+    "current_facts": "subject predicate object scope valid_from strength id",
+    "facts_as_of": "subject predicate object scope valid_from valid_to id",
+    "fading": "kind text strength half_life_days last_accessed id",
+    "graph": "subject fact object",
+    "most_used": "kind text access_count last_accessed strength id",
+    "neighbourhood": "steps subject fact object",
+    "said_about": "text speaker said_at recorded_at id",
+    "source": "fact claim text speaker said_at recorded_at episode",
+    "strength_by_predicate": "predicate facts mean weakest strongest",
+    "timeline": "object scope valid_from valid_to retracted archived id",
+    "totals": "namespace facts current_facts archived_facts episodes archived_episodes entities",
+    "unconfirmed": "subject predicate object confirmed_at strength access_count id",
+}
 
 
 @pytest.fixture
 def ask(run, story):
-    def ask(query, /, **parameters):
+    def ask(query, memory=story.memory, /, **parameters):
         options = (f"--param={key}={value}" for key, value in parameters.items())
-        return run("query", query, *options, "-n", story.namespace, "--json")
+        return run("query", query, *options, "-n", memory.namespace, "--json")
 
     return ask
 
@@ -21,14 +40,43 @@ def columns(rows, *names):
     return [tuple(row[name] for name in names) if len(names) > 1 else row[names[0]] for row in rows]
 
 
-def test_every_query_declares_its_parameters_and_has_a_test_here():
-    defaults = {}
+def test_every_query_declares_its_parameters_and_is_held_against_the_sdk():
+    agreement, defaults = Path(__file__).with_name("test_agreement.py").read_text("utf-8"), {}
     for name, query in library().items():
-        assert f"test_{name}" in globals()
+        assert f'"{name}"' in agreement
         used = set(re.findall(r"\$(\w+)", query.text.partition("\nCYPHER 25\n")[2])) - {"namespace"}
         assert used == {each.name for each in query.parameters}
         # In Browser, all favourites share one set of parameters.
         assert all(defaults.setdefault(each.name, each.default) == each.default for each in query.parameters)
+
+
+@pytest.mark.parametrize(("name", "released"), RELEASED_COLUMNS.items())
+def test_a_query_begins_with_the_columns_that_it_was_released_with(story, name, released):
+    values = general_examples(story.today.date())
+    assert " ".join(story.memory.cypher(library()[name].text, values).columns).startswith(released)
+
+
+@pytest.mark.parametrize(
+    ("name", "parameter"),
+    [
+        ("facts_as_of", "as_of"),
+        ("facts_known_at", "known_at"),
+        ("said_about", "by"),
+        ("archived_since", "since"),
+    ],
+)
+def test_every_query_reads_every_form_of_a_time(story, name, parameter):
+    def rows(time):
+        values = general_examples(story.today.date()) | {"name": "Graz", "as_of": None, parameter: time}
+        return columns(story.memory.cypher(library()[name].text, values).rows, "id")
+
+    moment = story.ago(0 if parameter == "since" else 3)
+    other = moment + timedelta(seconds=1 if parameter == "since" else -1)
+    assert rows(moment) != rows(other)
+    for time in (moment, other):
+        zoned = (time.astimezone(timezone(timedelta(hours=hours))).isoformat() for hours in (-5, 2))
+        for form in (f"{time:%Y-%m-%d %H:%M:%S}", f" {time:%Y-%m-%dT%H:%M:%SZ} ", *zoned):
+            assert rows(form) == rows(time), form
 
 
 def test_current_facts(ask, story):
@@ -62,6 +110,49 @@ def test_changes(ask):
     assert ask("changes", days=1) == []
 
 
+def test_changes_has_an_end_that_was_learned_late(ask, scripted, script, clock):
+    today = datetime.now(UTC).replace(microsecond=0)
+    job = {"subject": "user", "predicate": "works_at", "object": "Borel"}
+    clock.set(today - timedelta(days=300))
+    scripted.add_fact(**job)
+    clock.set(today)
+    left = today - timedelta(days=30)
+    scripted.add(script.say("I quit Borel last month.", job | {"kind": "stop", "valid_from": left}))
+    (row,) = ask("changes", scripted)
+    assert (row["change"], row["object"], row["status"]) == ("ended", "Borel", "ended")
+    times = [datetime.fromisoformat(row[name]) for name in ("effective_at", "learned_at", "at")]
+    assert times == [left, today, today]
+
+
+def test_facts_known_at_shows_a_belief_that_was_later_retracted(ask, story):
+    rows = ask("facts_known_at", known_at=story.ago(2.5))
+    assert ("jazz", None, "retracted") in columns(rows, "object", "valid_to", "status")
+    assert "bicycle" not in columns(rows, "object")
+    assert "bicycle" in columns(ask("facts_as_of", as_of=story.ago(2.5)), "object")
+
+
+def test_why(ask, story):
+    assert columns(ask("why", id=story.ids["Graz"]), "role", "fact", "words", "status") == [
+        ("states", "user lives in Graz", "I live in Graz.", "current"),
+        ("replaced", "user lives in Porto", None, "ended"),
+    ]
+    assert columns(ask("why", id=story.ids["Porto"]), "role", "episode") == [
+        ("states", "porto"),
+        ("ended", "graz"),
+    ]
+
+
+def test_search_takes_words_and_never_syntax(ask):
+    assert set(columns(ask("search", words="living GRAZ", limit=2), "text")) == {
+        "I live in Graz.",
+        "user lives in Graz",
+    }
+    for words in ('jazz) OR space:* "', "-jazz", "jazz\\", "NOT jazz~ AND [", "jazz" + " x" * 2000):
+        assert columns(ask("search", words=words), "text", "status") == [("user likes jazz", "retracted")]
+    for words in ("the", "*", '"', "space:*"):
+        assert ask("search", words=words) == []
+
+
 def test_source(ask, story):
     assert columns(ask("source", id=story.ids["Graz"]), "fact", "claim", "text", "speaker", "episode") == [
         ("user lives in Graz", "assert", "I live in Graz.", "user", "graz")
@@ -81,6 +172,37 @@ def test_said_about(ask, story):
         "assert: Bo married_to Zoë",
         "alias: Zoë = Dr Weiß",
     ]
+
+
+def test_said_about_finds_a_name_that_no_fact_was_read_from(ask, scripted, clock):
+    found = ["Is Graz far?", "GRAZ's zoo", "line\n(gráz)", "Grazに住む", "in Bairisch  Grätz", "❤️Graz"]
+    scripted.add_many({"content": text} for text in [*found, "Grazer", "agraz", "Bairisch", "Graz2"])
+    assert columns(ask("said_about", scripted, name="graz"), "text") == [*found[:4], found[5]]
+    clock.advance(days=30, hours=23)
+    scripted.add("I moved.", facts=[{"subject": "user", "predicate": "lives_in", "object": "Graz"}])
+    scripted.alias("Graz", "Bairisch Grätz")
+    day = clock.now.date()
+    for name in ("Graz", "bairisch gratz"):
+        assert columns(ask("said_about", scripted, name=name, by=day), "text")[:-1] == [*found, "I moved."]
+    assert columns(ask("said_about", scripted, name="Graz", by=day - timedelta(days=1)), "text") == found
+
+
+def test_said_about_takes_any_name_as_text(ask, scripted):
+    names = [
+        "C++",
+        "a.b",
+        "\\E(",
+        "😀 x",
+        "Strauß",
+        "ΟΔΟΣ",
+        "O\u2019Neil",
+        "東京",
+        "e" + "\u0301" * 500,
+        "long " * 1999,
+    ]
+    scripted.add_many({"content": f"Of {name}!"} for name in [*names, "aXb"])
+    for name in names:
+        assert columns(ask("said_about", scripted, name=name.upper()), "text") == [f"Of {name}!"]
 
 
 def test_neighbourhood(ask):
@@ -134,16 +256,3 @@ def test_strength_by_predicate(ask, story):
     figures = [rows["lives_in"][name] for name in ("facts", "mean", "weakest", "strongest")]
     assert figures == pytest.approx([3, sum(homes) / 3, min(homes), max(homes)], abs=2e-3)
     assert (next(iter(rows)), list(rows)[-1]) == ("speaks", "plays")
-
-
-def test_totals(ask, story):
-    stats = story.memory.stats()
-    assert {
-        "namespace": story.namespace,
-        "facts": stats.total.facts,
-        "current_facts": stats.current_facts,
-        "archived_facts": stats.archived.facts,
-        "episodes": 2,
-        "archived_episodes": stats.archived.episodes,
-        "entities": stats.entities,
-    } in ask("totals")

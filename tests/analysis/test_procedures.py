@@ -1,4 +1,4 @@
-"""The five procedures give what the SDK gives."""
+"""The procedures give what the SDK gives."""
 
 from datetime import UTC, date, datetime, timedelta, timezone
 
@@ -6,8 +6,11 @@ import neo4j
 import pytest
 
 from graphmem import Memory, Policy
+from graphmem.analysis.examples import examples_from
+from graphmem.analysis.library import library
 
-COLUMNS = ["subject", "predicate", "object", "valid_from", "valid_to", "strength", "fact"]
+COLUMNS = ["subject", "predicate", "object", "valid_from", "valid_to", "strength", "fact", "scope", "status"]
+NONE_SPARED = {"too_young": 0, "pinned": 0, "archived_on_hold": 0}
 
 
 def assert_same(rows, facts):
@@ -28,6 +31,7 @@ def assert_same(rows, facts):
         )
         for r in rows
     ] == [(f.id, f.subject, f.predicate, f.object, f.valid_from, f.valid_to) for f in facts]
+    assert [row["scope"] for row in rows] == [fact.scope for fact in facts]
     assert [row["strength"] for row in rows] == pytest.approx([fact.strength for fact in facts], abs=1e-4)
 
 
@@ -62,6 +66,16 @@ def test_as_of_takes_any_kind_of_time_and_sees_the_archive(call, story):
         assert_same(call("facts", as_of), story.memory.facts(as_of=as_of))
 
 
+def test_facts_known_at_is_what_was_believed_then(call, story):
+    for times in ((story.ago(2.5),), (story.ago(1).date(), str(story.ago(30)))):
+        believed = story.memory.facts(**dict(zip(("known_at", "as_of"), times, strict=False)))
+        assert (
+            sorted(row["id"] for row in call("facts_known_at", *times))
+            == [fact.id for fact in believed]
+            != []
+        )
+
+
 def test_a_bad_as_of_is_an_error_and_an_unknown_namespace_is_empty(call):
     with pytest.raises(neo4j.exceptions.ClientError, match="yesterday"):
         call("facts", "yesterday")
@@ -83,6 +97,7 @@ def test_the_edge_is_the_stored_one_and_is_sent_without_its_vector(call, cypher,
 def test_history_is_the_slots_timeline(call, story):
     rows = call("history", "user", "lives_in")
     assert [row["object"] for row in rows] == ["Coimbra", "Porto", "Graz"]
+    assert [row["status"] for row in rows] == ["ended", "ended", "current"]
     assert_same(rows, story.memory.history(story.ids["Graz"]))
 
 
@@ -151,7 +166,7 @@ def test_strength_is_todays_under_every_curve_without_a_tick(call, memory, clock
 def age(memory, clock):
     """Leaves stored strengths that are out of date, of which two facts' and an episode's have faded."""
     clock.set(datetime.now(UTC) - timedelta(days=2000))
-    memory.add("I live in Porto.")
+    memory.add("I live in Porto.", facts=[{"subject": "user", "predicate": "lives_in", "object": "Porto"}])
     memory.add_fact("Ana", "owns", "kayak")
     clock.set(datetime.now(UTC) - timedelta(days=45))
     memory.add_fact("Ana", "owns", "bicycle")
@@ -176,9 +191,31 @@ def test_decay_and_archive_are_a_tick_of_one_namespace(call, cypher, memory, clo
     counts = [call(name, namespace=memory.namespace) for name in ("decay", "archive")]
     assert stored(cypher, twin.namespace) == before
     report = twin.decay_tick()
-    assert counts == [[dict(report.decayed)], [dict(report.archived)]]
+    assert counts == [[dict(report.decayed)], [dict(report.archived) | NONE_SPARED]]
     assert dict(report.archived) == {"facts": 2, "episodes": 1}
     assert stored(cypher, memory.namespace) == stored(cypher, twin.namespace) != before
+
+
+@pytest.mark.parametrize("policy", [Policy(), Policy(archive_below=0, max_active=2)])
+def test_archive_counts_what_it_left_alone(call, memory, clock, policy):
+    def weak(thing, days):
+        clock.set(datetime.now(UTC) - timedelta(days=days))
+        id = memory.add_fact("Ana", "owns", thing).added[0].id
+        for _ in range(4):
+            memory.weaken(id, "unhelpful")
+        return id
+
+    memory.configure(policy=policy)
+    memory.pin(weak("sled", 30))
+    memory.hold(weak("kayak", 30), "audit")
+    weak("tent", 1)
+    weak("stove", 1)
+    memory.add_facts({"subject": "Ana", "predicate": "owns", "object": thing} for thing in ("map", "rope"))
+    call("decay", namespace=memory.namespace)
+    assert call("archive", namespace=memory.namespace) == [
+        {"facts": 1, "episodes": 0, "too_young": 2, "pinned": 1, "archived_on_hold": 1}
+    ]
+    assert {fact.object for fact in memory.facts()} == {"sled", "tent", "stove", "map", "rope"}
 
 
 def test_a_null_namespace_ticks_them_all(own_server, namespace, clock):
@@ -200,8 +237,19 @@ def test_a_null_namespace_ticks_them_all(own_server, namespace, clock):
         for procedure, field in (("decay", "decayed"), ("archive", "archived")):
             counts = [dict(getattr(report, field)) for report in due]
             total = {kind: sum(each[kind] for each in counts) for kind in ("facts", "episodes")}
-            assert cypher(f"CALL graphmem.{procedure}(null)") == [total]
+            assert cypher(f"CALL graphmem.{procedure}(null) YIELD facts, episodes") == [total]
         assert (
             stored(cypher, one.namespace) == stored(cypher, other.namespace) == stored(cypher, twin.namespace)
         )
         assert [fact.object for fact in other.facts()] == ["bicycle"]
+
+
+def test_the_files_run_on_the_oldest_neo4j(oldest_server, namespace, clock):
+    auth = (oldest_server.username, oldest_server.password)
+    with Memory(namespace, uri=oldest_server.uri, auth=auth, clock=clock) as memory:
+        age(memory, clock)
+        assert dict(memory.decay_tick().archived) == {"facts": 2, "episodes": 1}
+        values = examples_from(memory) | {"below": 1}
+        memory.access(values["id"])
+        empty = {name for name, query in library().items() if not memory.cypher(query.text, values).rows}
+    assert empty <= {"unconfirmed"}

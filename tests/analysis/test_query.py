@@ -3,9 +3,11 @@
 import csv
 import io
 import json
+from zoneinfo import ZoneInfo
 
 import pytest
 
+from graphmem import InvalidInputError
 from graphmem.analysis.library import library
 
 pytestmark = pytest.mark.usefixtures("server")
@@ -56,6 +58,31 @@ def test_no_csv_cell_is_a_formula(run):
     ]
 
 
+def test_a_piped_csv_has_no_terminal_escapes(run):
+    text = "\x1b]0;title\x07 \x9b2J \u202eZoë"
+    out = run("query", "RETURN $text AS `\x1b[1m`", "-p", f"text={json.dumps(text)}", "--csv")
+    assert out == "\\x1b[1m\r\n\\x1b]0;title\\x07 \\x9b2J \\u202eZoë\r\n"
+
+
+def test_from_python_a_time_in_any_zone_is_the_stored_one(memory, clock):
+    memory.add_fact("Ana", "owns", "kayak")
+    statement = (
+        "MATCH ()-[f:FACT {namespace: $namespace}]->() WHERE f.valid_from IN $times RETURN f, $now AS now"
+    )
+    result = memory.cypher(statement, {"times": [clock.now.astimezone(ZoneInfo("Asia/Tokyo"))]})
+    assert result.columns == ["f", "now"]
+    assert [(row["f"]["text"], row["now"]) for row in result.rows] == [("Ana owns kayak", clock.now)]
+    for arguments in (
+        ("",),
+        ("RETURN 1", ["x"]),
+        ("RETURN $x", {"x": object()}),
+        ("RETURN $x", {"x": 2**64}),
+    ):
+        with pytest.raises(InvalidInputError):
+            memory.cypher(*arguments)
+    assert memory.cypher("RETURN 1 AS one").rows == [{"one": 1}]
+
+
 def test_an_empty_csv_keeps_its_header(run):
     assert run("query", "UNWIND [] AS x RETURN x, x AS y", "--csv") == "x,y\r\n"
 
@@ -63,7 +90,7 @@ def test_an_empty_csv_keeps_its_header(run):
 def test_a_table_shows_names_and_keeps_text_as_text(run, memory):
     memory.add_fact("[red]Ana[/red]", "owns", "\x1b[2Jkayak")
     out = run("query", "graph", "-n", memory.namespace)
-    assert out.split() == ["subject", "fact", "object", "[red]Ana[/red]", "owns", "\\x1b[2Jkayak"]
+    assert out.splitlines()[1].split()[:3] == ["[red]Ana[/red]", "owns", "\\x1b[2Jkayak"]
 
 
 def test_every_kind_of_value_prints_and_vectors_do_not(run, story):
