@@ -1,0 +1,1 @@
+"""The HTTP service: a client of the public API, for any language and many tenants."""

@@ -1,0 +1,148 @@
+"""The policy's `blank_secrets`. Every secret here is made up at random when the tests run."""
+
+import json
+import random
+import string
+
+import pytest
+
+from graphmem import Extraction, InvalidInputError, Memory, Policy, SentenceTransformerEmbedder
+from graphmem.core.settings import stored_form
+from graphmem.writing.blanking import blank_text
+
+ON = Policy(blank_secrets=True)
+BLANK = "\u2588"
+RANDOM = random.Random(19)
+
+
+def made_up(length, alphabet=string.ascii_letters + string.digits):
+    return "".join(RANDOM.choices(alphabet, k=length))
+
+
+TOKEN, CARD = f"ghp_{made_up(36)}", "4111111111111111"
+PEM = "-----BEGIN {0} KEY-----\n{1}\n{1}\n-----END {0} KEY-----".format("OPENSSH PRIVATE", made_up(64))
+SECRETS = [
+    TOKEN,
+    f"sk-proj-{made_up(48)}",
+    f"sk-ant-api03-{made_up(93)}AA",
+    f"AIza{made_up(35)}",
+    f"hf_{made_up(34, string.ascii_letters)}",
+    f"sk_live_{made_up(24)}",
+    f"AKIA{made_up(16, string.ascii_uppercase)}",
+    f"gmk_{made_up(12, '0123abc')}_{made_up(64, '0123abc')}",
+    f"eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjM0NTY3ODkwIn0.{made_up(43)}",
+    PEM,
+    CARD,
+    "5555 5555 5555 4444",
+    "3782-822463-10005",
+]
+
+
+@pytest.mark.parametrize("secret", SECRETS, ids=lambda secret: secret[:6])
+def test_a_secret_is_blanked_wherever_it_stands_and_nothing_else_is(secret):
+    for frame in ("{}", "Zoë 🙂 sent {}. Thanks!", "Use this ({}), ok?", "这是{}。", '{{"a": "x\\n{}\\n"}}'):
+        assert blank_text(ON, frame.format(secret)) == frame.format(BLANK * len(secret))
+
+
+@pytest.mark.parametrize(
+    ("frame", "secret"),
+    [
+        ("The password for the wifi is {}.", "hunter2"),
+        ('{{"password": "{}"}}', "correct horse"),
+        ("DB_PASSWORD={} in prod", "swordfish"),
+        ("Authorization: Bearer {}", made_up(40)),
+        ("My API key for staging is {}, keep it safe", made_up(32, "0123456789abcdef")),
+        ("my key is {}", f"a1B{made_up(29)}"),
+        ("postgres://ana:{}@db.internal/shop", made_up(14)),
+        ("It starts {} and so on", PEM[:100]),
+        ("card {} 12/27", "4242 4242 4242 4242"),
+    ],
+)
+def test_the_words_around_it_give_a_secret_away(frame, secret):
+    assert blank_text(ON, frame.format(secret)) == frame.format(BLANK * len(secret))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I forgot my password, and the new password is too short.",
+        "My passport number ends in 42. The token limit is 4096, so max_tokens=2000.",
+        "Order 4111111111111112 shipped at 1767225600000. Call +43 660 123 4567.",
+        "The primary key is 550e8400-e29b-41d4-a716-446655440000, since 3f786850e387550fdab836ed7e6dc881de23001b.",
+        "The secret is patience. See https://example.org/docs/token/refresh-guide-for-version-2025",
+        "We use scikit-learn for task-scheduling-in-2025-and-later.",
+    ],
+)
+def test_ordinary_text_is_left_alone(text):
+    assert blank_text(ON, text) == text
+
+
+class Witness:
+    """An extractor and an embedder that keep all that they are shown."""
+
+    def __init__(self):
+        self.seen, self.model = [], SentenceTransformerEmbedder()
+        self.name, self.embed_query = self.model.name, self.model.embed_query
+
+    def extract(self, messages, context):
+        self.seen += [message.text for message in (*messages, *context.recent)]
+        return [Extraction() for _ in messages]
+
+    def embed_documents(self, texts):
+        self.seen += texts
+        return self.model.embed_documents(texts)
+
+
+def test_no_secret_is_stored_embedded_or_read(server, namespace, stored_text, tmp_path):
+    witness, fact = Witness(), {"subject": "user", "predicate": "uses"}
+    metadata = {"ticket": "T-1", "deep": [{"password": "hunter2", "card": int(CARD)}], TOKEN: 1}
+    (tmp_path / "notes.md").write_text(f"- Deploy with {TOKEN}\n")
+    (tmp_path / "facts.csv").write_text(f"subject,predicate,object\nBo,pays_with,{CARD}\n")
+    call = {"role": "assistant", "tool_calls": [{"name": "login", "arguments": {"with": f"\n{TOKEN}"}}]}
+
+    with Memory(namespace, policy=ON, extractor=witness, embedder=witness) as memory:
+        said = memory.add(f"My token is {TOKEN}.", metadata=metadata).episodes[0]
+        memory.add([call, {"role": "tool", "content": CARD}])
+        memory.add_many([{"content": TOKEN, "facts": [fact | {"object": TOKEN}]}])
+        memory.add_fact("user", "has_password", "hunter2", scope=TOKEN, metadata=metadata)
+        memory.add_facts([{"subject": TOKEN, "predicate": "opens", "object": int(CARD), "replaces": TOKEN}])
+        memory.correct(memory.add_fact(**fact, object="Zed").added[0].id, object=TOKEN)
+        memory.update(memory.add("A draft.").episodes[0].id, f"Now with {TOKEN}")
+        memory.alias("the deploy key", TOKEN)
+        memory.hold(said.id, f"It leaked {TOKEN}")
+        memory.set_goals([f"Rotate {TOKEN}"])
+        for name in ("notes.md", "facts.csv"):
+            memory.import_file(tmp_path / name)
+
+        assert said.text == f"My token is {BLANK * len(TOKEN)}."
+        assert [each.id for each in memory.episodes(where={"ticket": "T-1"})] == [said.id]
+        assert memory.check().problems == []
+    everything = stored_text(namespace) + json.dumps(witness.seen).casefold()
+    assert "deploy with" in everything
+    assert [secret for secret in (TOKEN.casefold(), CARD, "hunter2") if secret in everything] == []
+
+
+def test_it_is_off_by_default_and_a_history_can_be_sent_again_once_it_is_on(scripted):
+    assert scripted.add(f"Use {TOKEN}", id="a").episodes[0].text == f"Use {TOKEN}"
+    scripted.configure(policy=ON)
+    for _ in range(2):
+        scripted.add_many({"content": f"Use {TOKEN}", "id": id} for id in "ab")
+    assert [TOKEN in each.text for each in scripted.episodes()] == [True, False]
+
+
+def test_an_export_with_a_secret_is_refused_and_a_clean_one_leaves_the_option_on(scripted, tmp_path):
+    scripted.add("Hello.")
+    scripted.export_file(tmp_path / "clean.jsonl")
+    scripted.add(f"Use {TOKEN}", id="leak")
+    scripted.export_file(tmp_path / "leaky.jsonl")
+    target = scripted.for_namespace(f"{scripted.namespace}-copy")
+    target.configure(policy=ON)
+    with pytest.raises(InvalidInputError, match="secret in the episode 'leak'"):
+        target.import_file(tmp_path / "leaky.jsonl")
+    assert target.import_file(tmp_path / "clean.jsonl").episodes == 1
+    assert target.settings().policy.blank_secrets
+
+
+def test_a_policy_is_stored_as_in_release_1_while_the_option_is_off():
+    assert "blank_secrets" not in stored_form(Policy())
+    assert Policy.model_validate_json(stored_form(ON)) == ON
