@@ -3,10 +3,10 @@
 import json
 import math
 import re
+import reprlib
 from collections.abc import Mapping, Sequence
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timezone
 from numbers import Real
-from reprlib import repr as brief
 from typing import Any, TypeVar
 
 from dateutil.relativedelta import relativedelta
@@ -21,6 +21,14 @@ Time = datetime | date | str
 OPEN = datetime(9999, 12, 31, tzinfo=UTC)
 # Speakers whose words are kept, and state no fact.
 MACHINE_ROLES = frozenset({"assistant", "system", "tool"})
+
+
+def brief(value: object) -> str:
+    """A value in a few characters, for an error."""
+    try:
+        return reprlib.repr(value)
+    except ValueError:
+        return "a number with thousands of digits"
 
 
 def instant(value: Time, what: str) -> datetime:
@@ -40,6 +48,14 @@ def instant(value: Time, what: str) -> datetime:
     if utc >= OPEN:
         raise InvalidInputError(f"{what} must be before 9999-12-31. Leave an end out to keep a fact open.")
     return utc
+
+
+def zoned(value: Time, what: str) -> datetime:
+    """The same instant, on the clock on which it was given."""
+    utc = instant(value, what)
+    given = datetime.fromisoformat(value.strip()) if isinstance(value, str) else value
+    offset = given.utcoffset() if isinstance(given, datetime) else None
+    return utc.astimezone(timezone(offset)) if offset else utc
 
 
 def period(value: Time, what: str) -> tuple[datetime, datetime]:
@@ -89,15 +105,22 @@ def value(given: object, what: str) -> str:
     if isinstance(given, int | float) and not isinstance(given, bool):
         if isinstance(given, float) and not math.isfinite(given):
             raise InvalidInputError(f"{what} is {given}. Give text or a finite number.")
-        given = str(given)
+        given = _digits(given, what)
     return text(given, what)
+
+
+def _digits(number: float, what: str) -> str:
+    try:
+        return str(number)
+    except ValueError:
+        raise InvalidInputError(f"{what} is a number with too many digits. Give it as text.") from None
 
 
 def share(value: object, what: str) -> float | None:
     """None, or a number from 0 to 1."""
     if value is None:
         return None
-    if not isinstance(value, Real) or not 0 <= float(value) <= 1:
+    if not isinstance(value, Real) or value < 0 or not value <= 1:
         raise InvalidInputError(f"{what} must be a number from 0 to 1; got {brief(value)}.")
     return float(value)
 
@@ -112,7 +135,7 @@ def count(value: object, what: str, limit: int = 2**62) -> int:
     if isinstance(value, bool) or not isinstance(value, int) or value < 1:
         raise InvalidInputError(f"{what} must be a whole number of at least 1; got {brief(value)}.")
     if value > limit:
-        raise InvalidInputError(f"{what} is {value:,}; the limit is {limit:,}.")
+        raise InvalidInputError(f"{what} is {brief(value)}; the limit is {limit:,}.")
     return value
 
 
@@ -139,6 +162,8 @@ def _json_value(value: object, path: str, depth: int) -> Any:
         return [_json_value(item, f"{path}[{index}]", depth - 1) for index, item in enumerate(value)]
     if isinstance(value, float) and not math.isfinite(value):
         raise InvalidInputError(f"{path} is {value}, which JSON cannot hold. Use None or a string.")
+    if isinstance(value, int):
+        _digits(value, path)
     if value is None or isinstance(value, str | int | float):
         return value
     raise InvalidInputError(

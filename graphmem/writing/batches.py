@@ -3,15 +3,21 @@
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from reprlib import repr as brief
 from typing import Any, TypeVar
 
 from graphmem.core.results import AddResult
 from graphmem.errors import GraphMemError, InvalidInputError
+from graphmem.inputs import brief
 from graphmem.ledger.reports import combined
 from graphmem.store.space import Space
 
 T = TypeVar("T")
+
+
+class Parsed(list[T]):
+    """What one item gave, and how many of its messages were `skipped` for having no text."""
+
+    skipped = 0
 
 
 def in_batches(
@@ -25,14 +31,15 @@ def in_batches(
     """`parse` takes the time, an item's label, and its arguments. A batch is full at a weight of 1."""
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
         raise InvalidInputError(f"items must be a list or iterator of dicts, not {type(items).__name__}.")
-    stored = 0
+    stored = skipped = 0
 
     def results() -> Iterator[AddResult]:
-        nonlocal stored
+        nonlocal stored, skipped
         signature, batch, size = inspect.signature(partial(parse, None)), [], 0.0
         for index, item in enumerate(items):
             parsed = _parsed(partial(parse, space.now()), signature, index, item)
             batch += parsed
+            skipped += parsed.skipped if isinstance(parsed, Parsed) else 0
             size += sum(map(weight, parsed))
             if size >= 1:
                 yield store(space, batch)
@@ -41,7 +48,7 @@ def in_batches(
             yield store(space, batch)
 
     try:
-        return combined(results())
+        return combined(results()).model_copy(update={"skipped": skipped})
     except GraphMemError as error:
         done = f"Items 0 to {stored - 1} are stored. " if stored else ""
         raise type(error)(f"{error} {done}Items that have an id can be sent again.") from error.__cause__

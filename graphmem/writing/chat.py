@@ -1,19 +1,28 @@
 """Chat messages as OpenAI's and Anthropic's APIs, and LangChain, write them."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel
-
 from graphmem import inputs, limits
-from graphmem.core.protocol import MACHINE_ROLES
 from graphmem.errors import InvalidInputError
+from graphmem.inputs import MACHINE_ROLES
+from graphmem.writing.chat_content import (
+    UNSPOKEN,
+    call_result,
+    call_text,
+    kind_of,
+    listed,
+    mapping,
+    result_text,
+    sort_content,
+)
 
 _ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "developer": "system", "function": "tool"}
-_UNSPOKEN = ("thinking", "redacted_thinking", "reasoning")
+_CONTENT = ("content", "parts", "tool_calls", "function_call")
+# Where each of OpenAI's built-in tools has what it was asked to do.
+_ACTIONS = ("action", "actions", "queries", "code", "operation", "revised_prompt")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,30 +46,71 @@ def turns(messages: object, speaker: str, id: str | None) -> list[Turn]:
     found: list[Turn] = []
     for index, message in enumerate(messages):
         try:
-            plain = _with_role(_mapping(message, "A message"))
-            found += _turns(plain, speaker, id and f"{id}:{index}", f"message {index}")
+            item = unwrapped(mapping(message, "A message"))
+            found += _turns(_with_role(item), speaker, id and f"{id}:{index}", f"message {index}")
         except InvalidInputError as error:
             raise InvalidInputError(f"In message {index}: {error}") from None
     return found
 
 
-def _with_role(message: Mapping[str, Any]) -> Mapping[str, Any]:
-    """LangChain's messages, and the items of OpenAI's Responses API, have a type instead."""
-    kind = message.get("type")
-    if "role" in message or not isinstance(kind, str):
-        return message
-    known = {name: message.get(name) for name in ("id", "at")}
-    if kind.endswith("_call_output"):
-        return known | {"role": "tool", "content": message.get("output")}
-    if kind.endswith("_call"):
-        return known | {"role": "assistant", "tool_calls": [{"name": kind, **message}]}
-    if kind in _UNSPOKEN:
-        return {"role": "assistant", "content": None}
-    return {**message, "role": kind} if kind in _ROLES or kind in MACHINE_ROLES else message
+def unwrapped(item: Mapping[str, Any]) -> Mapping[str, Any]:
+    """LangChain's serialisers, and agents' logs, put a message inside a record of their own."""
+    if "role" not in item and "content" not in item:
+        for name in ("data", "kwargs", "message"):
+            if isinstance(inner := item.get(name), Mapping) and "content" in inner:
+                return {key: value for key, value in item.items() if key not in (name, "id", "lc")} | {
+                    **inner
+                }
+    return item
+
+
+def type_says_who(item: Mapping[str, Any]) -> bool:
+    """LangChain's messages, and the items of OpenAI's Responses API, have a type instead of a role."""
+    kind = kind_of(item)
+    return bool(_role_of(kind)) or kind in UNSPOKEN or kind.endswith(("_call", "_output"))
+
+
+def _role_of(kind: str) -> str | None:
+    name = kind.removesuffix("Chunk").removesuffix("Message").casefold()
+    return _ROLES.get(name, name if name == "user" or name in MACHINE_ROLES else None)
+
+
+def _with_role(item: Mapping[str, Any]) -> Mapping[str, Any]:
+    kind = kind_of(item)
+    if not kind or ("role" in item and (kind == "message" or item.keys() & {*_CONTENT})):
+        return item
+    if role := _role_of(kind):
+        return {**item, "role": role}
+    if kind.endswith("_output"):
+        # The output of a local shell has the id of its call.
+        id = item.get("id") and f"{item['id']}:tool" if kind == "local_shell_call_output" else item.get("id")
+        return {"id": id, "at": item.get("at"), "role": "tool", "content": result_text(item)}
+    if kind.endswith("_call") or kind == "program":
+        return _call(item)
+    if kind not in UNSPOKEN and any(_is_text(item.get(name)) for name in ("content", "text", "message")):
+        raise InvalidInputError(f'It has text and the type {inputs.brief(kind)}, but no "role". Give it one.')
+    return {"role": "assistant", "content": None}
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str | list | tuple) and bool(value)
+
+
+def _call(item: Mapping[str, Any]) -> Mapping[str, Any]:
+    action = next(({"input": item[name]} for name in _ACTIONS if item.get(name)), {})
+    return {
+        "id": item.get("id"),
+        "at": item.get("at"),
+        "role": "assistant",
+        "content": [{"type": "tool_result", "content": call_result(item)}],
+        "tool_calls": [{"name": kind_of(item), **action, **item}],
+        # Release 1 stored such a call without its action, and that history may be sent again.
+        "id_ending": ":call" if action else "",
+    }
 
 
 def _turns(message: Mapping[str, Any], speaker: str, numbered: str | None, label: str) -> Iterator[Turn]:
-    if "role" not in message or not message.keys() & {"content", "tool_calls", "function_call"}:
+    if "role" not in message or not message.keys() & {*_CONTENT}:
         raise InvalidInputError('A message needs a "role" and a "content".')
     given = inputs.text(message["role"], "role", limits.ID_CHARACTERS).strip()
     role = _ROLES.get(given.casefold(), given.casefold())
@@ -68,62 +118,20 @@ def _turns(message: Mapping[str, Any], speaker: str, numbered: str | None, label
         role, speaker = "user", given
     name = inputs.optional_text(message.get("name") or None, "name", limits.ID_CHARACTERS)
     id = inputs.optional_text(message.get("id"), "id", limits.ID_CHARACTERS) or numbered
-    at = inputs.optional_instant(message.get("at"), "at")
+    at = None if message.get("at") is None else inputs.zoned(message["at"], "at")
 
-    # Anthropic puts a tool's answer in the user's message, and it is not the user's word.
-    parts = _parts(message.get("content") or message.get("refusal") or None)
-    results = "\n".join(_text(part.get("content")) for part in parts if _is_tool_result(part))
-    calls = [*_listed(message.get("tool_calls")), *_listed(message.get("function_call"))]
-    own = [_part_text(part) for part in parts if not _is_tool_result(part)]
-    words = "\n".join(filter(None, [*own, *(_call(_mapping(call, "A tool call")) for call in calls)]))
-    for text in (results, words):
-        inputs.string(text, "content", limits.TEXT_CHARACTERS)
-    if results.strip():
-        yield Turn(results, "tool", "tool", f"{id}:tool" if id and words.strip() else id, at, label)
-    if words.strip():
-        yield Turn(words, role, name or (speaker if role == "user" else role), id, at, label)
+    content = sort_content(message.get("content") or message.get("parts") or message.get("refusal") or None)
+    calls = [*listed(message.get("tool_calls")), *listed(message.get("function_call"))]
+    words = _joined([*content.words, *(call_text(mapping(call, "A tool call")) for call in calls)])
+    if results := _joined(content.results):
+        yield Turn(results, "tool", "tool", f"{id}:tool" if id and words else id, at, label)
+    if attached := _joined(content.attachments):
+        yield Turn(attached, "tool", "attachment", id and f"{id}:attachment", at, label)
+    if words:
+        own_id = id and f"{id}{message.get('id_ending', '')}"
+        yield Turn(words, role, name or (speaker if role == "user" else role), own_id, at, label)
 
 
-def _mapping(value: object, what: str) -> Mapping[str, Any]:
-    if isinstance(value, BaseModel):
-        return value.model_dump()
-    if not isinstance(value, Mapping):
-        raise InvalidInputError(f"{what} must be a dict, not {type(value).__name__}.")
-    return value
-
-
-def _listed(value: object) -> Sequence[object]:
-    return [] if value is None else value if isinstance(value, list | tuple) else [value]
-
-
-def _parts(content: object) -> list[Mapping[str, Any]]:
-    return [
-        {"text": part} if isinstance(part, str) else _mapping(part, "Content that is not text")
-        for part in _listed(content)
-    ]
-
-
-def _is_tool_result(part: Mapping[str, Any]) -> bool:
-    return str(part.get("type")).endswith("tool_result")
-
-
-def _text(content: object) -> str:
-    return "\n".join(filter(None, map(_part_text, _parts(content))))
-
-
-def _part_text(part: Mapping[str, Any]) -> str:
-    """Images, audio and files have no text to keep."""
-    if str(part.get("type")).endswith("tool_use"):
-        return _call(part)
-    if part.get("type") in _UNSPOKEN:
-        return ""
-    return inputs.string(part.get("text") or part.get("refusal") or "", "A part's text")
-
-
-def _call(call: Mapping[str, Any]) -> str:
-    function = _mapping(call.get("function") or call.get("custom") or call, "A tool call's function")
-    arguments = next((function[name] for name in ("arguments", "input", "args") if name in function), "")
-    written = (
-        arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False, default=str)
-    )
-    return f"{function.get('name')}({written})"
+def _joined(texts: Sequence[str]) -> str:
+    text = inputs.string("\n".join(filter(None, texts)), "content", limits.TEXT_CHARACTERS)
+    return text if text.strip() else ""

@@ -12,6 +12,7 @@ from graphmem import inputs, limits
 from graphmem.core.identity import new_episode_id
 from graphmem.core.protocol import MACHINE_ROLES, Claim, Message
 from graphmem.errors import InvalidInputError
+from graphmem.writing.batches import Parsed
 from graphmem.writing.chat import Turn, turns
 from graphmem.writing.facts import told_claims
 
@@ -30,6 +31,8 @@ class Draft:
     label: str
     # What the caller says that it states, in place of what the extractor would read.
     told: tuple[Claim, ...] | None = None
+    # The file that it comes from.
+    source: str | None = None
     # Whether secrets were taken out of its text.
     blanked: bool = False
 
@@ -63,14 +66,16 @@ def drafts(
     speaker: str = "user",
     at: inputs.Time | None = None,
     session: str | None = None,
+    topic: str | None = None,
     id: str | None = None,
     importance: float | None = None,
     metadata: Mapping[str, Any] | None = None,
     facts: Sequence[Mapping[str, Any]] | None = None,
-) -> list[Draft]:
+) -> Parsed[Draft]:
     speaker = inputs.text(speaker, "speaker", limits.ID_CHARACTERS)
-    said_at = inputs.optional_instant(at, "at")
+    said_at = None if at is None else inputs.zoned(at, "at")
     session = inputs.optional_text(session, "session", limits.ID_CHARACTERS)
+    topic = inputs.optional_text(topic, "topic", limits.ID_CHARACTERS)
     id = inputs.optional_text(id, "id", limits.ID_CHARACTERS)
     importance = inputs.share(importance, "importance")
     stored_metadata = json.dumps(inputs.json_object(metadata, "metadata"), ensure_ascii=False)
@@ -94,12 +99,16 @@ def drafts(
         message = Message(
             id=turn.id or position,
             text=turn.text,
-            at=turn.at or said_at or now,
+            at=inputs.instant(turn.at or said_at or now, "at"),
             speaker=turn.speaker,
             role=turn.role,
             session=session,
+            topic=topic,
         )
         where = ", ".join(filter(None, (label, turn.label)))
         return Draft(message, position, stored_metadata, importance, turn.at is not None, where, told)
 
-    return [draft(turn) for turn in said]
+    parsed = Parsed(map(draft, said))
+    if not isinstance(content, str):
+        parsed.skipped = len(content) - len({turn.label for turn in said})
+    return parsed
