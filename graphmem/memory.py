@@ -54,7 +54,7 @@ from graphmem.store import memories, namespaces
 from graphmem.store.space import Space
 from graphmem.store.user_cypher import CypherResult, run_cypher
 from graphmem.store.views import View, Write
-from graphmem.writing import amendments, configuring, use
+from graphmem.writing import amendments, configuring, revising, use
 from graphmem.writing.batches import in_batches
 from graphmem.writing.blanking import blank_text
 from graphmem.writing.episodes import add_episodes, draft_weight
@@ -165,6 +165,7 @@ class Memory:
         speaker: str = "user",
         at: Time | None = None,
         session: str | None = None,
+        topic: str | None = None,
         id: str | None = None,
         importance: float | None = None,
         metadata: Mapping[str, Any] | None = None,
@@ -180,16 +181,30 @@ class Memory:
             speaker=speaker,
             at=at,
             session=session,
+            topic=topic,
             id=id,
             importance=importance,
             metadata=metadata,
             facts=facts,
         )
-        return add_episodes(self._space, said)
+        return add_episodes(self._space, said).model_copy(update={"skipped": said.skipped})
 
     def add_many(self, items: Iterable[Mapping[str, Any]]) -> AddResult:
         """`add` for each dict of its arguments, one transaction for each batch."""
         return in_batches(self._space, items, drafts, add_episodes, weight=draft_weight)
+
+    def update(
+        self,
+        id: str,
+        text: str,
+        *,
+        at: Time | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        facts: Sequence[Mapping[str, Any]] | None = None,
+    ) -> AddResult:
+        """Replace an episode's text, and end what only the old text stated. The old text stays as history."""
+        self._recalls.flush(self._space)
+        return revising.update(self._space, id, text, at, metadata, facts)
 
     def add_fact(
         self,

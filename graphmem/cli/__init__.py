@@ -37,6 +37,7 @@ EXIT_CODES: dict[type[errors.GraphMemError], int] = {
 COMMANDS: tuple[Callable[..., None], ...] = (
     demo.demo,
     writing.add,
+    writing.update,
     writing.add_fact,
     writing.end_fact,
     writing.correct,

@@ -44,6 +44,21 @@ def add(
     show_added(result, as_json)
 
 
+def update(
+    id: Annotated[str, typer.Argument(help="An episode's id.")],
+    text: Annotated[str, typer.Argument(help="Its new text, or - to read it from standard input.")],
+    at: Annotated[str | None, typer.Option(metavar="TIME", help="When it changed. Default: now.")] = None,
+    metadata: Metadata = None,
+    namespace: Namespace = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Replace an episode's text, and end what only the old text stated."""
+    content, tags = _standard_input() if text == "-" else text, pairs(metadata, "--metadata")
+    with open_memory(namespace) as memory:
+        result = memory.update(id, content, at=at, metadata=tags)
+    show_added(result, as_json)
+
+
 def add_fact(
     subject: str,
     predicate: str,

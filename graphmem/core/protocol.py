@@ -12,9 +12,12 @@ from graphmem.core.vocabulary import Kind, Vocabulary
 
 MACHINE_ROLES = inputs.MACHINE_ROLES
 
+# Among candidates, the predicate that says which entity one of a lookup's names is an alias of.
+ALSO_CALLED = "also_called"
+
 
 class Message(BaseModel):
-    """One thing said. `id` is its episode's."""
+    """One thing said. `id` is its episode's, and `at` is on the speaker's clock."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -24,6 +27,8 @@ class Message(BaseModel):
     speaker: str = "user"
     role: str = "user"
     session: str | None = None
+    # What it is about where it names no subject, such as the heading above a note.
+    topic: str | None = None
 
 
 class Claim(BaseModel):

@@ -116,8 +116,11 @@ class StoredEpisode:
     sources: list[str] | None = None
     # The speaker's seconds east of UTC, if the time came with a zone. `at` itself is in UTC.
     utc_offset: int | None = None
-    # The file that it was imported from.
+    # What it is about where it names no subject.
+    topic: str | None = None
+    # The file that it was imported from, and for a note the other files that have it too.
     source: str | None = None
+    other_sources: list[str] | None = None
     # When its text was edited or left its file, and the episode that holds the new text.
     withdrawn_at: datetime | None = None
     replaced_by: str | None = None
@@ -141,6 +144,10 @@ class StoredEpisode:
         return tags({"speaker": self.speaker, "session": self.session}, json.loads(self.metadata))
 
     @property
+    def titled_text(self) -> str:
+        return titled(self.text, self.speaker, self.topic, self.metadata)
+
+    @property
     def local_at(self) -> datetime:
         """When it was said, on the speaker's own clock."""
         return (
@@ -154,6 +161,7 @@ class StoredEpisode:
             text=self.text,
             at=self.local_at,
             speaker=self.speaker,
+            topic=self.topic,
             role=self.role,
             session=self.session,
         )
@@ -169,6 +177,10 @@ class StoredEpisode:
             session=self.session,
             at=self.at,
             sequence=self.seq,
+            topic=self.topic,
+            source=self.source,
+            withdrawn_at=self.withdrawn_at,
+            replaced_by=self.replaced_by,
             **_remembered(self, policy, now),
         )
 
@@ -185,6 +197,13 @@ REQUIRED_FACT_PROPERTIES = [
     for each in (*fields(StoredFact), *fields(Strength))
     if each.default is each.default_factory is MISSING and each.name not in (*_LOOKED_UP, "state")
 ]
+
+
+def titled(text: str, speaker: str, topic: str | None, metadata: str) -> str:
+    """What search knows an episode by: "Database: Postgres" says little without what stood above it."""
+    heading = json.loads(metadata).get("heading") if '"heading"' in metadata else None
+    titles = [each[:100] for each in (topic, heading) if isinstance(each, str) and each not in ("", speaker)]
+    return f"{', '.join(dict.fromkeys(titles))}: {text}" if titles else text
 
 
 def _remembered(memory: Stored, policy: Policy, now: datetime) -> dict[str, Any]:

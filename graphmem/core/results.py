@@ -65,6 +65,12 @@ class Episode(_Remembered):
     at: datetime
     # Rises with each write to the namespace, whatever the clients' clocks say.
     sequence: int = 0
+    # What it is about where it names no subject, and the file that it was imported from.
+    topic: str | None = None
+    source: str | None = None
+    # When it left its file or `update` replaced it, and then the id of the current text.
+    withdrawn_at: datetime | None = None
+    replaced_by: str | None = None
 
 
 class Explanation(Result):
@@ -107,6 +113,8 @@ class AddResult(Result):
     added: list[Fact] = []
     confirmed: list[Fact] = []
     ended: list[Fact] = []
+    # Chat messages that had no text to keep.
+    skipped: int = 0
     # Values that were to be replaced, and that no stored fact had.
     not_found: list[str] = []
 

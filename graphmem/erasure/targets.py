@@ -4,56 +4,69 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from graphmem.core.claims import LoggedClaim
-from graphmem.core.identity import entity_key
 from graphmem.core.records import StoredEpisode, StoredFact
-from graphmem.erasure.words import Names
-from graphmem.errors import NotFoundError
-from graphmem.ledger.entities import entities_called
-from graphmem.ledger.log import claims_of, find_claims, implied_stops, scan_claims, stops_left_by
+from graphmem.erasure.corrections import corrected_by
+from graphmem.erasure.sightings import Sightings, sightings, texts_of
+from graphmem.erasure.wanted import Wanted
+from graphmem.ledger.entities import Aliases, entities_called
+from graphmem.ledger.log import (
+    alias_claims,
+    claims_of,
+    find_claims,
+    implied_stops,
+    scan_claims,
+    stops_left_by,
+)
 from graphmem.store import memories
 from graphmem.store.views import Write
+from graphmem.writing.revising import earlier_versions
 
 
 @dataclass(slots=True)
 class Target:
-    """Episodes to erase, single claims whose words are blanked, and names to blank wherever they stand."""
+    """Episodes to erase, and single claims whose words are blanked."""
 
     episodes: list[StoredEpisode] = field(default_factory=list)
     claims: list[LoggedClaim] = field(default_factory=list)
-    names: list[str] = field(default_factory=list)
-    mentioning: list[StoredEpisode] = field(default_factory=list)
     everything: bool = False
+    # For an entity: who it is, all that has anything like its names, and the other episodes that have one.
+    wanted: Wanted | None = None
+    seen: Sightings = field(default_factory=lambda: Sightings([], [], []))
+    mentioning: list[StoredEpisode] = field(default_factory=list)
+    # Claims that stay, and have a name in their metadata.
+    carrying: list[LoggedClaim] = field(default_factory=list)
 
 
 def memory_target(write: Write, id: str) -> Target:
     memory = memories.require_memory(write, id)
     if not isinstance(memory, StoredFact):
-        return Target(episodes=[memory])
+        return Target(episodes=[memory, *earlier_versions(write, memory)])
     facts = [
         memory,
         *(each for each in memories.fused_into(write, [memory.id]) if isinstance(each, StoredFact)),
     ]
     own = claims_of(write, facts)
+    own += corrected_by(write, own)
     return Target(claims=[*own, *implied_stops(write, own), *stops_left_by(write, facts, own)])
 
 
 def entity_target(write: Write, name: str) -> Target:
     """All that names the entity, under any of its names, and all that it said."""
-    entities = entities_called(write, name)
-    spellings = [name, *(each for entity in entities for each in (entity.name, *(entity.aliases or ())))]
-    names = Names(spellings)
-    claims = find_claims(write, entities=(entity.id for entity in entities))
-    claims += [
-        claim
-        for claim in scan_claims(write, pattern=names.pattern())
-        if names.occur_in(claim.subject, claim.object, claim.scope)
-    ]
-    target = Target(claims=[*claims, *implied_stops(write, claims)], names=spellings)
-    keys = set(map(entity_key, spellings))
-    for episode in mentioning(write, names):
-        (target.episodes if entity_key(episode.speaker) in keys else target.mentioning).append(episode)
-    if not (target.claims or target.episodes or target.mentioning):
-        raise NotFoundError(f"Nothing in this namespace names {name!r}.")
+    wanted = Wanted(name, Aliases(alias_claims(write)))
+    seen = sightings(write, wanted.clues, wanted.may_concern)
+    wanted.spare_namesakes(seen.claims)
+    claims = find_claims(write, entities=(entity.id for entity in entities_called(write, name)))
+    claims += filter(wanted.is_named_by, seen.claims)
+    target = Target(claims=[*claims, *implied_stops(write, claims)], wanted=wanted, seen=seen)
+    erased = {claim.id for claim in target.claims}
+    target.carrying = [c for c in seen.claims if c.id not in erased and wanted.names.occur_in(*texts_of(c))]
+    for episode in seen.episodes:
+        named = wanted.names.occur_in(*texts_of(episode))
+        # An insight only repeats its sources.
+        if (named and episode.sources) or wanted.is_called(episode.speaker):
+            target.episodes.append(episode)
+        elif named:
+            target.mentioning.append(episode)
     return target
 
 
@@ -65,8 +78,3 @@ def matching(write: Write, tags: Sequence[str]) -> Target:
     """The episodes with these tags, and the claims with them that come from no episode."""
     episodes = [episode for page in memories.all_episodes(write, tags=tags) for episode in page]
     return Target(episodes, [claim for claim in scan_claims(write, tags=tags) if not claim.episode])
-
-
-def mentioning(write: Write, names: Names) -> list[StoredEpisode]:
-    found = (episode for page in memories.all_episodes(write, pattern=names.pattern()) for episode in page)
-    return [episode for episode in found if names.occur_in(episode.text, episode.speaker, episode.metadata)]

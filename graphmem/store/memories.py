@@ -108,7 +108,7 @@ def embed_facts(write: Write, facts: Sequence[StoredFact]) -> None:
 
 def embed_episodes(write: Write, episodes: Sequence[StoredEpisode]) -> None:
     reads_whole = write.space.runtime.encoder.reads_whole
-    texts = [passages(episode.speaker, episode.text, reads_whole) for episode in episodes]
+    texts = [passages(episode.speaker, episode.titled_text, reads_whole) for episode in episodes]
     vectors = iter(write.vectors([text for parts in texts for text in parts]))
     rows = [
         {"id": episode.id, "embeddings": [wire_vector(next(vectors)) for _ in parts]}

@@ -45,7 +45,9 @@ def with_relevance(write: Write, memories: Sequence[M]) -> list[M]:
         return list(memories)
     reads_whole = write.space.runtime.encoder.reads_whole
     texts = [
-        each.text if isinstance(each, StoredFact) else passages(each.speaker, each.text, reads_whole)[0]
+        each.text
+        if isinstance(each, StoredFact)
+        else passages(each.speaker, each.titled_text, reads_whole)[0]
         for each in memories
     ]
     shares = relevance(write, write.vectors(texts))

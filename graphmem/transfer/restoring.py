@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import TypeVar
 
 from graphmem.core.claims import LoggedClaim
@@ -24,6 +23,8 @@ from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
 from graphmem.transfer.batching import batches
 from graphmem.transfer.export_format import NAME, Export, Mentions, Record
+from graphmem.transfer.files import InputFile
+from graphmem.transfer.preview import SAMPLE_FACTS, Overview
 from graphmem.transfer.reports import ImportReport
 from graphmem.transfer.screening import screened
 
@@ -33,8 +34,9 @@ _COUNTED = (StoredEpisode, Entity, LoggedClaim, StoredFact, Mentions)
 _NO_CHECKPOINT = dict.fromkeys(("importing", "import_counts", "import_writes"))
 
 
-def restore(space: Space, path: Path, progress: Progress) -> ImportReport:
-    return _Restoration(space, Export(path)).run(progress)
+def restore(space: Space, file: InputFile, progress: Progress, *, dry_run: bool = False) -> ImportReport:
+    restoration = _Restoration(space, Export(file))
+    return restoration.preview() if dry_run else restoration.run(progress)
 
 
 class _Restoration:
@@ -68,6 +70,32 @@ class _Restoration:
             episodes=added[StoredEpisode],
             facts=added[StoredFact],
             skipped=export.size - added.total(),
+        )
+
+    def preview(self) -> ImportReport:
+        view, export = self._space.view(), self._export
+        screened(view, export, self._rules)
+        episodes, _, claims, _ = _stored_counts(view)
+        if (episodes or claims) and view.header.importing != export.checksum:
+            self._require_present(view)
+            return ImportReport(format=NAME, skipped=export.size, dry_run=True)
+        overview, facts, sample = Overview(), 0, []
+        for record in export.records():
+            if isinstance(record, StoredEpisode):
+                overview.speakers[record.speaker] += 1
+                overview.saw(record.at)
+            elif isinstance(record, StoredFact):
+                facts += 1
+                sample += [record.text] * (facts <= SAMPLE_FACTS)
+        return ImportReport(
+            format=NAME,
+            episodes=overview.speakers.total(),
+            facts=facts,
+            speakers=dict(overview.speakers.most_common()),
+            first_at=overview.first_at,
+            last_at=overview.last_at,
+            sample_facts=sample,
+            dry_run=True,
         )
 
     def _begin(self, goals: dict[str, object], write: Write) -> int | None:
@@ -177,12 +205,12 @@ def _of(kind: type[T], records: Iterable[Record]) -> list[T]:
 
 def _texts(record: Record, space: Space) -> list[str]:
     if isinstance(record, StoredEpisode):
-        return passages(record.speaker, record.text, space.runtime.encoder.reads_whole)
+        return passages(record.speaker, record.titled_text, space.runtime.encoder.reads_whole)
     return [record.text] if isinstance(record, StoredFact) else []
 
 
 def _weight(record: Record) -> float:
     """A batch is 256 vectors, or 1,000 records that need none."""
     if isinstance(record, StoredEpisode):
-        return len(passages(record.speaker, record.text)) / 256
+        return len(passages(record.speaker, record.titled_text)) / 256
     return 1 / 256 if isinstance(record, StoredFact) else 1 / 1000

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import UTC
 
 from graphmem.core.claims import LoggedClaim
 from graphmem.core.protocol import Extraction, Message
-from graphmem.core.records import TOLD, StoredEpisode
+from graphmem.core.records import TOLD, StoredEpisode, titled
 from graphmem.core.results import AddResult
 from graphmem.core.strength import Strength
 from graphmem.errors import ConflictError, ExtractionError
@@ -32,7 +33,7 @@ from graphmem.writing.surroundings import Surroundings
 def add_episodes(space: Space, drafts: Sequence[Draft]) -> AddResult:
     if not drafts:
         return AddResult()
-    addition = _Addition(space, drafts)
+    addition = Addition(space, drafts)
     addition.prepare()
     result = space.write(addition.store, vectors=addition.vectors)
     addition.raise_failure()
@@ -65,7 +66,9 @@ def _draft_of(episode: StoredEpisode) -> Draft:
     return Draft(episode.message, "", episode.metadata, None, False, f"episode {episode.id!r}")
 
 
-class _Addition:
+class Addition:
+    """One write of drafts: `prepare` outside a transaction, then `store` inside one."""
+
     def __init__(self, space: Space, drafts: Sequence[Draft]) -> None:
         self._space = space
         self._drafts = _distinct(drafts)
@@ -98,9 +101,10 @@ class _Addition:
 
     def _embed(self, view: View, drafts: Sequence[Draft]) -> None:
         def texts(draft: Draft) -> list[str]:
+            text = titled(draft.message.text, draft.message.speaker, draft.message.topic, draft.metadata)
             claims = self._readings[draft.message.id].extraction.claims
             return passages(
-                draft.message.speaker, draft.message.text, view.space.runtime.encoder.reads_whole
+                draft.message.speaker, text, view.space.runtime.encoder.reads_whole
             ) + likely_texts(view, claims)
 
         self.vectors.prepare_each([(draft.label, texts(draft)) for draft in drafts])
@@ -131,7 +135,10 @@ class _Addition:
                 replace(claim, seq=episode.seq, part=part, recorded_at=write.now)
                 for part, claim in enumerate(reading.claims(episode))
             ]
-        named = {id: self._readings[id].extraction.mentions for id in episodes}
+        named = {
+            id: [*self._readings[id].extraction.mentions, *filter(None, [each.topic])]
+            for id, each in episodes.items()
+        }
         plan = planning.plan(write, Edit.of(new=with_stored_values(write, claims)), named)
         committing.embed(write, plan)
 
@@ -207,8 +214,11 @@ def _episode(write: Write, draft: Draft, reading: Outcome, stored: StoredEpisode
     if stored:
         state = stored.state if stored.rated else replace(stored.state, stated_importance=inferred)
         return replace(stored, unread=unread, read_by=read_by, may_change=may_change, state=state)
+    at, offset = message.at.astimezone(UTC), message.at.utcoffset()
     return StoredEpisode(
-        **dict(message),
+        **dict(message, at=at),
+        utc_offset=int(offset.total_seconds()) if offset else None,
+        source=draft.source,
         recorded_at=write.now,
         metadata=draft.metadata,
         seq=write.next_number(),
@@ -220,7 +230,7 @@ def _episode(write: Write, draft: Draft, reading: Outcome, stored: StoredEpisode
         read_by=read_by,
         may_change=may_change,
         state=Strength(
-            strength_since=message.at,
+            strength_since=at,
             stated_importance=inferred if draft.importance is None else draft.importance,
             usual_half_life=write.rules.policy.half_life_days,
         ),

@@ -99,7 +99,7 @@ def drafts(
         message = Message(
             id=turn.id or position,
             text=turn.text,
-            at=inputs.instant(turn.at or said_at or now, "at"),
+            at=turn.at or said_at or now,
             speaker=turn.speaker,
             role=turn.role,
             session=session,
