@@ -5,12 +5,20 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from graphmem.core.claims import LoggedClaim
-from graphmem.core.records import Stored, StoredEpisode
+from graphmem.core.records import StoredEpisode
 from graphmem.core.results import ErasureReport
+from graphmem.erasure.blanking import without_claims
+from graphmem.erasure.configuration import Reconfiguration
+from graphmem.erasure.corrections import follow_corrections
+from graphmem.erasure.holds import Spared, spare_held
+from graphmem.erasure.remnants import remnants
 from graphmem.erasure.rereading import Rereader, dependents
-from graphmem.erasure.targets import Target, matching, mentioning
-from graphmem.erasure.words import Names, Span, blanked
-from graphmem.errors import HeldError
+from graphmem.erasure.scrubbing import Change, Scrubber
+from graphmem.erasure.sightings import episodes_with
+from graphmem.erasure.targets import Target, matching
+from graphmem.erasure.wanted import Wanted
+from graphmem.erasure.words import Names
+from graphmem.errors import HeldError, NotFoundError
 from graphmem.ledger import committing, planning
 from graphmem.ledger.log import find_claims
 from graphmem.ledger.reach import Edit
@@ -20,11 +28,11 @@ from graphmem.store.space import Space
 from graphmem.store.views import Write
 
 # Past this many erased values, looking for other mentions of them says little and costs much.
-_NAMES_LOOKED_FOR = 200
+_VALUES_LOOKED_FOR = 200
 
 
 def erase(space: Space, find: Callable[[Write], Target], *, skip_held: bool, dry_run: bool) -> ErasureReport:
-    rereader = Rereader(space)
+    rereader, reconfiguration = Rereader(space), Reconfiguration()
 
     def work(write: Write) -> ErasureReport:
         target = find(write)
@@ -32,87 +40,125 @@ def erase(space: Space, find: Callable[[Write], Target], *, skip_held: bool, dry
             # With no hold to respect, nothing is left to recompute.
             if wiped := write.run("store/wipe"):
                 write.drop_if_empty()
-                return ErasureReport(**wiped[0], dry_run=dry_run)
+                return ErasureReport(**wiped[0])
             target = matching(write, [])
         stated = find_claims(write, episodes=(episode.id for episode in target.episodes))
-        held = _spare_held(write, target, stated)
-        if held and not skip_held:
+        spared = spare_held(write, target, stated)
+        if spared.held and not skip_held:
             raise HeldError(
-                f"{held[0].id!r} is under a legal hold ({held[0].state.hold}), and this would erase it or "
-                "its words. Release it first."
+                f"{spared.held[0].id!r} is under a legal hold ({spared.held[0].state.hold}), and this would "
+                "erase it or its words. Release it first."
             )
-        report = _Erasure(write, target, stated, rereader).run()
-        return report.model_copy(update={"held": [each.id for each in held], "dry_run": dry_run})
+        erasure = _Erasure(write, target, stated, spared, rereader)
+        if target.wanted:
+            return erasure.of_entity(target.wanted, reconfiguration)
+        return erasure.of_memories()
 
-    return space.write(work, dry_run=dry_run)
-
-
-def _spare_held(write: Write, target: Target, stated: Sequence[LoggedClaim]) -> list[Stored]:
-    """Take out of the target what a hold protects: the memory, a fact's sources, and an episode's claims."""
-    claims = [*target.claims, *stated]
-    facts = memories.read_facts(write, (claim.fact for claim in claims if claim.fact))
-    sources = memories.read_episodes(write, (claim.episode for claim in target.claims if claim.episode))
-    touched: list[Stored] = [*facts, *sources, *target.episodes, *target.mentioning]
-    held = {each.id: each for each in touched if each.state.hold is not None}
-    protected = {*held, *(claim.episode for claim in claims if claim.fact in held)}
-    target.episodes = [episode for episode in target.episodes if episode.id not in protected]
-    target.mentioning = [episode for episode in target.mentioning if episode.id not in protected]
-    target.claims = [claim for claim in target.claims if claim.fact not in held and claim.episode not in held]
-    return list(held.values())
+    return space.write(work, dry_run=dry_run).model_copy(update={"dry_run": dry_run})
 
 
 class _Erasure:
     def __init__(
-        self, write: Write, target: Target, stated: Sequence[LoggedClaim], rereader: Rereader
+        self, write: Write, target: Target, stated: Sequence[LoggedClaim], spared: Spared, rereader: Rereader
     ) -> None:
-        self._write, self._target, self._rereader = write, target, rereader
+        self._write, self._target, self._spared, self._rereader = write, target, spared, rereader
         self._erased = {episode.id for episode in target.episodes}
         self._edit = Edit.of(old=[*target.claims, *(each for each in stated if each.episode in self._erased)])
 
-    def run(self) -> ErasureReport:
-        write, edit = self._write, self._edit
-        blanks = self._blanks()
-        self._read_dependents_again({after.id: after for _, after in blanks})
+    def of_memories(self) -> ErasureReport:
+        changes = self._changes(lambda episode, text: replace(episode, text=text))
+        self._follow(changes)
+        plan, report = self._commit(changes)
+        values = Names([fact.object for fact in plan.vanished][:_VALUES_LOOKED_FOR])
+        left = episodes_with(self._write, values)
+        self._write.drop_if_empty()
+        return report.model_copy(update={"still_mentioned_in": left, "reasons": dict.fromkeys(left, "value")})
+
+    def of_entity(self, wanted: Wanted, reconfiguration: Reconfiguration) -> ErasureReport:
+        write, target = self._write, self._target
+        reconfiguration.prepare(write, wanted)
+        scrubber = Scrubber(write, target, wanted)
+        changes = self._changes(scrubber.episode)
+        self._follow(changes)
+        scrubber.claims(self._edit, changes)
+        _, report = self._commit(changes)
+        scrubber.relink_sessions()
+        stated = (claim.fact for claim in target.carrying if claim.fact and not claim.episode)
+        blanked = [
+            *report.blanked,
+            *(each.id for each in memories.read_facts(write, stated)),
+            *scrubber.notes(),
+        ]
+        # A held fact must go on following its predicate's rules.
+        in_use = any(wanted.is_in_predicate(c) for c in target.seen.claims if c.id not in self._edit.old)
+        settings = reconfiguration.apply(write, wanted, keep_schema=in_use)
+        left = remnants(write, wanted, target.seen)
+        write.drop_if_empty()
+
+        report = report.model_copy(
+            update={
+                "blanked": list(dict.fromkeys(blanked)),
+                "still_mentioned_in": list(left),
+                "reasons": left,
+                "settings": settings,
+                "in_namespace_name": wanted.may_be_in(write.space.name) and not write.dropped_namespace,
+            }
+        )
+        if report == ErasureReport() and not self._edit.old:
+            raise NotFoundError(f"Nothing in this namespace names {wanted.name!r}.")
+        return report
+
+    def _changes(self, rewrite: Callable[[StoredEpisode, str], StoredEpisode]) -> list[Change]:
+        """Each surviving episode that loses words. `rewrite` is given its text without the erased claims."""
+        erased = _by_episode(self._target.claims)
+        sources = memories.read_episodes(self._write, erased.keys() - self._erased - self._spared.protected)
+        episodes = {episode.id: episode for episode in (*sources, *self._target.mentioning)}
+        kept = _by_episode(
+            c for c in find_claims(self._write, episodes=episodes) if c.id not in self._edit.old
+        )
+        changes = []
+        for episode in sorted(episodes.values(), key=lambda each: each.seq):
+            after = rewrite(episode, without_claims(episode.text, erased[episode.id], kept[episode.id]))
+            if after != episode:
+                changes.append(
+                    (
+                        episode,
+                        replace(after, blanked=after.blanked or after.message != episode.message or None),
+                    )
+                )
+        return changes
+
+    def _follow(self, changes: Sequence[Change]) -> None:
+        """Add to the edit all that rested on what is erased."""
+        self._read_dependents_again({after.id: after for _, after in changes})
+        edit, asked = self._edit, {claim.id for claim in self._target.claims}
+        unsaid = [claim for id, claim in edit.old.items() if id not in edit.new and id not in asked]
+        follow_corrections(self._write, edit, unsaid)
         self._drop_stranded_ends()
-        plan = planning.plan(write, edit)
+
+    def _commit(self, changes: Sequence[Change]) -> tuple[planning.Plan, ErasureReport]:
+        write = self._write
+        plan = planning.plan(write, self._edit)
         if held := [fact for fact in plan.vanished if fact.state.hold is not None]:
             raise HeldError(
                 f"The held fact {held[0].id!r} depends on what would be erased. Release it first."
             )
         committing.embed(write, plan)
 
-        memories.embed_episodes(write, [after for _, after in blanks])
-        memories.update(write, blanks)
+        reworded = [new for old, new in changes if (old.speaker, old.text) != (new.speaker, new.text)]
+        memories.embed_episodes(write, reworded)
+        memories.update(write, changes)
         self._drop_mentions(plan)
         insights = committing.commit(write, plan)
-        insights += memories.delete_insights(write, [*self._erased, *(after.id for _, after in blanks)])
+        insights += memories.delete_insights(write, [*self._erased, *(each.id for each in reworded)])
         memories.delete_episodes(write, self._erased)
-
-        names = self._target.names or [fact.object for fact in plan.vanished][:_NAMES_LOOKED_FOR]
-        report = ErasureReport(
-            episodes=list(dict.fromkeys([*(episode.id for episode in self._target.episodes), *insights])),
-            facts=[fact.id for fact in plan.vanished],
-            blanked=[after.id for _, after in blanks if after.id not in insights],
+        return plan, ErasureReport(
+            episodes=list(dict.fromkeys([*(each.id for each in self._target.episodes), *sorted(insights)])),
+            facts=sorted(fact.id for fact in plan.vanished),
+            blanked=[after.id for _, after in changes],
             reopened=revised_facts(write, plan, lambda each: each.reopened),
-            still_mentioned_in=[episode.id for episode in mentioning(write, Names(names))] if names else [],
+            held=[each.id for each in self._spared.held],
         )
-        write.drop_if_empty()
-        return report
-
-    def _blanks(self) -> list[tuple[StoredEpisode, StoredEpisode]]:
-        """Each surviving source of an erased claim, before and after."""
-        erased = _by_episode(self._target.claims)
-        sources = memories.read_episodes(self._write, erased.keys() - self._erased)
-        episodes = {episode.id: episode for episode in (*sources, *self._target.mentioning)}
-        kept = _by_episode(
-            c for c in find_claims(self._write, episodes=episodes) if c.id not in self._edit.old
-        )
-        blanks = []
-        for id, episode in episodes.items():
-            text = _without(episode.text, erased[id], kept[id], self._target.names)
-            if text != episode.text:
-                blanks.append((episode, replace(episode, text=text, blanked=True)))
-        return blanks
 
     def _read_dependents_again(self, blanked: Mapping[str, StoredEpisode]) -> None:
         # Erasing a fact leaves the other facts as they are, whatever they were resolved through.
@@ -156,19 +202,3 @@ def _by_episode(claims: Iterable[LoggedClaim]) -> dict[str, list[LoggedClaim]]:
 
 def _entities(claims: Iterable[LoggedClaim]) -> set[str]:
     return {id for claim in claims for id in claim.entities}
-
-
-def _without(
-    text: str, erased: Sequence[LoggedClaim], kept: Sequence[LoggedClaim], names: Sequence[str]
-) -> str:
-    """Blank the erased claims' words, apart from those that a kept claim shares, and always their values."""
-
-    def span(claim: LoggedClaim) -> Span:
-        return (claim.span[0], claim.span[1]) if claim.span else (0, len(text))
-
-    in_use = Names(name for claim in kept for name in (claim.subject, claim.object, claim.scope) if name)
-    values = Names(claim.object for claim in erased if claim.object)
-    result = blanked(text, map(span, erased), sparing=map(span, kept))
-    shared = [(start, end) for start, end in in_use.spans(text) if result[start:end] == text[start:end]]
-    result = blanked(result, values.spans(text), sparing=shared)
-    return blanked(result, Names(names).spans(text))

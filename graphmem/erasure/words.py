@@ -1,44 +1,62 @@
-"""Finding names in text whatever their case and accents, and blanking words."""
+"""Finding names in text as whole words, in time that grows only with the text, and blanking words."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 from graphmem.core.identity import name_key
+from graphmem.erasure.folding import Reading, Span, fold, readings
 from graphmem.writing.extracting import BLANK
 
-Span = tuple[int, int]
-# The store looks for this much of a name. Java matches by recursion, which a long one would overflow.
-_SOUGHT = 40
-# From Thai on, most scripts put no space between words.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\U0003ffff]")
+# From Thai on, most scripts put no space between words, so there each character stands alone.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\U0003ffff"
+# To Python the vowel signs of India's scripts are not letters.
+_ALPHANUMERIC = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
+# A word, or one other character. What joins two words, as in raj_patel or raj.patel, is like a space.
+_WORD = re.compile(rf"({_ALPHANUMERIC}++)(?:[_-]++(?=\w)|(?<=\D)[.+](?=[^\W\d]))?|(\S)")
+# Folding leaves no control character, so this one can mark where words begin and end.
+_EDGE = "\0"
 
 
 class Names:
-    """Some names, to be found as whole words."""
+    """Some names. Inside one of the longer names in `sparing`, they are somebody else's."""
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self._names = set(names)
-        self._keys = sorted(filter(None, map(name_key, self._names)), key=len, reverse=True)
-        self._folded = re.compile("|".join(map(_whole_word, self._keys)) or r"(?!)")
+    def __init__(self, names: Iterable[str], *, sparing: "Names | None" = None) -> None:
+        spelled = (words for name in set(names) if (words := words_of(name_key(fold(name)))))
+        # For each name, its longest word: a text that lacks it needs no closer look.
+        self._clues = {_marked(words): max(words, key=len) for words in spelled}
+        self._sparing = sparing
 
-    def pattern(self) -> str:
-        """A Java expression that any text with one of the names matches, once it is decomposed."""
-        spellings = {
-            *self._keys,
-            *(unicodedata.normalize("NFKD", " ".join(name.split())) for name in self._names),
-        }
-        return f"(?isU).*(?:{'|'.join(''.join(map(_java, each[:_SOUGHT])) for each in spellings)}).*"
+    @property
+    def clues(self) -> set[str]:
+        """Any text that has one of the names has one of these, once it is folded."""
+        return set(self._clues.values())
 
-    def spans(self, text: str) -> Iterator[Span]:
-        pieces = list(map(_fold, text))
-        origins = [index for index, piece in enumerate(pieces) for _ in piece] + [len(text)]
-        for match in self._folded.finditer("".join(pieces)):
-            yield origins[match.start()], max(origins[match.end()], origins[match.end() - 1] + 1)
+    def spans(self, text: str) -> list[Span]:
+        found = [span for reading in readings(text) for span in self._spans_in(reading)]
+        if not (found and self._sparing):
+            return found
+        spared = {at for span in self._sparing.spans(text) for at in range(*span)}
+        return [(start, end) for start, end in found if not spared.issuperset((start, end - 1))]
 
     def occur_in(self, *texts: str | None) -> bool:
-        return any(next(self.spans(text), None) for text in texts if text)
+        return any(self.spans(text) for text in texts if text)
+
+    def blank(self, text: str) -> str:
+        return blanked(text, self.spans(text))
+
+    def _spans_in(self, reading: Reading) -> Iterator[Span]:
+        likely = [name for name, clue in self._clues.items() if clue in reading.folded]
+        if not likely:
+            return
+        places = [found.span(found.lastindex or 0) for found in _WORD.finditer(reading.folded)]
+        words = _marked([reading.folded[start:end] for start, end in places])
+        for name in likely:
+            for first, last in _occurrences(name, words):
+                yield reading.origin(places[first][0], places[last][1])
+
+
+def words_of(folded: str) -> list[str]:
+    return [word or other for word, other in _WORD.findall(folded)]
 
 
 def blanked(text: str, spans: Iterable[Span], *, sparing: Iterable[Span] = ()) -> str:
@@ -51,20 +69,14 @@ def blanked(text: str, spans: Iterable[Span], *, sparing: Iterable[Span] = ()) -
     return "".join(characters)
 
 
-@cache
-def _fold(character: str) -> str:
-    return " " if character.isspace() else name_key(character)
+def _marked(words: list[str]) -> str:
+    return _EDGE + _EDGE.join(words) + _EDGE
 
 
-def _whole_word(key: str) -> str:
-    def edge(character: str, lookaround: str) -> str:
-        return lookaround if character.isalnum() and not _UNSPACED.match(character) else ""
-
-    body = r"\s+".join(map(re.escape, key.split()))
-    return edge(key[0], r"(?<![^\W_])") + body + edge(key[-1], r"(?![^\W_])")
-
-
-def _java(character: str) -> str:
-    if character.isspace():
-        return r"\s*"
-    return "['\u2019]" if character == "'" else rf"\x{{{ord(character):x}}}\p{{M}}*"
+def _occurrences(name: str, words: str) -> Iterator[tuple[int, int]]:
+    """The numbers of the first and the last word of each. A plain search never backtracks."""
+    length, number, done = name.count(_EDGE) - 1, 0, 0
+    while (at := words.find(name, done)) >= 0:
+        number += words.count(_EDGE, done, at)
+        yield number, number + length - 1
+        number, done = number + length, at + len(name) - 1

@@ -92,10 +92,11 @@ def model_facts(log):
 
 
 class Timelines(RuleBasedStateMachine):
-    def __init__(self, script):
+    def __init__(self, script, neighbour, caplog):
         super().__init__()
         self.script, self.namespace = script, f"test-{uuid.uuid4().hex}"
         self.now, self.log, self.numbers = time(40), [], itertools.count()
+        self.neighbour, self.caplog = neighbour, caplog
         self.memory = self.open()
 
     def open(self):
@@ -192,8 +193,19 @@ class Timelines(RuleBasedStateMachine):
         ]
         assert sorted(found, key=str) == sorted(expected, key=str)
 
+    @invariant()
+    def search_works_here_and_next_door(self):
+        here = self.memory.search(
+            "Ana", kind="fact", include_history=True, include_archived=True, reinforce=False
+        )
+        assert here or not model_facts(self.log)
+        assert [hit.text for hit in self.neighbour.search("figs", reinforce=False)] == ["Bo likes figs"]
+        # A search that had to do without an index warns.
+        assert self.caplog.messages == []
 
-def test_the_store_follows_the_model(server, script):
+
+def test_the_store_follows_the_model(memory, script, caplog):
+    memory.add_fact("Bo", "likes", "figs")
     quick = settings(
         max_examples=12,
         stateful_step_count=20,
@@ -202,4 +214,4 @@ def test_the_store_follows_the_model(server, script):
         database=None,
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(lambda: Timelines(script), settings=quick)
+    run_state_machine_as_test(lambda: Timelines(script, memory, caplog), settings=quick)

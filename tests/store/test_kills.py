@@ -39,7 +39,7 @@ def workers(own_server, namespace, tmp_path):
         yield started
 
 
-def verify(own_server, namespace, workers):
+def verify(own_server, namespace, workers, caplog):
     address = own_server.start()
     with Memory(uri=address.uri, auth=(address.username, address.password)) as root:
         for kind, worker in workers.items():
@@ -49,6 +49,11 @@ def verify(own_server, namespace, workers):
             texts = Counter(episode.text for episode in memory.episodes(include_archived=True))
             active = Counter(episode.text for episode in memory.episodes())
             assert memory.check().problems == [], kind
+            hits = memory.search("What is owned?", include_archived=True, reinforce=False)
+            assert hits or kind == "erase"
+            assert root.for_namespace(f"{namespace}-empty").search("What is owned?") == []
+            # A search that had to do without an index warns.
+            assert caplog.messages == []
             for n in acknowledged:
                 match kind:
                     case "add":
@@ -66,16 +71,16 @@ def verify(own_server, namespace, workers):
             assert len(facts) % {"add": 2, "tick": 5}.get(kind, 1) == 0
 
 
-def test_killed_writers_leave_a_sound_graph(own_server, namespace, workers):
+def test_killed_writers_leave_a_sound_graph(own_server, namespace, workers, caplog):
     rng = random.Random(1)
     for worker in workers.values():
         time.sleep(rng.uniform(0.2, 0.8))
         assert worker.poll() is None
         worker.kill()
-    verify(own_server, namespace, workers)
+    verify(own_server, namespace, workers, caplog)
 
 
-def test_live_clients_ride_out_a_killed_neo4j(own_server, namespace, workers, tmp_path):
+def test_live_clients_ride_out_a_killed_neo4j(own_server, namespace, workers, tmp_path, caplog):
     java = psutil.Process(own_server.status().pid)
     java.kill()
     java.wait(30)
@@ -83,4 +88,4 @@ def test_live_clients_ride_out_a_killed_neo4j(own_server, namespace, workers, tm
     own_server.start()
 
     assert [worker.wait(300) for worker in workers.values()] == [0] * len(workers)
-    verify(own_server, namespace, workers)
+    verify(own_server, namespace, workers, caplog)

@@ -1,7 +1,8 @@
-"""Repeats one kind of write until told to stop, and prints the number of each that was acknowledged."""
+"""Repeats one kind of write and a search until told to stop, and prints the number of each that was acknowledged."""
 
 import itertools
 import json
+import logging
 import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -36,7 +37,10 @@ def consolidate(memory, n, folder):
 
 
 def erase(memory, n, folder):
-    memory.forget(memory.add(f"Ana lives_in secret{n}x").episodes[0].id)
+    secret = memory.add(f"Ana lives_in secret{n}x").episodes[0]
+    later = memory.add(f"Ana lives_in x{n}").episodes[0]
+    memory.forget(secret.id)
+    memory.forget(later.id)
 
 
 def load(memory, n, folder):
@@ -45,6 +49,18 @@ def load(memory, n, folder):
         "".join(json.dumps({"role": "user", "content": f"s{n} owns x{k}"}) + "\n" for k in range(5))
     )
     memory.import_file(path)
+
+
+def search(memory):
+    for each in (memory, memory.for_namespace(f"{memory.namespace}-empty")):
+        each.search("What does Ana own?", reinforce=False)
+
+
+def refuse_failed_index(record):
+    """The search would go on without it. Slowness is no failure here, where the server is being killed."""
+    message = record.getMessage()
+    assert "search index" not in message or "no answer" in message, message
+    return True
 
 
 now = [datetime(2026, 1, 1, tzinfo=UTC)]
@@ -56,7 +72,9 @@ def advance():
 
 if __name__ == "__main__":
     kind, namespace, folder = sys.argv[1], sys.argv[2], Path(sys.argv[3])
+    logging.getLogger("graphmem").addFilter(refuse_failed_index)
     with Memory(namespace, extractor=Words(), clock=lambda: now[0]) as opened:
         for number in itertools.takewhile(lambda _: not (folder / "stop").exists(), itertools.count()):
             globals()[kind](opened, number, folder)
             print(number, flush=True)
+            search(opened)
