@@ -598,22 +598,31 @@ class Memory:
 
     def import_file(
         self,
-        path: str | PathLike[str],
+        path: str | PathLike[str] | Sequence[str | PathLike[str]],
         *,
         format: str | None = None,
+        source: str | None = None,
+        me: str | None = None,
         day_first: bool | None = None,
         skip_bad: bool = False,
+        dry_run: bool = False,
         progress: Progress | None = None,
     ) -> "ImportReport":
-        """Add an export, a chat history, facts or notes. Importing a file again adds nothing."""
+        """Add an export, chats, facts or notes from files, folders or zips. Importing again adds nothing.
+
+        `source` names a file whose path is temporary, and `me` is the speaker who is the user.
+        """
         from graphmem.transfer.importing import import_file
 
         return import_file(
             self._space,
             path,
             format,
+            source=source,
+            me=me,
             day_first=day_first,
             skip_bad=skip_bad,
+            dry_run=dry_run,
             progress=progress or (lambda *_: None),
         )
 
