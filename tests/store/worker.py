@@ -1,4 +1,4 @@
-"""Repeats one kind of write and a search until told to stop, and prints the number of each that was acknowledged."""
+"""Repeats one kind of write and a search until told to stop, and prints each acknowledged number."""
 
 import itertools
 import json
