@@ -1,21 +1,116 @@
 """Real Neo4j servers for the tests, and a memory with a clock of its own."""
 
 import os
+import re
 import secrets
+import shutil
+import tempfile
 import uuid
+import zlib
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import neo4j
+import numpy as np
 import pytest
+import trustme
+from cryptography.hazmat.primitives import serialization as pem
 
+from graphmem.embedding import models
 from graphmem.local import Address, LocalServer
 from graphmem.local.extensions import write_plugin
 from graphmem.local.jars import Release
 from graphmem.local.settings import NO_REPORTING
 
-OLDEST_LOCK = Path(__file__).parent / "local" / "oldest-neo4j.lock"
+TESTS = Path(__file__).parent
+OLDEST_LOCK = TESTS / "local" / "oldest-neo4j.lock"
+
+# The servers are short-lived, and Java's optimising compiler would cost more than it saves.
+JAVA_OPTIONS = "-XX:TieredStopAtLevel=1"
+# Planning a statement costs a hundred times what running it on a test's data does, so each is planned seldom.
+FEW_PLANS = {
+    "dbms.cypher.statistics_divergence_threshold": "0.98",
+    "internal.cypher.statistics_divergence_target": "0.97",
+}
+# These embed many texts and are not about what a text means. See `cheap_vectors`.
+NOT_ABOUT_MEANING = (
+    "ledger/test_recomputation.py",
+    "ledger/test_schema.py",
+    "ledger/test_state_machine.py",
+    "retrieval/test_plans.py",
+    "store/test_namespaces.py",
+    "transfer/test_dates.py",
+    "writing/test_limits.py",
+)
+# The tests that use one of these fixtures run in one worker, so that its server is started once.
+PRIVATE_SERVERS = ("own_server", "first_start", "oldest_server")
+
+# scripts/test runs these in an environment of their own.
+collect_ignore = [] if find_spec("torch") else ["with_torch"]
+
+
+def pytest_configure(config):
+    """The workers share one server. Its home is made, and cleared away, by the process that starts them."""
+    if hasattr(config, "workerinput"):
+        return
+    home = os.environ["GRAPHMEM_TEST_RUN_HOME"] = tempfile.mkdtemp(prefix="graphmem-tests-")
+    config.add_cleanup(lambda: (LocalServer(Path(home)).stop(), shutil.rmtree(home)))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file stays in one worker. The slow groups go first, so that both workers end together."""
+
+    def private_server(item):
+        return next((name for name in PRIVATE_SERVERS if name in item.fixturenames), None)
+
+    def restarts(item):
+        """Last in its group, since a restarted server has to plan every statement again."""
+        return bool(private_server(item)) and (item.path.parent.name == "local" or "kill" in item.path.stem)
+
+    for item in items:
+        item.add_marker(
+            pytest.mark.xdist_group(private_server(item) or f"{item.path.parent.name}.{item.path.stem}")
+        )
+    items.sort(key=lambda item: ((*PRIVATE_SERVERS, None).index(private_server(item)), restarts(item)))
+
+
+class WordVectors:
+    """Each word has a random vector, and a text has their sum."""
+
+    def encode(self, texts, kind):
+        vectors = np.array([sum(map(self.of, re.findall(r"\w+|\S", text.casefold()))) for text in texts])
+        return (vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)).reshape(len(texts), 384)
+
+    def reads_whole(self, text, kind):
+        return True
+
+    @staticmethod
+    @cache
+    def of(word):
+        return np.random.default_rng(zlib.crc32(word.encode())).standard_normal(384, np.float32)
+
+
+@pytest.fixture
+def cheap_vectors(request, monkeypatch):
+    """Word vectors under the default model's name and size, for this test's namespaces and this process.
+
+    A database records one embedder, but compares vectors only within a namespace. So both share a server.
+    """
+    request.node.add_report_section("setup", "embedder", "WordVectors, which know nothing of meaning")
+    real = models._loaded
+    monkeypatch.setattr(
+        models, "_loaded", lambda name, on: WordVectors() if name == models.DEFAULT_MODEL else real(name, on)
+    )
+
+
+@pytest.fixture(autouse=True)
+def embedder_by_file(request):
+    if request.path.relative_to(TESTS).as_posix().startswith(NOT_ABOUT_MEANING):
+        request.getfixturevalue("cheap_vectors")
 
 
 class Clock:
@@ -43,8 +138,7 @@ def session_environment(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             environment.delenv(name)
         environment.setenv("GRAPHMEM_HOME", str(home))
-        # The tests' servers are short-lived, and Java's optimising compiler would cost more than it saves.
-        environment.setenv("GRAPHMEM_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+        environment.setenv("GRAPHMEM_JAVA_OPTIONS", JAVA_OPTIONS)
         yield environment
     LocalServer(home).stop()
 
@@ -67,8 +161,16 @@ def shared_server(folder):
         with container(folder) as address:
             yield address
     else:
-        with running(LocalServer(folder)) as address:
-            yield address
+        yield local_server(Path(os.environ["GRAPHMEM_TEST_RUN_HOME"])).start()
+
+
+def local_server(home, settings=FEW_PLANS, **options):
+    home.mkdir(exist_ok=True)
+    # In one step, since the other worker may be reading it.
+    draft = home / f"neo4j.conf.{os.getpid()}"
+    draft.write_text("".join(f"{name}={value}\n" for name, value in settings.items()))
+    draft.replace(home / "neo4j.conf")
+    return LocalServer(home, **options)
 
 
 @contextmanager
@@ -94,8 +196,10 @@ def container(folder):
 
     release, password = Release.read(), secrets.token_hex(16)
     write_plugin(folder / "graphmem.jar", release)
+    (folder / "graphmem.jar").chmod(0o644)  # Neo4j runs as another user there.
     box = Neo4jContainer(f"neo4j:{release.version}-community", password=password).with_exposed_ports(7474)
-    box.with_volume_mapping(str(folder / "graphmem.jar"), "/var/lib/neo4j/plugins/graphmem.jar")
+    # The image's entry point changes the owner of all in /var/lib/neo4j, and exits at a read-only mount.
+    box.with_volume_mapping(str(folder / "graphmem.jar"), "/plugins/graphmem.jar")
     for name, value in NO_REPORTING.items():
         box.with_env("NEO4J_" + name.replace("_", "__").replace(".", "_"), value)
     with box:
@@ -106,15 +210,33 @@ def container(folder):
 @pytest.fixture(scope="session")
 def own_server(tmp_path_factory):
     """A LocalServer that a test may kill, restart or wipe. Call `start()` for its current Address."""
-    local = LocalServer(tmp_path_factory.mktemp("own") / "home with spaces")
+    local = local_server(tmp_path_factory.mktemp("own") / "home with spaces")
     with running(local):
         yield local
 
 
 @pytest.fixture(scope="session")
-def oldest_server(tmp_path_factory):
-    """The Address of the oldest Neo4j that graphmem supports, without the plugin."""
-    with running(LocalServer(tmp_path_factory.mktemp("oldest"), lock=OLDEST_LOCK, plugin=False)) as address:
+def authority():
+    """It signs the oldest server's TLS certificate."""
+    return trustme.CA()
+
+
+@pytest.fixture(scope="session")
+def oldest_server(tmp_path_factory, authority):
+    """The Address of the oldest Neo4j that graphmem supports, without the plugin. It also accepts TLS."""
+    home = tmp_path_factory.mktemp("oldest")
+    certificate = authority.issue_cert("127.0.0.1")
+    certificate.cert_chain_pems[0].write_to_path(home / "public.crt")
+    key = pem.load_pem_private_key(certificate.private_key_pem.bytes(), None)
+    (home / "private.key").write_bytes(
+        key.private_bytes(pem.Encoding.PEM, pem.PrivateFormat.PKCS8, pem.NoEncryption())
+    )
+    tls = {
+        "server.bolt.tls_level": "OPTIONAL",
+        "dbms.ssl.policy.bolt.enabled": "true",
+        "dbms.ssl.policy.bolt.base_directory": home.as_posix(),
+    }
+    with running(local_server(home, FEW_PLANS | tls, lock=OLDEST_LOCK, plugin=False)) as address:
         yield address
 
 

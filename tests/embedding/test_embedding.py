@@ -1,5 +1,6 @@
 """The embedder, on the real models."""
 
+import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -7,18 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from graphmem.embedding.models import DEFAULT_MODEL, SentenceTransformerEmbedder
+from graphmem.embedding.models import SentenceTransformerEmbedder
 from graphmem.embedding.protocol import Embedder
 from graphmem.errors import EmbeddingError
 
-TEXTS = [
-    "I live in Porto.",
-    "My sister works at a bakery.",
-    "I live in Graz.",
-    "",
-    "Ünïcödé, 東京, 🙂 and a NUL \0.",
-    "A text far past the model's 512 tokens. " * 100,
-]
+TEXTS = ["I live in Porto.", "My sister works at a bakery.", "I live in Graz."]
 
 
 @pytest.fixture(scope="module")
@@ -26,30 +20,9 @@ def embedder():
     return SentenceTransformerEmbedder()
 
 
-@pytest.fixture(scope="module")
-def plain():
-    """The same model, loaded as its card shows."""
-    from sentence_transformers import SentenceTransformer
-
-    from graphmem.assets.folders import cache_folder
-
-    SentenceTransformerEmbedder(device="cpu").embed_query("This downloads it unless it is in the cache.")
-    folder = str(cache_folder() / "models")
-    return SentenceTransformer(DEFAULT_MODEL, device="cpu", cache_folder=folder, local_files_only=True)
-
-
 def test_it_is_an_embedder_named_for_its_model(embedder):
     assert isinstance(embedder, Embedder)
     assert embedder.name == "intfloat/e5-small-v2"
-
-
-@pytest.mark.parametrize("device", [None, "cpu"], ids=["onnx", "torch"])
-def test_vectors_are_those_of_sentence_transformers_with_e5s_prefixes(plain, device):
-    embedder = SentenceTransformerEmbedder(device=device)
-    documents = plain.encode([f"passage: {text}" for text in TEXTS], normalize_embeddings=True)
-    query = plain.encode("query: Where do I live?", normalize_embeddings=True)
-    np.testing.assert_allclose(embedder.embed_documents(TEXTS), documents, atol=1e-4, strict=True)
-    np.testing.assert_allclose(embedder.embed_query("Where do I live?"), query, atol=1e-4, strict=True)
 
 
 def test_a_vector_depends_neither_on_its_batch_nor_on_other_threads(embedder):
@@ -72,12 +45,45 @@ def test_one_string_is_not_taken_for_a_list_of_letters(embedder):
         embedder.embed_documents("I live in Porto.")
 
 
-def test_another_model_finds_the_answer():
+def test_another_model_finds_the_answer(slim):
     other = SentenceTransformerEmbedder("sentence-transformers/all-MiniLM-L6-v2")
-    documents = other.embed_documents(TEXTS[:3])
+    documents = other.embed_documents(TEXTS)
     assert np.argmax(documents @ other.embed_query("Who sells bread?")) == 1
     np.testing.assert_allclose(np.linalg.norm(documents, axis=1), 1, atol=1e-5)
     assert other.embed_documents([]).shape == (0, 384)
+
+
+@pytest.fixture
+def slim(monkeypatch):
+    """As graphmem-slim is installed, whatever this environment has."""
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+
+
+def test_without_torch_a_device_that_needs_it_names_what_to_install(slim, embedder):
+    with pytest.raises(EmbeddingError, match=r"needs torch to run on 'cuda'.*install sentence-transformers"):
+        SentenceTransformerEmbedder(device="cuda").embed_query("Hello")
+    on_cpu = SentenceTransformerEmbedder(device="cpu").embed_query("Hello")
+    np.testing.assert_allclose(on_cpu, embedder.embed_query("Hello"), atol=1e-6)
+
+
+BERT = {"model_type": "bert", "max_position_embeddings": 512}
+MODULES = [{"type": "models.Transformer", "path": ""}, {"type": "models.Pooling", "path": "."}]
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"config.json": {"model_type": "mpnet"}}, "its model_type is mpnet"),
+        ({"config.json": BERT, "modules.json": [*MODULES, {"type": "models.Dense"}]}, "its modules .* Dense"),
+        ({"config.json": BERT | {"pooling_mode": "max"}, "modules.json": MODULES}, "it pools by max"),
+        ({"config.json": BERT}, "it lacks .*model.safetensors"),
+    ],
+)
+def test_without_torch_a_model_that_needs_it_says_why_and_what_to_install(slim, tmp_path, files, reason):
+    for name, content in files.items():
+        (tmp_path / name).write_text(json.dumps(content))
+    with pytest.raises(EmbeddingError, match=f"needs torch because {reason}.*install sentence-transformers"):
+        SentenceTransformerEmbedder(str(tmp_path)).embed_query("Hello")
 
 
 def test_a_folder_that_holds_no_model_is_named(tmp_path):

@@ -1,8 +1,14 @@
 """Backup, restore and purge, which each restart the server."""
 
+import itertools
 import json
+import os
 import secrets
 import stat
+import subprocess
+import sys
+import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -27,9 +33,7 @@ def local(tmp_path_factory):
 def backup(own_server, ask, tmp_path_factory):
     """Taken after a crash, so the note is only in the transaction log."""
     ask(own_server.start(), "CREATE (:Note {text: 'backed up'})")
-    crashed = psutil.Process(own_server.status().pid)
-    crashed.kill()
-    process.end(crashed)
+    kill(psutil.Process(own_server.status().pid))
     file = tmp_path_factory.mktemp("backups") / "memory.dump"
     own_server.backup(file)
     assert not own_server.status().running
@@ -77,6 +81,58 @@ def test_half_a_backup_is_refused_and_the_server_runs_on(restored, backup, ask, 
         restored.restore(tmp_path / "half.dump")
     assert restored.status() == before
     assert "backed up" in ask(address, NOTES)
+
+
+def killed_during(local, job, *arguments, once, spare_tools=False):
+    """Run the job in a client. As soon as `once()` holds, SIGKILL the client and all that it has started."""
+    code = f"import sys, graphmem.local as l; l.LocalServer(sys.argv[1]).{job}(*sys.argv[2:])"
+    with subprocess.Popen([sys.executable, "-c", code, local.home, *arguments]) as client:
+        while not once():
+            assert client.poll() is None, f"The {job} ended before it could be killed."
+            time.sleep(0.02)
+        started = psutil.Process(client.pid).children(recursive=True)
+        client.kill()
+    for each in () if spare_tools else started:
+        kill(each)
+    return started
+
+
+def kill(running):
+    with suppress(psutil.NoSuchProcess):
+        running.kill()
+    process.end(running)
+
+
+def test_jobs_killed_before_the_swap_leave_the_old_data_whole(restored, backup, ask, tmp_path):
+    """Each job begins on what the one before it left."""
+    ask(restored.start(), "CREATE (:Note {text: 'acknowledged'})")
+    home, target = Home(restored.home / "neo4j"), tmp_path / "memory.dump"
+    loaded, log = home.draft / "data" / "databases" / "neo4j", home.output.with_name("debug.log")
+
+    killed_during(restored, "restore", backup, once=loaded.exists)
+    kill(psutil.Process(restored.status().pid))
+    logged = log.stat().st_size
+    killed_during(restored, "backup", target, once=lambda: log.stat().st_size > logged)
+    orphans = killed_during(
+        restored, "purge", once=(home.draft / "data" / "databases").exists, spare_tools=True
+    )
+
+    assert ask(restored.start(), NOTES) == ["acknowledged", "backed up"]
+    assert [process.is_alive(each) for each in orphans] == [False]
+    assert (target.exists(), home.draft.exists()) == (False, False)
+
+
+def test_a_restore_killed_after_the_swap_leaves_the_new_data_whole(restored, backup, ask):
+    ask(restored.start(), "CREATE (:Note {text: 'replaced'})")
+    home = Home(restored.home / "neo4j")
+    old = home.last_launch().pid
+
+    def new_server_is_starting():
+        return home.last_launch().pid not in (old, None) and "Starting..." in restored.logs()
+
+    killed_during(restored, "restore", backup, once=new_server_is_starting)
+    assert not restored.status().running
+    assert ask(restored.revive(), NOTES) == ["backed up"]
 
 
 def test_purge_leaves_erased_text_in_no_file_and_keeps_all_else(restored, ask):
@@ -133,13 +189,38 @@ def test_missing_data_and_a_missing_backup_are_named(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_crash_in_the_middle_of_a_swap_brings_the_old_data_back(tmp_path):
-    home = Home(tmp_path)
-    home.data.mkdir()
-    (home.data / "store").write_text("old")
-    with pytest.raises(FileNotFoundError):
-        home.take_data_of(Home(tmp_path / "draft without data"))
-    assert not home.data.exists()
-    assert home.has_data()
-    home.create()
-    assert (home.data / "store").read_text() == "old"
+class Killed(BaseException):
+    pass
+
+
+def test_a_swap_cut_short_at_any_step_leaves_the_old_store_or_the_new_with_the_login(tmp_path, monkeypatch):
+    def home_with(folder, text):
+        home = Home(folder)
+        for part in (*home.login_folders(), home.data / "databases/neo4j", home.data / "transactions/neo4j"):
+            part.mkdir(parents=True)
+            (part / "file").write_text(text)
+        return home
+
+    def mortal(step, fatal):
+        def run(*arguments, **options):
+            if next(fatal):
+                raise Killed
+            return step(*arguments, **options)
+
+        return run
+
+    found = []
+    for steps in itertools.count():
+        home = home_with(tmp_path / str(steps), "old")
+        draft = home_with(home.draft, "new")
+        fatal = (number >= steps for number in itertools.count())
+        with suppress(Killed), monkeypatch.context() as patch:
+            for name in ("mkdir", "rename", "rmdir", "unlink"):
+                patch.setattr(os, name, mortal(getattr(os, name), fatal))
+            home.take_data_of(draft)
+            break
+        assert home.has_data()
+        home.create()
+        assert [(part / "file").read_text() for part in home.login_folders()] == ["old"] * 3
+        found.append(tuple(file.read_text() for file in home.data.glob("*/neo4j/file")))
+    assert [store for store, _ in itertools.groupby(found)] == [("old", "old"), ("new", "new")]

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+import typer.main
 import yaml
 
+from graphmem.cli import app
 from graphmem.local.jars import Release
 from graphmem.local.settings import CONTENT_POLICY, NO_REPORTING, SHORT_LOGS
 
@@ -17,7 +19,7 @@ def test_the_image_is_the_release_that_the_plugin_is_built_for():
 
 def test_ports_are_published_on_loopback_only():
     published = [port for service in SERVICES.values() for port in service.get("ports", [])]
-    assert [port.split(":")[0] for port in published] == ["127.0.0.1", "127.0.0.1"]
+    assert [port.split(":")[0] for port in published] == ["127.0.0.1"] * 3
 
 
 def test_reporting_and_logs_are_set_as_on_the_local_server():
@@ -28,4 +30,18 @@ def test_reporting_and_logs_are_set_as_on_the_local_server():
 
 def test_the_password_has_no_default():
     assert SERVICES["neo4j"]["environment"]["NEO4J_AUTH"].startswith("neo4j/${NEO4J_PASSWORD:?")
-    assert SERVICES["maintain"]["environment"]["NEO4J_PASSWORD"].startswith("${NEO4J_PASSWORD:?")
+    for client in ("service", "maintain"):
+        assert SERVICES[client]["environment"]["NEO4J_PASSWORD"].startswith("${NEO4J_PASSWORD:?")
+
+
+def test_the_service_listens_where_it_is_published_and_checked():
+    service = SERVICES["service"]
+    name, *arguments = service["command"]
+    options = typer.main.get_command(app).commands[name].make_context(name, arguments).params
+    assert (name, options["host"]) == ("serve", "0.0.0.0")
+    assert service["ports"][0].endswith(f":{options['port']}")
+    assert f":{options['port']}/healthz" in service["healthcheck"]["test"][-1]
+
+
+def test_only_one_container_ticks_unless_asked():
+    assert [name for name, service in SERVICES.items() if "profiles" not in service] == ["neo4j", "service"]

@@ -107,7 +107,7 @@ def test_a_jar_with_another_checksum_is_never_kept(repository, empty_cache):
 
 def test_a_folder_whose_filler_died_is_filled_anew(empty_cache):
     python(
-        "import os; from graphmem.assets.folders import cached\n"
+        "import os; from graphmem.assets.cache import cached\n"
         "cached('java', lambda folder: ((folder / 'half').touch(), os._exit(1)))"
     )
     assert (empty_cache / "java" / "half").exists()

@@ -46,6 +46,9 @@ def command_lines_under(starters):
 def first_start(tmp_path_factory, no_network):
     setup()
     server = LocalServer(tmp_path_factory.mktemp("lifecycle") / "new home é")
+    server.home.mkdir()
+    own = "\ufeff# Mine\r\ndb.transaction.timeout = 7m\r\ndb.tx_log.preallocate=true\r\n"
+    (server.home / "neo4j.conf").write_text(own, "utf-8")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     environment = no_network.environment(GRAPHMEM_HOME=server.home)
     starters = [subprocess.Popen([sys.executable, "-c", START], env=environment, **pipes) for _ in range(3)]
@@ -132,6 +135,12 @@ def test_reporting_is_off(local, ask):
     assert dict(ask(local.start(), query, names=list(NO_REPORTING))) == dict.fromkeys(NO_REPORTING, "false")
 
 
+def test_the_user_s_settings_add_to_ours_and_change_none(local, ask):
+    query = "SHOW SETTINGS YIELD name, value WHERE name IN $names RETURN [name, value]"
+    expected = {"db.transaction.timeout": "7m", "db.tx_log.preallocate": "false"}
+    assert dict(ask(local.start(), query, names=list(expected))) == expected
+
+
 def test_neo4j_knows_every_setting_that_it_is_given(local):
     assert "Unrecognized setting" not in local.logs(1000)
 
@@ -195,6 +204,7 @@ def test_the_plugin_is_renewed_when_a_procedure_file_changes(local, ask, tmp_pat
 def test_looking_at_an_unused_home_creates_nothing(tmp_path):
     unused = LocalServer(tmp_path / "unused")
     assert (unused.status().running, unused.logs(), unused.stop()) == (False, "", False)
+    assert unused.revive() is None
     assert not unused.home.exists()
 
 

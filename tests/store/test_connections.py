@@ -83,6 +83,59 @@ def test_a_password_appears_in_no_error_repr_or_log(server, namespace, caplog):
     assert server.password not in shown
 
 
+def test_the_database_is_chosen_by_the_environment_unless_it_is_given(server, monkeypatch):
+    monkeypatch.setenv("NEO4J_DATABASE", "elsewhere")
+    with pytest.raises(ServerError, match=r"(?s)elsewhere.*NEO4J_DATABASE"):
+        Memory()
+    Memory(database="neo4j").close()
+
+
+def over(scheme, address, namespace, host="127.0.0.1"):
+    uri = f"{scheme}://{host}:{urlsplit(address.uri).port}"
+    return Memory(namespace, uri=uri, auth=(address.username, address.password))
+
+
+@pytest.fixture
+def trusted(authority, monkeypatch):
+    with authority.cert_pem.tempfile() as file:
+        monkeypatch.setenv("SSL_CERT_FILE", file)
+        yield
+
+
+@pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
+def test_tls_with_a_certificate_that_is_trusted_or_waived(oldest_server, namespace, scheme, request):
+    with pytest.raises(
+        UnavailableError, match=rf"TLS certificate was refused.*issuer.*{scheme}\+ssc"
+    ) as refused:
+        over(f"{scheme}+s", oldest_server, namespace)
+    assert "is running" not in str(refused.value)
+    with over(f"{scheme}+ssc", oldest_server, namespace) as memory:
+        (fact,) = memory.add_fact("Ana", "likes", "figs").added
+
+    request.getfixturevalue("trusted")
+    with over(f"{scheme}+s", oldest_server, namespace) as memory:
+        assert memory.get(fact.id).object == "figs"
+    with pytest.raises(UnavailableError, match=r"TLS certificate was refused.*mismatch.*localhost"):
+        over(f"{scheme}+s", oldest_server, namespace, host="localhost")
+
+
+def test_tls_to_a_server_without_it_names_the_plain_scheme(server, namespace):
+    with pytest.raises(UnavailableError, match=r"TLS handshake failed.*use bolt://"):
+        over("bolt+ssc", server, namespace)
+
+
+def test_a_server_that_hangs_up_on_plain_bolt_may_want_tls():
+    class HangUp(socketserver.BaseRequestHandler):
+        def handle(self):
+            self.request.recv(1 << 16)
+
+    with socketserver.TCPServer(("127.0.0.1", 0), HangUp) as listener:
+        threading.Thread(target=listener.serve_forever, args=[0.01], daemon=True).start()
+        with pytest.raises(UnavailableError, match=r"requires TLS, use bolt\+s://"):
+            Memory(uri=f"bolt://127.0.0.1:{listener.server_address[1]}", auth=("neo4j", "unused"))
+        listener.shutdown()
+
+
 def test_a_too_old_server_is_refused():
     for version in ("4.4.30", "5.26.1", "2026.01.4"):
         with pytest.raises(ServerError, match=r"needs 2026\.02 or later"):
