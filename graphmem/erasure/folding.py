@@ -66,6 +66,8 @@ class Reading:
 
     def origin(self, start: int, end: int) -> Span:
         """Where a stretch of `folded` is in the text, with the accents that follow its last letter."""
+        if self.text.isascii() and not self.decoded:
+            return start, end
         return self._origins[start][0], max(self._origins[end - 1][1], self._origins[end][0])
 
     @cached_property

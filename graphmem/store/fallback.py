@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -17,25 +18,41 @@ _log = logging.getLogger("graphmem")
 _REWRITES = {1: without_vector_indexes, 2: without_any_index}
 _LAST_FORM = max(_REWRITES)
 # How long a form has before the next one runs beside it. The first answer counts, so slowness is no failure.
+# Neo4j does fall silent: it cannot send an error that has no message, and compiled Java throws such errors.
 PATIENCE_SECONDS = 10.0
+# A statement's first run may have to be planned, which takes long on a busy server that has just started.
+_FIRST_RUN_FACTOR = 4
 # How long a client then leaves the indexes alone, so that it does not wait, and warn, at every search.
-REST_SECONDS = 60.0
-# For each client, the form that last helped, and until when it starts with that one.
-_resting: WeakKeyDictionary[Connection, tuple[int, float]] = WeakKeyDictionary()
+_REST_SECONDS = 60.0
+
+
+@dataclass(slots=True)
+class _Experience:
+    """What one client has seen of the indexes."""
+
+    answered: set[str] = field(default_factory=set)
+    # The form that last helped, and until when statements start with that one.
+    helped: int = 0
+    until: float = 0.0
+
+
+_experiences: WeakKeyDictionary[Connection, _Experience] = WeakKeyDictionary()
 
 
 def read_with_fallback(connection: Connection, name: str, /, **parameters: Any) -> list[Row]:
     """`connection.read`, for a statement that uses the vector or full-text indexes."""
-    helped, until = _resting.get(connection, (0, 0.0))
-    first = helped if time.monotonic() < until else 0
+    seen = _experiences.setdefault(connection, _Experience())
+    first = seen.helped if time.monotonic() < seen.until else 0
+    patience = PATIENCE_SECONDS * (1 if name in seen.answered else _FIRST_RUN_FACTOR)
     race = _Race(connection, name, parameters)
-    form, rows = race.run(first)
+    form, rows = race.run(first, patience)
+    seen.answered.add(name)
     if form > first:
-        _resting[connection] = form, time.monotonic() + REST_SECONDS
+        seen.helped, seen.until = form, time.monotonic() + _REST_SECONDS
         _log.warning(
             "A search index failed, so searches scan their whole namespace, which is slower. "
-            "Run `graphmem check --repair`. %s",
-            race.errors[0] if race.errors else f"Neo4j gave no answer in {PATIENCE_SECONDS:g} seconds.",
+            "If this goes on, run `graphmem check --repair`. %s",
+            race.errors[0] if race.errors else f"Neo4j gave no answer in {patience:g} seconds.",
         )
     return rows
 
@@ -48,12 +65,12 @@ class _Race:
         self._outcomes: SimpleQueue[tuple[int, list[Row] | BaseException]] = SimpleQueue()
         self.errors: list[ServerError] = []
 
-    def run(self, first: int) -> tuple[int, list[Row]]:
+    def run(self, first: int, patience: float) -> tuple[int, list[Row]]:
         """The form that answered first, and its rows."""
         newest = self._start(first)
         while True:
             try:
-                form, outcome = self._outcomes.get(timeout=PATIENCE_SECONDS if newest < _LAST_FORM else None)
+                form, outcome = self._outcomes.get(timeout=patience if newest < _LAST_FORM else None)
             except Empty:
                 newest = self._start(newest + 1)
                 continue
