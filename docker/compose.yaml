@@ -1,7 +1,8 @@
-# Neo4j with graphmem's procedures, and decay every hour.
+# Neo4j with graphmem's procedures, and the service, which also runs decay every hour.
 #
 #   export NEO4J_PASSWORD=...    # eight characters or more, and no slash
 #   docker compose -f docker/compose.yaml up --detach
+#   docker compose -f docker/compose.yaml exec service graphmem keys create --namespace 'acme/*'
 
 name: graphmem
 
@@ -40,17 +41,33 @@ services:
       interval: 5s
       start_period: 2m
 
+  service:
+    <<: &client
+      build: { context: .., dockerfile: docker/Dockerfile, target: graphmem }
+      init: true
+      restart: unless-stopped
+      depends_on:
+        neo4j: { condition: service_healthy }
+      environment:
+        NEO4J_URI: bolt://neo4j:7687
+        NEO4J_USERNAME: neo4j
+        NEO4J_PASSWORD: ${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to a password for Neo4j}
+    # On every address of the container, of which only the port below is published.
+    command: [serve, --host, 0.0.0.0, --port, "8000"]
+    ports:
+      - 127.0.0.1:${GRAPHMEM_PORT:-8000}:8000
+    # It gives the requests in flight 30 seconds.
+    stop_grace_period: 45s
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]
+      interval: 15s
+      start_period: 2m
+
+  # Decay without the service, for Python clients alone: `docker compose up --detach maintain`.
   maintain:
-    build: { context: .., dockerfile: docker/Dockerfile, target: graphmem }
+    <<: *client
     command: [maintain, --all, --every, 1h]
-    init: true
-    restart: unless-stopped
-    depends_on:
-      neo4j: { condition: service_healthy }
-    environment:
-      NEO4J_URI: bolt://neo4j:7687
-      NEO4J_USERNAME: neo4j
-      NEO4J_PASSWORD: ${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to a password for Neo4j}
+    profiles: [maintain]
 
 volumes:
   data:

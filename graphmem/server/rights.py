@@ -48,6 +48,7 @@ RIGHTS: Mapping[str, Right] = {
     "correct": Right.AMEND,
     "weaken": Right.AMEND,
     "alias": Right.AMEND,
+    "unalias": Right.AMEND,
     "merge_entities": Right.AMEND,
     "configure": Right.AMEND,
     "reread": Right.AMEND,
@@ -62,13 +63,14 @@ RIGHTS: Mapping[str, Right] = {
 LEFT_OUT: Mapping[str, str] = {
     "close": "The connections are the service's.",
     "for_namespace": "Each body names its namespace.",
+    "cypher": "It reaches every tenant.",
     "decay_tick_all": "It reaches every tenant.",
     "decay_tick_if_due": "It reaches every tenant. The service runs it on its schedule.",
     "reembed": "It reaches every tenant.",
 }
 
-# Arguments that a body cannot give: a function, and a file on the server.
-WITHHELD = ("progress", "path")
+# Arguments that a body cannot give: functions, and a file on the server.
+WITHHELD = ("progress", "reranker", "path")
 # Arguments that name namespaces, or patterns of them.
 REACHING = ("namespace", "also", "within")
 

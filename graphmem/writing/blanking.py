@@ -1,4 +1,4 @@
-"""The policy's `blank_secrets`: what a caller gives, with its secrets blanked before anything else sees it."""
+"""The policy's `blank_secrets`: what a caller gives is blanked before anything else sees it."""
 
 import json
 from dataclasses import replace

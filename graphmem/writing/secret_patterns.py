@@ -31,16 +31,19 @@ _PATTERNS = [
         rf"(?:(?:api|access|auth|private|licen[cs]e).?key|token|secret|bearer|credentials?)(?![a-z])"
         rf"[^\n/]{{0,40}}?\s*(?P<secret>{_OPAQUE})",
         # "my key is 9fXe...". In one letter case it is more likely a record's id.
-        rf"(?<![a-z])key(?: is|\W)\W{{0,4}}(?-i:(?=\S{{0,200}}[A-Z])(?=\S{{0,200}}[a-z]))(?P<secret>{_OPAQUE})",
+        rf"(?<![a-z])key(?: is|\W)\W{{0,4}}"
+        rf"(?-i:(?=\S{{0,200}}[A-Z])(?=\S{{0,200}}[a-z]))(?P<secret>{_OPAQUE})",
         # password = "two words", password: anything
         rf"{_PASSWORD}[\"']? ?(?:[:=]|is) ?(?P<quote>[\"'`])(?P<secret>[^\n]{{1,200}}?)(?P=quote)",
         rf"{_PASSWORD}[\"']? ?[:=] ?(?P<secret>[^\s\"'`]+)",
         # "the password for the wifi is hunter2", but not "my password is too short"
-        rf"{_PASSWORD}[^\n.,;?!]{{0,40}}? (?:is|was|to):? (?P<secret>(?=\S{{0,100}}[\d@#$%&*])\S{{4,}}[^\s.,;])",
+        rf"{_PASSWORD}[^\n.,;?!]{{0,40}}? (?:is|was|to):? "
+        r"(?P<secret>(?=\S{0,100}[\d@#$%&*])\S{4,}[^\s.,;])",
         # Kingfisher passes these over when they come without their other half, or are cut short.
         r"(?-i:\b(?P<secret>(?:AKIA|ASIA)[A-Z0-9]{16}|(?:sk-|gmk_)(?=[\w-]{0,200}\d)[\w-]{20,}))",
         r"(?P<secret>-----BEGIN[ A-Z0-9]{0,30}PRIVATE KEY[ A-Z]{0,10}-----"
-        r"(?:\s*+(?:[a-z0-9+/=]{16,}+|[\w-]{1,20}: [^\n]*+))*+(?:[\sa-z0-9+/=]{0,30}-----END[ A-Z0-9]+-----)?)",
+        r"(?:\s*+(?:[a-z0-9+/=]{16,}+|[\w-]{1,20}: [^\n]*+))*+"
+        r"(?:[\sa-z0-9+/=]{0,30}-----END[ A-Z0-9]+-----)?)",
     )
 ]
 # As cards are printed: in one run, in fours, or as American Express and Diners group them.

@@ -153,7 +153,8 @@ def process(server, tmp_path):
             )
             stack.enter_context(started)
             stack.callback(started.kill)
-            assert (line := started.stdout.readline()), log.read_text()
+            line = started.stdout.readline()
+            assert line, log.read_text()
             started.url, started.log = json.loads(line)["url"], log
             return started
 

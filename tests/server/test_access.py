@@ -1,4 +1,4 @@
-"""Every route against every kind of wrong key. The routes come from OpenAPI, so a new one cannot be missed."""
+"""Every route against every kind of wrong key. They come from OpenAPI, so a new one cannot be missed."""
 
 from datetime import UTC, datetime
 

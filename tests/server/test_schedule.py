@@ -1,4 +1,4 @@
-"""Replicas take turns at the tick. It reaches every namespace, so these tests have a database to themselves."""
+"""Replicas take turns at the tick. It reaches every namespace, so these tests have their own database."""
 
 import threading
 import time
