@@ -29,10 +29,9 @@ def scan_claims(
     *,
     predicates: Sequence[str] | None = None,
     tags: Sequence[str] | None = None,
-    pattern: str | None = None,
 ) -> list[LoggedClaim]:
     """All of a namespace's claims that pass these filters."""
-    pages = view.pages("store/list_claims", predicates=predicates, tags=tags, pattern=pattern)
+    pages = view.pages("store/list_claims", predicates=predicates, tags=tags)
     return in_recorded_order(
         claim for rows in pages for claim in find_claims(view, ids=(row["id"] for row in rows))
     )

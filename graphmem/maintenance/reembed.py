@@ -73,7 +73,7 @@ def _embed_facts(write: Write, after: str) -> list[str]:
 
 
 def _embed_episodes(write: Write, after: str) -> list[str]:
-    anything = {"archived": True, "insights": True, "tags": [], "pattern": None}
+    anything = {"archived": True, "insights": True, "tags": []}
     rows = write.run("store/list_episodes", after=after, limit=_BATCH, **anything)
     episodes = memories.read_episodes(write, (row["episode"] for row in rows))
     memories.embed_episodes(write, episodes)

@@ -65,12 +65,10 @@ def all_facts(view: View, *, archived: bool = True) -> Iterator[list[StoredFact]
 
 
 def all_episodes(
-    view: View, *, archived: bool = True, tags: Sequence[str] = (), pattern: str | None = None
+    view: View, *, archived: bool = True, tags: Sequence[str] = ()
 ) -> Iterator[list[StoredEpisode]]:
     """Page by page, insights included."""
-    for rows in view.pages(
-        "store/list_episodes", archived=archived, insights=True, tags=list(tags), pattern=pattern
-    ):
+    for rows in view.pages("store/list_episodes", archived=archived, insights=True, tags=list(tags)):
         yield read_episodes(view, (row["episode"] for row in rows))
 
 

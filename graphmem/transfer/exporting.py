@@ -77,7 +77,7 @@ def _records(write: Write) -> Iterator[Record]:
         yield from episodes
     for rows in write.pages("store/list_entities"):
         yield from (Entity(**row["entity"]) for row in rows)
-    for rows in write.pages("store/list_claims", predicates=None, tags=None, pattern=None):
+    for rows in write.pages("store/list_claims", predicates=None, tags=None):
         yield from find_claims(write, ids=(row["id"] for row in rows))
     for rows in write.pages("transfer/list_mentions"):
         yield from (Mentions(row["id"], row["entities"]) for row in rows if row["entities"])
