@@ -135,7 +135,9 @@ def _erasure_text(report: "ErasureReport") -> str:
     lists = {
         "Words blanked in": report.blanked,
         "True again": [cell(fact.text) for fact in report.reopened],
-        "Still mentioned in": report.still_mentioned_in,
+        "Name taken out of": list(map(str, report.settings)),
+        "Still mentioned in": [f"{id} ({report.reasons[id]})" for id in report.still_mentioned_in],
+        "Still in the name of": ["the namespace"] * report.in_namespace_name,
         "Spared by a hold": report.held,
     }
     details = (f"{title}: {', '.join(items)}" for title, items in lists.items() if items)
