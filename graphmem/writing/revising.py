@@ -20,6 +20,7 @@ from graphmem.store import memories
 from graphmem.store.space import Space
 from graphmem.store.views import View, Write
 from graphmem.writing import amendments
+from graphmem.writing.blanking import blank_draft
 from graphmem.writing.episodes import Addition
 from graphmem.writing.messages import Draft, drafts
 
@@ -36,10 +37,10 @@ def update(
     text = inputs.text(text, "text", limits.TEXT_CHARACTERS)
     view = space.view()
     stored = _editable(view, id)
-    draft = _next_version(view, stored, text, at, metadata, facts)
+    draft = blank_draft(view.rules.policy, _next_version(view, stored, text, at, metadata, facts))
 
     def changes_nothing(episode: StoredEpisode) -> bool:
-        same = (episode.text, episode.metadata) == (text, draft.metadata)
+        same = (episode.text, episode.metadata) == (draft.message.text, draft.metadata)
         return same and facts is None and not episode.withdrawn_at
 
     if changes_nothing(stored):
