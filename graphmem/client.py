@@ -92,9 +92,4 @@ def _auth(auth: tuple[str, str] | None) -> tuple[str, str] | None:
 def _default_extractor() -> Extractor:
     from graphmem_extraction.spacy_extractor import SpacyExtractor
 
-    def model() -> str:
-        from graphmem.local import spacy_model
-
-        return str(spacy_model())
-
-    return SpacyExtractor(model)
+    return SpacyExtractor()

@@ -21,7 +21,6 @@ def extract(
 ) -> None:
     """Show the claims that a text states. Nothing is stored, and no database is needed."""
     from graphmem import Context, Message, SpacyExtractor, Vocabulary, inputs
-    from graphmem.local import spacy_model
 
     content = sys.stdin.buffer.read().decode(errors="surrogateescape") if text == "-" else text
     message = Message(
@@ -30,7 +29,7 @@ def extract(
         speaker=inputs.text(speaker, "speaker"),
         at=inputs.optional_instant(at, "--at") or datetime.now(UTC),
     )
-    (found,) = SpacyExtractor(spacy_model).extract([message], Context(Vocabulary()))
+    (found,) = SpacyExtractor().extract([message], Context(Vocabulary()))
     if as_json:
         print_json(found)
         return

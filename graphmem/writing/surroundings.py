@@ -13,7 +13,7 @@ import numpy as np
 from graphmem import inputs
 from graphmem.core.identity import entity_key, thread_key
 from graphmem.core.properties import time
-from graphmem.core.protocol import MACHINE_ROLES, Context, KnownFact, Lookup, Message
+from graphmem.core.protocol import ALSO_CALLED, MACHINE_ROLES, Context, KnownFact, Lookup, Message
 from graphmem.core.records import StoredFact
 from graphmem.embedding.checked import Array
 from graphmem.ledger.entities import Aliases
@@ -103,11 +103,17 @@ class Surroundings:
             rows += read_with_fallback(
                 space.runtime.connection, "store/find_candidates", space=space.key, asked=asked, **sizes
             )
-        return [self._shown(row["facts"], lookup.at) for row, lookup in zip(rows, lookups, strict=True)]
+        return [self._shown(row["facts"], lookup.at) + self._other_names(lookup) for row, lookup in zip(rows, lookups, strict=True)]
 
     @cached_property
     def _aliases(self) -> Aliases:
-        return Aliases(alias_claims(self._view))
+        hidden = self._rewind.hidden if self._rewind else ()
+        return Aliases(claim for claim in alias_claims(self._view) if claim.episode not in hidden)
+
+    def _other_names(self, lookup: Lookup) -> list[KnownFact]:
+        aliases = self._aliases
+        bound = (name for name in lookup.names if aliases.key(name) != entity_key(name))
+        return [KnownFact(aliases.spelling[aliases.key(name)], ALSO_CALLED, name) for name in bound]
 
     def _asked(self, lookup: Lookup) -> dict[str, Any]:
         # In lower case and cut to letters and digits, no word is syntax to Lucene.

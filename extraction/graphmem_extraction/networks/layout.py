@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from graphmem_extraction.networks.pieces import SHAPES, Part, Pieces
+from graphmem_extraction.networks.pieces import CLS, SEP, SHAPES, Part, Pieces
 
 # The base model has 12 layers. Its last ones serve sentence vectors, and leaving them out saves a third.
 LAYERS, WIDTH, HEADS, EPSILON = 8, 384, 12, 1e-12
 POSITIONS = 200
-# Three learned vectors are added to each piece's: for its part, its shape, and whether the message has its word.
+# Three learned vectors are added to a piece's own: for its part, its shape, and whether the message has it.
 MARKS = len(Part) + SHAPES + 2
 
 Weights = dict[str, NDArray[Any]]
@@ -32,19 +32,20 @@ class Encoded:
         return seen
 
 
-def encoded(message: Pieces, facts: Sequence[tuple[Pieces, Sequence[bool]]] = ()) -> Encoded:
-    """Each fact comes with which of its pieces the message shares. All stand right after the message."""
+def encoded(message: Pieces, facts: Sequence[Pieces] = ()) -> Encoded:
+    """Every fact stands right after the message, so that no verdict depends on the other candidates."""
+    said = {id for id in message.ids if id not in (CLS, SEP)}
     rows = [
         (
-            pieces.ids[index],
+            id,
             index + (len(message) if group else 0),
             group,
             pieces.parts[index],
             len(Part) + pieces.shapes[index],
-            len(Part) + SHAPES + shared[index],
+            len(Part) + SHAPES + (group > 0 and id in said),
         )
-        for group, (pieces, shared) in enumerate([(message, [False] * len(message)), *facts])
-        for index in range(len(pieces))
+        for group, pieces in enumerate([message, *facts])
+        for index, id in enumerate(pieces.ids)
     ]
     table = np.array(rows, np.int64)
     return Encoded(table[:, 0], np.minimum(table[:, 1], POSITIONS - 1), table[:, 3:], table[:, 2])

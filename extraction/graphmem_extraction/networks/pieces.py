@@ -107,3 +107,14 @@ def message_pieces(text: str, before: str) -> Pieces:
     pieces.write(text, Part.MESSAGE, slice(MESSAGE_PIECES))
     pieces.mark(SEP, Part.MESSAGE)
     return pieces
+
+
+def fact_pieces(subject: str, predicate: str, value: str, scope: str | None) -> Pieces:
+    """A stored fact. Its subject is "I" if it is the speaker's."""
+    pieces = Pieces()
+    pieces.mark(CLS, Part.FACT)
+    pieces.write(subject, Part.SUBJECT, slice(6))
+    pieces.write(predicate.replace("_", " "), Part.PREDICATE, slice(8))
+    pieces.write(value, Part.OBJECT, slice(12))
+    pieces.write(scope or "", Part.SCOPE, slice(6))
+    return pieces

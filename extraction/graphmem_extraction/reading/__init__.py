@@ -1,1 +1,1 @@
-"""Clauses to claims: who and what is meant, and which slot it belongs to."""
+"""The first stage: what a message states, read without any stored fact."""

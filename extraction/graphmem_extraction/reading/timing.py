@@ -1,125 +1,92 @@
-"""When a clause says that its statement holds."""
+"""When a clause says that something holds, began or ended."""
 
 import re
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Literal
 
-from graphmem_extraction.lexicon import words
-from graphmem_extraction.reading.statements import Statement
-from graphmem_extraction.syntax.clauses import Clause
-from graphmem_extraction.syntax.dates import period
-from graphmem_extraction.syntax.phrases import Phrase
+from graphmem_extraction.english.clauses import Clause
+from graphmem_extraction.english.dates import period
+from graphmem_extraction.english.lexicon import words
+from graphmem_extraction.english.phrases import Phrase
+from graphmem_extraction.stages import Span, Timing
 
+# How a statement lies in time. A change is the start or the end of a state.
+Aspect = Literal["state", "change", "event", "bygone", "plan", "brief"]
 
-@dataclass(slots=True)
-class Timing:
-    valid_from: datetime | None = None
-    period_end: datetime | None = None
-    valid_to: datetime | None = None
-    past: bool = False
-
-
-def timing(clause: Clause, statement: Statement, now: datetime) -> Timing:
-    found = Timing()
-    if statement.aspect == "description":
-        return found
-    group = clause.group
-    in_past = bool(group and (group.past or "used to" in group.governors))
-    over = statement.aspect == "state" and ((in_past and not _began(clause)) or is_bygone(clause))
-    over = over and not _is_fresh_reading(clause, statement)
-    for phrase in times(clause):
-        if not (statement.value and statement.value.span and _overlap(phrase.span, statement.value.span)):
-            _apply(
-                found, phrase, clause, now, in_past=in_past, state=statement.aspect == "state" and not in_past
-            )
-    if found.valid_from and found.valid_to and found.valid_to < found.valid_from:
-        found = Timing()
-    if statement.kind == "stop":
-        return Timing(found.valid_to) if found.valid_to else Timing(found.valid_from, found.period_end)
-    found.past = over
-    if over and any(moment and moment > now for moment in (found.valid_to, found.period_end)):
-        found.valid_to, found.period_end = None, None
-    return found
+# How long "I have a cold" holds, and the least that "today" does.
+_BRIEF, _BRIEFEST = timedelta(days=7), timedelta(days=2)
 
 
-def _is_fresh_reading(clause: Clause, statement: Statement) -> bool:
-    """ "My pulse was 58 this morning" is the latest that is known."""
-    today = any(phrase.words[-1].norm in words("time.today") for phrase in times(clause))
-    return today and statement.object[:1].isdigit()
-
-
-def times(clause: Clause) -> list[Phrase]:
-    return [
+def times(clause: Clause | None, value: Span | None) -> list[Phrase]:
+    """The clause's times, or those of a fragment beside it ("..., since May"). A value is not its own time."""
+    if clause is None:
+        return []
+    found = [
         member for phrase in (*clause.fronted, *clause.phrases) for member in phrase.members if member.is_time
     ]
+    return [each for each in found if not (value and each.span[0] < value[1] and value[0] < each.span[1])]
 
 
-def is_bygone(clause: Clause) -> bool:
-    """ "As a kid I...", "previously"."""
-    group = clause.group
-    if (
-        group
-        and group.perfect
-        and not group.progressive
-        and clause.verb in ("live", "work")
-        and not times(clause)
-    ):
-        # "I've also lived in Chile".
-        return not clause.adverbs.isdisjoint({"also", "before", "too"}) or clause.says("grammar.formerly")
-    if group and not group.past and not clause.says("grammar.formerly"):
-        return False
-    phrases = (*clause.fronted, *clause.phrases)
-    return clause.says("grammar.formerly") or any(
-        p.preposition and p.noun in words("time.life_stages") for p in phrases
+def is_bygone(clause: Clause | None) -> bool:
+    """A state in the past tense: "I worked at Borel"."""
+    return bool(
+        clause
+        and clause.group
+        and clause.group.past
+        and not clause.passive
+        and clause.verb in words("verbs.states")
     )
 
 
-def lies_ahead(clause: Clause, now: datetime) -> bool:
-    periods = (
-        period(phrase.bare().text, now, ahead=True)
-        for phrase in times(clause)
-        if phrase.preposition != "since"
+def timing(clause: Clause | None, aspect: Aspect, now: datetime, value: Span | None = None) -> Timing:
+    found = Timing()
+    for phrase in times(clause, value):
+        assert clause
+        found = _with(found, phrase, clause, aspect, now)
+    if found.valid_from and found.valid_to and found.valid_to < found.valid_from:
+        found = Timing()
+    if aspect == "brief" and now.year < 9999:
+        start = max(found.valid_from or now, now)
+        return replace(found, valid_to=max(found.valid_to or start + _BRIEF, start + _BRIEFEST))
+    if aspect not in ("event", "bygone"):
+        return found
+    ends = [moment if moment and moment <= now else None for moment in (found.period_end, found.valid_to)]
+    return Timing(
+        found.valid_from if found.valid_from and found.valid_from <= now else None, *ends, past=True
     )
-    return any(each and each.start > now for each in periods)
 
 
-def _began(clause: Clause) -> bool:
-    """ "Started playing" is in the past tense, and goes on."""
-    return bool(clause.group and clause.group.governors and "used to" not in clause.group.governors)
-
-
-def _overlap(one: tuple[int, int], other: tuple[int, int]) -> bool:
-    return one[0] < other[1] and other[0] < one[1]
-
-
-def _apply(
-    found: Timing, phrase: Phrase, clause: Clause, now: datetime, *, in_past: bool, state: bool
-) -> None:
-    text, preposition = phrase.words[-1].norm, phrase.preposition
-    perfect = bool(clause.group and clause.group.perfect)
-    if preposition == "for":
-        if perfect and (lasted := period(f"{text} ago", now, ahead=False)):
-            found.valid_from, found.period_end = lasted.start, now
-        return
+def _with(found: Timing, phrase: Phrase, clause: Clause, aspect: Aspect, now: datetime) -> Timing:
+    text, preposition, group = phrase.words[-1].norm, phrase.preposition, clause.group
+    if preposition == "for" and (lasted := period(f"{text} ago", now, ahead=False)):
+        if aspect == "brief" and now.year < 9000:
+            return replace(found, valid_to=now + (now - lasted.start))
+        return replace(found, valid_from=lasted.start, period_end=now) if group and group.perfect else found
     closing = preposition in words("time.closing") or (phrase.coordinated and preposition == "between")
-    ahead = not in_past and (closing or not (perfect or preposition in ("since", "as of")))
-    named = period(text, now, ahead=ahead and bool(clause.group or closing))
-    if named is None or preposition in ("before", "by", "of"):
-        return
+    done = aspect in ("event", "bygone") or (group.past or group.perfect if group else aspect == "change")
+    ahead = aspect == "plan" or (closing and not done) or not (done or preposition in ("since", "as of"))
+    named = period(text, now, ahead=ahead)
+    if named is None or (preposition in ("before", "by", "of", "for") and aspect != "plan"):
+        return found
+    if aspect == "plan":
+        # A plan stands from now until its date has passed.
+        return replace(found, valid_to=named.end) if named.end > now else found
     if closing:
         # "Until March" ends as March begins; "through March" and "until Friday" include it.
         inclusive = preposition == "through" or (named.end - named.start).days <= 1
-        found.valid_to = named.end if inclusive else named.start
-    elif preposition == "since":
-        found.valid_from, found.period_end = named.start, now
-    elif state and preposition not in words("time.opening"):
+        return replace(found, valid_to=named.end if inclusive else named.start)
+    if preposition == "since":
+        return replace(found, valid_from=named.start, period_end=now)
+    if aspect == "brief":
+        return replace(found, valid_to=named.end) if named.end > now else found
+    if aspect == "state" and preposition not in words("time.opening"):
         # "I work at Borel on Monday" does not say when the job began.
-        if clause.group and clause.group.modal == "will":
-            found.valid_from = named.start
-    elif named.start <= now < named.end and not re.search(r"\d", text):
+        return found
+    if named.start <= now < named.end and not re.search(r"\d", text):
         # "Today" and "this week" happened by now at the latest, and that is all that is sure.
-        if in_past and (named.end - named.start).days > 1:
-            found.valid_from, found.period_end = named.start, now
-    else:
-        found.valid_from = named.start
-        found.period_end = min(named.end, now) if named.start < now else None
+        dated = aspect == "event" or (done and (named.end - named.start).days > 1)
+        return replace(found, valid_from=named.start, period_end=now) if dated else found
+    return replace(
+        found, valid_from=named.start, period_end=min(named.end, now) if named.start < now else None
+    )

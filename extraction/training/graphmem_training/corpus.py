@@ -53,7 +53,7 @@ def pool(wild: Path) -> dict[str, Turn]:
 
 def words_at(span: list[int] | None, turn: Turn) -> str | None:
     """Labels of outside text hold offsets only. A third number marks words of the turn before."""
-    return span and (turn.before if len(span) > 2 else turn.text)[span[0] : span[1]] or None
+    return (span and (turn.before if len(span) > 2 else turn.text)[span[0] : span[1]]) or None
 
 
 def labelled_pool(wild: Path) -> dict[str, Turn]:

@@ -1,4 +1,4 @@
-"""The training loop that the reader and the linker share."""
+"""The loop that fine-tunes the encoder."""
 
 import random
 import sys
@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 T = TypeVar("T")
-_BATCH_PIECES = 640
+_BATCH_PIECES = 800
 _HEAD_RATE = 1.5e-3
 _WARM_UP = 0.04
 
@@ -36,33 +36,32 @@ def batches(items: Sequence[T], size: Callable[[T], int], chance: random.Random)
 
 def fit(
     model: nn.Module,
-    epochs: Sequence[Sequence[list[T]]],
+    epochs: int,
+    epoch_of: Callable[[], Sequence[list[T]]],
     loss_of: Callable[[list[T]], Tensor],
     rate: float,
-    after_epoch: Callable[[int], object],
 ) -> None:
     """AdamW, with a rate that rises briefly and then falls in a line. New parameters learn faster."""
     named = dict(model.named_parameters())
     groups = [
-        {"params": [each for name, each in named.items() if (".weights." in name) == base], "lr": speed}
-        for base, speed in ((True, rate), (False, _HEAD_RATE))
+        {"params": [each for name, each in named.items() if (".weights." in name) == base]}
+        for base in (True, False)
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
-    steps = sum(map(len, epochs))
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / (_WARM_UP * steps), 1.02 - step / steps)
-    )
     began = time.process_time()
-    for number, epoch in enumerate(epochs, 1):
+    for number in range(1, epochs + 1):
+        epoch = epoch_of()
         model.train()
         losses = []
-        for batch in epoch:
+        for step, batch in enumerate(epoch, 1):
+            done = (number - 1 + step / len(epoch)) / epochs
+            for group, speed in zip(optimiser.param_groups, (rate, _HEAD_RATE), strict=True):
+                group["lr"] = speed * min(done / _WARM_UP, 1.02 - done)
             loss = loss_of(batch)
             loss.backward()
             nn.utils.clip_grad_norm_(named.values(), 2.0, foreach=True)
             optimiser.step()
             optimiser.zero_grad()
-            schedule.step()
             losses.append(loss.item())
             if len(losses) % 50 == 0:
                 mean, spent = sum(losses[-50:]) / 50, time.process_time() - began
@@ -70,6 +69,3 @@ def fit(
                     f"epoch {number}, {len(losses)}/{len(epoch)}: loss {mean:.3f}, {spent:.0f} CPU s",
                     file=sys.stderr,
                 )
-        model.eval()
-        with torch.no_grad():
-            after_epoch(number)

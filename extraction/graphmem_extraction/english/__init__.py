@@ -1,0 +1,1 @@
+"""English: its grammar, its dates and its words."""

@@ -1,0 +1,69 @@
+"""The spaCy model: its parser and its dictionary."""
+
+import threading
+from collections.abc import Sequence
+from functools import lru_cache
+
+import spacy
+from spacy.tokens import Doc
+
+from graphmem.forks import PerProcess
+from graphmem_extraction.english.lexicon import singular, words
+from graphmem_extraction.english.tokens import Word
+
+_loading = PerProcess(threading.Lock)
+_loaded: dict[str, "English"] = {}
+
+
+def load(model: str) -> "English":
+    with _loading.get():
+        if model not in _loaded:
+            _loaded[model] = English(model)
+        return _loaded[model]
+
+
+class English:
+    def __init__(self, model: str) -> None:
+        # Entity labels are unreliable on the names that matter here, and cost a third of the time.
+        self._nlp = spacy.load(model, exclude=["ner", "senter", "attribute_ruler"])
+        lookups = self._nlp.remove_pipe("lemmatizer")[1].lookups  # type: ignore[attr-defined]
+        index = lookups.get_table("lemma_index")
+        self._dictionary = {part: frozenset(index[part]) for part in ("noun", "verb", "adj", "adv")}
+        self._irregular: dict[str, list[str]] = lookups.get_table("lemma_exc")["verb"]
+        self._parsing = PerProcess(threading.Lock)
+        self.verb = lru_cache(maxsize=50_000)(self._verb)
+
+    def parse(self, sentences: Sequence[list[Word]]) -> None:
+        """Give each word its tag and its place in the dependency tree."""
+        # The memory zone keeps the model's string table from growing with every new word.
+        with self._parsing.get(), self._nlp.memory_zone():
+            docs = self._nlp.pipe((self._doc(sentence) for sentence in sentences), batch_size=128)
+            for sentence, doc in zip(sentences, docs, strict=True):
+                for word, token in zip(sentence, doc, strict=True):
+                    word.index, word.tag, word.dep, word.head = token.i, token.tag_, token.dep_, token.head.i
+
+    def _doc(self, sentence: list[Word]) -> Doc:
+        shown = [(word.stand_in or word.text).encode(errors="replace").decode() for word in sentence]
+        return Doc(self._nlp.vocab, words=shown, sent_starts=[index == 0 for index in range(len(shown))])
+
+    def _verb(self, word: str) -> str | None:
+        """The lemma of a word that can be a verb."""
+        if word in ("am", "is", "are"):
+            return "be"
+        if word.startswith(("re-", "part-")) and word.endswith("ed"):
+            return self._verb(word.partition("-")[2])
+        if word in self._irregular and word not in words("verbs.own_lemma"):
+            return self._irregular[word][0]
+        endings = (("ies", "y"), ("s", ""), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""))
+        forms = [word.removesuffix(old) + new for old, new in endings if word.endswith(old)]
+        listed = (words(f"verbs.{name}") for name in ("states", "changing", "ending"))
+        for known in (*listed, self._dictionary["verb"]):
+            if lemma := next((form for form in (word, *forms) if form in known), None):
+                return lemma
+        return None
+
+    def can_be(self, part: str, word: str) -> bool:
+        return word in self._dictionary[part] or (part == "noun" and singular(word) in self._dictionary[part])
+
+    def is_common(self, word: str) -> bool:
+        return bool(self.verb(word)) or any(self.can_be(part, word) for part in ("noun", "adj", "adv"))

@@ -1,0 +1,55 @@
+"""Running the fine-tuned encoder, on ONNX Runtime."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphmem.assets.cache import cached
+from graphmem.assets.hub import base_model_file
+from graphmem_extraction.networks import shipped
+from graphmem_extraction.networks.layout import Encoded, base_weights
+
+Floats = NDArray[np.float32]
+_GRAPH_VERSION = 1  # Raise it when graph.py changes, so that cached graphs are built again.
+
+
+def states_of(text: Encoded) -> Floats:
+    """One text at a time: activations are rounded by their range, so in a batch texts would sway each other."""
+    feed = {"ids": text.ids, "positions": text.positions, "marks": text.marks}
+    feed["hidden"] = np.where(text.sees(), np.float32(0), np.float32(-1e4))[None]  # type: ignore[assignment]
+    states: Floats = _session().run(None, {name: values[None] for name, values in feed.items()})[0][0]
+    return states
+
+
+def prepare() -> Path:
+    """The folder of the cache that holds the graph, which the first use builds."""
+    return cached(f"reader-{shipped.fingerprint('encoder')}-onnx{_GRAPH_VERSION}", _build)
+
+
+@cache
+def _session() -> Any:
+    # The library reports usage to its makers unless this is set before it is imported.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # A message is too little work for a pool of threads, and a session without one survives a fork.
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # It would keep a plan for every length.
+    return onnxruntime.InferenceSession(prepare() / "model.onnx", options, providers=["CPUExecutionProvider"])
+
+
+def _build(folder: Path) -> None:
+    from safetensors.numpy import load_file
+
+    from graphmem_extraction.networks.graph import encoder_graph
+
+    published = load_file(base_model_file("model.safetensors"))
+    weights = shipped.tuned_encoder(base_weights(published))
+    graph = encoder_graph(published["embeddings.word_embeddings.weight"], weights)
+    (folder / "model.onnx").write_bytes(graph.SerializeToString())

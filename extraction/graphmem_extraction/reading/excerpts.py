@@ -1,0 +1,165 @@
+"""Reads a few sentences: the tagger proposes statements, and the rules read what is plain."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from graphmem.core.protocol import Message
+from graphmem.core.vocabulary import Vocabulary
+from graphmem_extraction.english.clauses import Clause
+from graphmem_extraction.english.lexicon import words
+from graphmem_extraction.english.spacy_model import English
+from graphmem_extraction.english.values import key
+from graphmem_extraction.keeping.evidence import evidence
+from graphmem_extraction.networks.pieces import prompting
+from graphmem_extraction.reading.grammar import Parsed, Place, clause_span, place_of
+from graphmem_extraction.reading.plain_sentences import Triple, is_plain, tells_of_change, triples
+from graphmem_extraction.reading.referents import Referent, Referents
+from graphmem_extraction.reading.second_opinion import with_second_opinion
+from graphmem_extraction.reading.tagger import Tagged, Tagging
+from graphmem_extraction.reading.timing import is_bygone, timing
+from graphmem_extraction.reading.wording import Wording
+from graphmem_extraction.stages import Excerpt, Statement, overlap
+
+_LONGEST_WORDS, _LONGEST_CHARACTERS = 8, 200
+# What the rules read is about this often true.
+_RULE_CONFIDENCE, _RULE_IMPORTANCE = 0.9, 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    message: Message
+    # The turn before, if another speaker's.
+    previous: Message | None
+    referents: Referents
+    english: English
+    vocabulary: Vocabulary
+
+
+class ExcerptReader:
+    """`plain`: nobody in the message speaks of themselves or to anybody."""
+
+    def __init__(self, setting: Setting, sentences: Sequence[Parsed], *, plain: bool) -> None:
+        self._setting, self._sentences, self._plain = setting, sentences, plain
+        self._span = start, end = sentences[0].span[0], sentences[-1].span[1]
+        text = setting.message.text[start:end]
+        self._before = prompting(setting.previous.text, text) if setting.previous else ""
+        self._tagging = Tagging(text, self._before, start)
+        self._all_plain = False
+        self._wording = Wording(setting.english, setting.vocabulary, setting.message.at)
+
+    def excerpt(self) -> Excerpt:
+        """Call it after `statements`."""
+        now = self._setting.message.at
+        timings = [
+            (span, timing(clause, "change", now))
+            for sentence in self._sentences
+            for clause in sentence.clauses
+            if (span := clause_span(clause))
+        ]
+        return Excerpt(
+            self._setting.referents.speaker,
+            self._span,
+            self._before,
+            0.0 if self._all_plain else self._tagging.changes,
+            self._tagging.touches(),
+            timings,
+        )
+
+    def statements(self) -> list[Statement]:
+        tagged = [found for each in self._tagging.values() if (found := self._proposed(each))]
+        tagged = [each for each in tagged if _is_whole(each)]
+        ruled: list[Statement] = []
+        for sentence in self._sentences:
+            found = [each for each in self._ruled(sentence, tagged) if _is_whole(each)]
+            # A plain sentence says nothing beyond what its rule read.
+            taken = [sentence.span] if self._plain else [each.value_span for each in found]
+            tagged = [
+                each
+                for each in tagged
+                if not (found and any(overlap(each.value_span, span) for span in taken))
+            ]
+            ruled += found
+        self._all_plain = self._plain and bool(ruled) and not tagged and len(self._sentences) == 1
+        return self._with_spans(sorted([*tagged, *ruled], key=lambda each: each.value_span or (0, 0)))
+
+    def _proposed(self, tagged: Tagged) -> Statement | None:
+        place = place_of(tagged.value.span or self._span, self._sentences)
+        tagged = with_second_opinion(
+            tagged, place, self._sentences, self._setting.message.text, self._setting.vocabulary
+        )
+        subject = self._subject(tagged, place)
+        found = subject and self._wording.statement(tagged, subject.name, place)
+        if not (subject and found):
+            return None
+        quotes = (tagged.value, tagged.subject, tagged.scope)
+        borrowed = self._setting.previous and any(each.text and not each.span for each in quotes)
+        through = (
+            *subject.through,
+            *([self._setting.previous.id] if borrowed and self._setting.previous else []),
+        )
+        weighed = evidence(tagged, place, found, self._setting.referents.speaker, self._tagging.changes)
+        return replace(found, through=through, evidence=weighed)
+
+    def _subject(self, tagged: Tagged, place: Place) -> Referent | None:
+        referents, topic = self._setting.referents, self._setting.message.topic
+        if tagged.subject.text:
+            span = tagged.subject.span
+            return referents.of(tagged.subject.text, place_of(span, self._sentences) if span else None)
+        if topic and not any(word.among("grammar.first_person") for word in place.sentence.words):
+            return Referent(topic)
+        together = place.clause and place.clause.subject and place.clause.subject.norms[0] in ("we", "our")
+        # "We moved to Ghent" is said of the speaker's own home, whoever else "we" are.
+        shared = together and next(iter(tagged.predicates)) in words("predicates.shared")
+        return Referent(referents.we if shared else referents.speaker)
+
+    def _ruled(self, sentence: Parsed, tagged: Sequence[Statement]) -> Iterator[Statement]:
+        """What the rules read where the sentence is plain, or has a predicate of the schema's own."""
+        vocabulary = self._setting.vocabulary
+        for triple, clause in triples(sentence, vocabulary) if self._plain or vocabulary.own else ():
+            rivals = [each for each in tagged if overlap(each.value_span, clause_span(clause))]
+            own = vocabulary.rule(triple.predicate).name in vocabulary.own
+            if not tells_of_change(clause) and (own or (self._plain and is_plain(triple, clause, sentence))):
+                yield from self._of_triple(triple, clause, rivals if own else ())
+
+    def _of_triple(self, triple: Triple, clause: Clause, rivals: Sequence[Statement]) -> Iterator[Statement]:
+        setting = self._setting
+        subject = setting.referents.of(triple.subject.text, place_of(triple.subject.span, self._sentences))
+        if subject:
+            yield Statement(
+                subject.name,
+                triple.predicate,
+                triple.value.text,
+                triple.scope and triple.scope.bare().text,
+                new=any(each.new for each in rivals),
+                timing=timing(
+                    clause, "bygone" if is_bygone(clause) else "state", setting.message.at, triple.value.span
+                ),
+                value_span=triple.value.span,
+                through=subject.through,
+                confidence=_RULE_CONFIDENCE,
+                importance=_RULE_IMPORTANCE,
+            )
+
+    def _with_spans(self, statements: Sequence[Statement]) -> list[Statement]:
+        """A statement's span is its clause if that states nothing else, and otherwise only its value."""
+        found = []
+        for statement in statements:
+            value = statement.value_span or self._span
+            clause = place_of(value, self._sentences).clause
+            whole = clause and clause_span(clause)
+            shared = any(overlap(other.value_span, whole) for other in statements if other is not statement)
+            span = (min(whole[0], value[0]), max(whole[1], value[1])) if whole and not shared else value
+            found.append(replace(statement, span=span))
+        return found
+
+
+def _is_whole(statement: Statement) -> bool:
+    parts = (statement.subject, statement.predicate, statement.value, statement.scope or "-")
+    sized = all(0 < len(part.strip()) <= _LONGEST_CHARACTERS and "\u2588" not in part for part in parts)
+    worded = any(map(str.isalnum, statement.value)) and key(statement.value) not in words("grammar.pronouns")
+    return (
+        sized
+        and worded
+        and len(statement.value.split()) <= _LONGEST_WORDS * (1 + (statement.evidence is None))
+        and key(statement.subject) != key(statement.value)
+    )

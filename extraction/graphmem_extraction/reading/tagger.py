@@ -1,0 +1,114 @@
+"""The trained reader: it marks values in a stretch of text, and says what each is a value of."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphmem_extraction.networks import heads, outputs
+from graphmem_extraction.networks.layout import encoded
+from graphmem_extraction.networks.pieces import Pieces, message_pieces
+from graphmem_extraction.networks.session import Floats, states_of
+from graphmem_extraction.reading.quotes import Quote, quote
+
+# Low, since the keeper and the linker decide what stays.
+_PROPOSED = 0.2
+_LONGEST_POINTED = 10
+_TOUCHED = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Tagged:
+    value: Quote
+    predicates: dict[str, float]
+    flags: dict[str, float]
+    # A subject with no text is the speaker.
+    subject: Quote
+    scope: Quote
+    relation: Quote
+    # The surest piece of the value, and the likelier of the two beside it, which says how clear its edges are.
+    peak: float
+    spill: float
+    state: Floats
+
+
+class Tagging:
+    """One stretch of a message as the network saw it. `offset` is where it begins."""
+
+    def __init__(self, text: str, before: str, offset: int) -> None:
+        self._text, self._before, self._offset = text, before, offset
+        self.pieces: Pieces = message_pieces(text, before)
+        self.states = states_of(encoded(self.pieces))
+        self.changes = heads.changes(self.states)
+
+    def touches(self) -> list[str]:
+        """ "Sold the car" names no value, yet it is about what somebody drives or owns."""
+        shares = heads.touched(self.states)
+        return [
+            outputs.PREDICATES[index]
+            for index in np.argsort(-shares)[:_TOUCHED]
+            if index > 1 and shares[index] > 0.04
+        ]
+
+    def values(self) -> Iterator[Tagged]:
+        tags = heads.tags(self.states)
+        marked = 1 - tags[:, outputs.OUTSIDE]
+        for first, last in self._spans(tags):
+            scores = heads.value_scores(self.states, (first, last))
+            starts = [index for index in range(first, last + 1) if not self.pieces.inner[index]]
+            beside = max(marked[self._word_start(first - 1)], marked[last + 1])
+            likeliest = np.argsort(-scores.predicates)[:4]
+            yield Tagged(
+                quote(
+                    self.pieces,
+                    (first, last),
+                    self._text,
+                    self._before,
+                    self._offset,
+                    float(marked[starts].mean()),
+                ),
+                {outputs.PREDICATES[index]: float(scores.predicates[index]) for index in likeliest},
+                dict(zip(outputs.FLAGS, map(float, scores.flags), strict=True)),
+                *(self._pointed(ends) for ends in scores.pointers),
+                peak=float(marked[starts].max()),
+                spill=float(beside),
+                state=scores.state,
+            )  # type: ignore[misc]
+
+    def _word_start(self, index: int) -> int:
+        while self.pieces.inner[index]:
+            index -= 1
+        return index
+
+    def _spans(self, tags: Floats) -> Iterator[tuple[int, int]]:
+        """Each run of marked words, cut where a new value begins, less the words at its ends that are doubtful."""
+        pieces, marked = self.pieces, 1 - tags[:, outputs.OUTSIDE]
+        runs: list[list[int]] = [[]]
+        for index in (each for each in range(1, len(pieces) - 1) if not pieces.inner[each]):
+            if marked[index] < _PROPOSED / 2 or pieces.offsets[index] == (0, 0):
+                runs.append([])
+            elif (
+                runs[-1]
+                and tags[index, outputs.BEGIN] > max(0.5, tags[index, outputs.INSIDE]) * marked[index]
+                and (marked[runs[-1][-1]] > 0.5 and marked[index] > 0.5)
+            ):
+                runs.append([index])
+            else:
+                runs[-1].append(index)
+        for run in runs:
+            if run and (peak := marked[run].max()) >= _PROPOSED:
+                yield from self._sure_parts(run, marked >= peak / 2)
+
+    def _sure_parts(self, run: list[int], sure: np.ndarray) -> Iterator[tuple[int, int]]:
+        first = None
+        for index, following in zip(run, [*run[1:], None], strict=True):
+            first = index if first is None and sure[index] else first
+            if first is not None and (following is None or not sure[following]):
+                yield first, self.pieces.word_end(index)
+                first = None
+
+    def _pointed(self, ends: Floats) -> Quote:
+        span, probability = heads.likeliest_span(ends, _LONGEST_POINTED)
+        if span is None:
+            return Quote("", None, probability)
+        return quote(self.pieces, span, self._text, self._before, self._offset, probability)

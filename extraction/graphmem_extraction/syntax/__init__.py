@@ -1,1 +1,0 @@
-"""Text to clauses: what the words are and how they hang together."""
