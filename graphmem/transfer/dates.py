@@ -18,7 +18,9 @@ _YEAR_FIRST = re.compile(r"(\d{4}) ?[./\u5e74] ?(\d{1,2}) ?[./\u6708] ?(\d{1,2})
 # dateutil reads GMT+1 as POSIX does, an hour behind, and everyone else means an hour ahead.
 _ZONE_PREFIX = re.compile(r"(GMT|UTC)(?=[+-]\d)|\([^)]*\)$")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_HOW_TO_SAY = "Write it as YYYY-MM-DD, or say which with --day-first or --month-first (day_first=)."
+# Java and Neo4j name the zone after its offset.
+_ZONE_NAME = re.compile(r"(?<=[Z\d])\[[\w/+:-]+\]$")
+HOW_TO_SAY = "Say which with --day-first or --month-first (day_first=)."
 
 
 class AmbiguousDateError(InvalidInputError):
@@ -31,14 +33,19 @@ def read_time(value: object, what: str, day_first: bool | None) -> datetime | No
     if text.casefold() in NO_VALUE:
         return None
     try:
-        return inputs.instant(_parsed(text, day_first), what)
+        return inputs.zoned(_parsed(_ZONE_NAME.sub("", text), day_first), what)
     except AmbiguousDateError as error:
-        raise AmbiguousDateError(f"{what} is {text!r}, {error}. {_HOW_TO_SAY}") from None
+        raise AmbiguousDateError(f"{what} is {text!r}, {error}. {HOW_TO_SAY}") from None
     except (ValueError, ArithmeticError):
         raise InvalidInputError(
             f"{what} is {brief(text)}, which is not a date with a year and a known zone. "
             "Write it as 2025-06-02 or 2025-06-02T14:30+02:00."
         ) from None
+
+
+def in_utc(time: datetime | None) -> datetime | None:
+    """For ids, which must not depend on the zone in which a time is written."""
+    return time and time.astimezone(UTC)
 
 
 def _parsed(text: str, day_first: bool | None) -> datetime:

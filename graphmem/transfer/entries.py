@@ -2,22 +2,32 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from graphmem.errors import InvalidInputError
-from graphmem.transfer.dates import read_time
-from graphmem.transfer.files import Found, Rejection
+from graphmem.transfer.dates import NO_VALUE, read_time
+from graphmem.transfer.files import InputFile
+from graphmem.transfer.json_records import Found, Rejection
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    """All the text files of one import, what the user said about them, and what they should be told."""
+
+    beside: Sequence[InputFile]
+    day_first: bool | None = None
+    me: str | None = None
+    warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
 class SourceFile:
     """A file, and whether its dates in figures start with the day, if the user said."""
 
-    path: Path
+    file: InputFile
     day_first: bool | None
 
     def time(self, value: object, what: str) -> datetime | None:
@@ -28,11 +38,25 @@ class Said(dict[str, Any]):
     """The arguments of `add`."""
 
 
+class Final(Said):
+    """One whose id follows from its words, so that it is the same record under any other name or session."""
+
+
+class Note(Said):
+    """One that lasts only while its file has it. `written` is its text as it stands there."""
+
+    written: str
+
+
+class LeftOut(str):
+    """The kind of a record that has nothing to remember."""
+
+
 class Stated(dict[str, Any]):
     """The arguments of `add_fact`."""
 
 
-Entry = Said | Stated
+Entry = Said | Stated | LeftOut
 Read = tuple[str, Sequence[Entry]] | Rejection
 
 
@@ -49,6 +73,19 @@ def converted(
             yield label, list(convert(record))
         except InvalidInputError as error:
             yield Rejection(label, str(error))
+
+
+def share(value: Any) -> Any:
+    """An importance that was written as text. From 0 to 1 a comma can only be the decimal mark."""
+    if not isinstance(value, str):
+        return value
+    text = value.strip()
+    if text.casefold() in NO_VALUE:
+        return None
+    try:
+        return float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        raise InvalidInputError(f"importance must be a number from 0 to 1; got {text[:50]!r}.") from None
 
 
 def field_name(name: str) -> str:

@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
 from datetime import UTC, datetime
-from pathlib import Path
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
@@ -17,10 +16,11 @@ from graphmem.core.claims import LoggedClaim
 from graphmem.core.records import StoredEpisode, StoredFact
 from graphmem.errors import FormatError, InvalidInputError
 from graphmem.ledger.entities import Entity
-from graphmem.transfer.files import Rejection, json_lines
+from graphmem.transfer.files import InputFile
+from graphmem.transfer.json_records import Rejection, json_lines
 
 T = TypeVar("T")
-NAME, VERSION = "graphmem", 1
+NAME, VERSION = "graphmem", 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +99,7 @@ def _plain(value: object) -> object:
 class Export:
     """An export file, read through once to prove it whole before anything is written."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: InputFile) -> None:
         self.path = path
         self.checksum = ""
         self.size = 0

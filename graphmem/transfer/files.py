@@ -1,151 +1,184 @@
-"""Reading a file as text, or as JSON objects one at a time."""
+"""The files of an import: those that were named, and those inside a named folder or zip."""
 
-import json
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from io import TextIOWrapper
 from itertools import islice
 from os import PathLike
-from pathlib import Path
-from typing import Any, TextIO
+from pathlib import Path, PurePath, PurePosixPath
+from typing import TextIO
 
-import ijson
-
+from graphmem import inputs, limits
 from graphmem.errors import InvalidInputError
 
+Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 _ENCODING = "utf-8-sig"
 _HEAD_CHARACTERS = 100_000
-# The keys under which other programs wrap their lists of records.
-_WRAPPERS = ("results", "memories", "conversations", "entities", "relations")
-# An object with one of these is itself a record, whatever lists it has.
-_RECORD_KEYS = ("role", "content", "text", "messages", "memory", "mapping")
+_TEXT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".md", ".markdown", ".txt")
+_NOT_THE_USERS = (".", "__MACOSX", "node_modules")
+# Below this size, no ratio does harm.
+_SMALL_BYTES = 50_000_000
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class InputFile:
+    """`name` is for messages, and `source` is what its episodes record."""
+
+    name: str
+    source: str
+    place: Path | tuple[zipfile.ZipFile, zipfile.ZipInfo]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.name.replace("\\", "/"))
+
+    @contextmanager
+    def opened(self) -> Iterator[TextIO]:
+        with _explained(self.name):
+            raw = self.place.open("rb") if isinstance(self.place, Path) else self.place[0].open(self.place[1])
+            with TextIOWrapper(raw, encoding=_ENCODING) as file:
+                yield file
+
+    def lines(self) -> Iterator[str]:
+        with self.opened() as file:
+            while line := file.readline(limits.RECORD_CHARACTERS + 1):
+                if len(line) > limits.RECORD_CHARACTERS:
+                    raise self.too_long()
+                yield line
+
+    def head(self) -> list[str]:
+        """The first lines that are not blank. The last may be cut short."""
+        with self.opened() as file:
+            text = file.read(_HEAD_CHARACTERS)
+        if "\0" in text:
+            raise InvalidInputError(f"{self} has NUL characters, so it is not UTF-8 text. Save it as UTF-8.")
+        return list(islice(filter(None, map(str.strip, text.split("\n"))), 50))
+
+    def too_long(self) -> InvalidInputError:
+        return InvalidInputError(
+            f"{self} has a record longer than the limit of {limits.RECORD_CHARACTERS:,} characters. Split it."
+        )
 
 
 @dataclass(frozen=True, slots=True)
-class Rejection:
-    """A bad record. `label` is its line or position."""
+class Bundle:
+    """One path that the caller named. A folder or a zip is a `container`, and may hold `others` than text."""
 
-    label: str
-    cause: str
-
-    def __str__(self) -> str:
-        return f"In {self.label}: {self.cause}"
-
-
-Found = tuple[str, dict[str, Any]] | Rejection
+    name: str
+    source: str
+    files: list[InputFile]
+    container: bool = False
+    others: Sequence[str] = ()
 
 
 def file_path(path: object) -> Path:
     if not isinstance(path, str | PathLike) or "\0" in str(path):
-        raise InvalidInputError(f"path must be a file's name, as a string or a Path; got {path!r}.")
+        raise InvalidInputError(
+            f"path must be a file's name, as a string or a Path; got {inputs.brief(path)}."
+        )
     return Path(path).expanduser()
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[TextIO]:
-    with _explained(path), path.open(encoding=_ENCODING) as file:
-        yield file
+def bundles(paths: Paths, source: str | None) -> Iterator[list[Bundle]]:
+    """`source` stands for the one path's own name, which may be a temporary one."""
+    given = [file_path(each) for each in paths] if isinstance(paths, list | tuple) else [file_path(paths)]
+    source = inputs.optional_text(source, "source", limits.ID_CHARACTERS)
+    if not given or (source and len(given) > 1):
+        raise InvalidInputError("Name one file, folder or zip, or several of them without a source.")
+    with ExitStack() as archives:
+        found = (_bundle(path, source, archives) for path in given)
+        yield list({each.source: each for each in found}.values())
 
 
-def head(path: Path) -> list[str]:
-    """The first lines that are not blank. The last may be cut short."""
-    with _explained(path):
-        if path.exists() and not path.is_file():
-            raise InvalidInputError(f"{path} is a folder or a pipe. Name one file.")
-    with opened(path) as file:
-        text = file.read(_HEAD_CHARACTERS)
-    if "\0" in text:
-        raise InvalidInputError(f"{path} has NUL characters, so it is not UTF-8 text. Save it as UTF-8.")
-    return list(islice(filter(None, map(str.strip, text.split("\n"))), 50))
+def _bundle(path: Path, called: str | None, archives: ExitStack) -> Bundle:
+    name = called or _printable(path)
+    with _explained(name):
+        source = called or _printable(path.resolve(strict=True).as_posix())
+        if path.is_dir():
+            return _container(name, source, list(islice(_in_folder(path), limits.FILES_PER_IMPORT + 1)))
+        if not path.is_file():
+            raise InvalidInputError(f"{name} is a pipe or a device. Name a file, a folder or a zip.")
+        with path.open("rb") as file:
+            if file.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
+                return Bundle(name, source, [InputFile(name, source, path)])
+        archive = archives.enter_context(zipfile.ZipFile(path))
+        members = [(each.filename, (archive, each)) for each in archive.infolist() if not each.is_dir()]
+        bundle = _container(name, source, members)
+        _require_unpackable(bundle, path.stat().st_size)
+        return bundle
 
 
-def json_lines(path: Path) -> Iterator[Found]:
-    with opened(path) as file:
-        for number, line in enumerate(file, 1):
-            if line.strip():
-                yield _line(f"line {number}", line)
+def _in_folder(folder: Path) -> Iterator[tuple[str, Path]]:
+    def fail(error: OSError) -> None:
+        raise error
+
+    for parent, folders, names in os.walk(folder, onerror=fail):
+        folders[:] = [name for name in folders if not name.startswith(_NOT_THE_USERS)]
+        for path in (Path(parent, name) for name in names):
+            if path.is_file():
+                yield _printable(path.relative_to(folder).as_posix()), path
 
 
-def json_records(path: Path) -> Iterator[Found]:
-    """The objects of JSON Lines, of a list, of a list under a known key, or of a file that is one object."""
-    lines = head(path)
-    if lines and lines[0].startswith("["):
-        yield from _items(path, "item", "record")
-    elif _is_wrapped(path):
-        for key in _WRAPPERS:
-            yield from _items(path, f"{key}.item", f"{key!r}, record")
-    elif lines and lines[0].startswith("{") and re.match(r'"[^"]*"\s*:', "".join(lines[1:2])):
-        yield from _items(path, "", "record")
-    else:
-        yield from json_lines(path)
+def _container(
+    name: str, source: str, members: Sequence[tuple[str, Path | tuple[zipfile.ZipFile, zipfile.ZipInfo]]]
+) -> Bundle:
+    if len(members) > limits.FILES_PER_IMPORT:
+        raise InvalidInputError(f"{name} has more files than the limit of {limits.FILES_PER_IMPORT:,}.")
+    files = [
+        InputFile(f"{name}/{inner}", f"{source}/{inner}", place)
+        for inner, place in sorted(members, key=lambda member: member[0])
+        if not any(part.startswith(_NOT_THE_USERS) for part in PurePosixPath(inner).parts)
+    ]
+    others = [file.name for file in files if file.path.suffix.casefold() not in _TEXT_SUFFIXES]
+    texts = [file for file in files if file.path.suffix.casefold() in _TEXT_SUFFIXES]
+    if not texts:
+        raise InvalidInputError(
+            f"{name} holds no file that ends in {', '.join(_TEXT_SUFFIXES)}. Save a spreadsheet as CSV and a "
+            "document as text, and unpack a zip that is inside another."
+        )
+    return Bundle(name, source, texts, True, others)
 
 
-def _line(label: str, line: str) -> Found:
-    try:
-        return _object(label, json.loads(line))
-    except json.JSONDecodeError as error:
-        return Rejection(label, f"It is not JSON: {error.msg} (column {error.pos + 1}).")
-    except (ValueError, RecursionError):
-        return Rejection(label, "Its JSON is nested too deeply, or has a number that is too long.")
+def _require_unpackable(bundle: Bundle, packed: int) -> None:
+    """Members are read in place, and zipfile gives no more of one than the size that it declares."""
+    members = [file.place[1] for file in bundle.files if isinstance(file.place, tuple)]
+    size = sum(member.file_size for member in members)
+    if size > min(limits.UNPACKED_BYTES, max(_SMALL_BYTES, limits.UNPACKED_RATIO * packed)):
+        raise InvalidInputError(
+            f"{bundle.name} unpacks to {size:,} bytes of text; the limit is {limits.UNPACKED_BYTES:,}, and "
+            f"{limits.UNPACKED_RATIO} times its own size. If you trust it, unpack it and import the folder."
+        )
+    # Of the other methods, zipfile unpacks a whole block at once, whatever its size.
+    usual = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    if any(member.flag_bits & 1 or member.compress_type not in usual for member in members):
+        raise InvalidInputError(
+            f"{bundle.name} is encrypted, or not packed with Deflate. Unpack it, and import the folder."
+        )
 
 
-def _object(label: str, value: object) -> Found:
-    if isinstance(value, dict):
-        return label, value
-    return Rejection(label, f"It must be a JSON object, not {type(value).__name__}.")
-
-
-def _items(path: Path, prefix: str, noun: str) -> Iterator[Found]:
-    number = 0
-    with opened(path) as file:
-        try:
-            for number, value in enumerate(
-                ijson.items(_Bytes(file), prefix, use_float=True, multiple_values=True), 1
-            ):
-                yield _object(f"{noun} {number}", value)
-        except ijson.JSONError as error:
-            place = f"after {noun} {number}" if number else "before its first record ends"
-            raise InvalidInputError(
-                f"{path} stops being JSON {place}: {' '.join(str(error).split())[:200]}"
-            ) from None
-
-
-def _is_wrapped(path: Path) -> bool:
-    """A syntax error is left for the reading proper, which knows the position."""
-    wrapped = False
-    with opened(path) as file, suppress(ijson.JSONError):
-        for prefix, event, _ in ijson.parse(_Bytes(file)):
-            if prefix in _RECORD_KEYS:
-                return False
-            if prefix == "" and event not in ("start_map", "map_key"):
-                break
-            wrapped = wrapped or (prefix in _WRAPPERS and event == "start_array")
-    return wrapped
-
-
-@dataclass(frozen=True, slots=True)
-class _Bytes:
-    """ijson takes bytes, with no byte-order mark."""
-
-    file: TextIO
-
-    def read(self, size: int) -> bytes:
-        return self.file.read(size).encode()
+def _printable(path: PurePath | str) -> str:
+    """A file's name need not be valid Unicode, and what is stored must be."""
+    return str(path).encode(errors="backslashreplace").decode()
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def _explained(name: str) -> Iterator[None]:
     try:
         yield
     except UnicodeDecodeError:
-        raise _not_text(path) from None
+        raise InvalidInputError(
+            f"{name} is not UTF-8 text. Save it as UTF-8 ('CSV UTF-8' in a spreadsheet), or unpack it if it "
+            "is an archive other than a zip."
+        ) from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        raise InvalidInputError(f"Cannot unpack {name}: {error}. The zip is damaged or cut short.") from None
     except OSError as error:
-        raise InvalidInputError(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _not_text(path: Path) -> InvalidInputError:
-    return InvalidInputError(
-        f"{path} is not UTF-8 text. Save it as UTF-8 ('CSV UTF-8' in a spreadsheet), or unpack it if it is "
-        "an archive."
-    )
+        raise InvalidInputError(f"Cannot read {name}: {error.strerror}.") from None

@@ -1,171 +1,221 @@
-"""Importing a file: every record is checked first, and then they are added in batches."""
+"""Importing files: every record is checked first, and then they are added in batches."""
 
-import unicodedata
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field, replace
-from datetime import datetime
-from os import PathLike
+from collections.abc import Sequence
+from functools import partial
 
-from graphmem import inputs
+from graphmem import inputs, limits
 from graphmem.core.results import Progress
 from graphmem.errors import ConflictError, GraphMemError, InvalidInputError
 from graphmem.ledger.log import find_claims
 from graphmem.store import memories
 from graphmem.store.space import Space
-from graphmem.transfer import export_format
+from graphmem.transfer import export_format, note_files, reading
 from graphmem.transfer.batching import batches
-from graphmem.transfer.detection import detect
-from graphmem.transfer.entries import Entry, Read, Said, SourceFile
-from graphmem.transfer.files import Rejection, file_path, head
-from graphmem.transfer.formats import chatgpt, fact_table, mcp_memory, mem0, messages, notes
-from graphmem.transfer.record_ids import RecordIds
+from graphmem.transfer.detection import Survey, survey
+from graphmem.transfer.entries import Import
+from graphmem.transfer.files import Bundle, Paths, bundles
+from graphmem.transfer.json_records import Rejection
+from graphmem.transfer.note_files import NoteFiles
+from graphmem.transfer.preview import Overview
+from graphmem.transfer.reading import Item, Reading
 from graphmem.transfer.reports import ImportReport
 from graphmem.transfer.restoring import restore
 from graphmem.writing.episodes import add_episodes, draft_weight
-from graphmem.writing.facts import StatedFact, add_statements, statement
-from graphmem.writing.messages import Draft, drafts
+from graphmem.writing.facts import StatedFact, add_statements
+from graphmem.writing.messages import Draft
 
-Reader = Callable[[SourceFile], Iterator[Read]]
-Item = Draft | StatedFact
-
-READERS: dict[str, Reader] = {
-    "messages": messages.read,
-    "chatgpt": chatgpt.read,
-    "mem0": mem0.read,
-    "mcp-memory": mcp_memory.read,
-    "csv": fact_table.read,
-    "notes": notes.read,
-}
-FORMATS = (export_format.NAME, *READERS)
+FORMATS = (export_format.NAME, *reading.FORMATS)
 _FACTS_PER_BATCH = 500
-_REJECTIONS_SHOWN = 20
-_IDENTIFYING = ("subject", "predicate", "object", "scope", "valid_from", "valid_to", "replaces")
+_SHOWN = 20
 
 
 def import_file(
     space: Space,
-    path: str | PathLike[str],
+    path: Paths,
     format: str | None = None,
     *,
+    source: str | None = None,
+    me: str | None = None,
     day_first: bool | None = None,
     skip_bad: bool = False,
+    dry_run: bool = False,
     progress: Progress = lambda done, total: None,
 ) -> ImportReport:
     """With a bad record nothing is imported, unless `skip_bad` asks for the rest."""
-    source = SourceFile(file_path(path), inputs.choice(day_first, "day_first", (True, False, None)))
-    if not head(source.path):
-        raise InvalidInputError(f"{source.path} is empty.")
-    format = detect(source.path) if format is None else inputs.choice(format, "format", FORMATS)
-    if format == export_format.NAME:
-        return restore(space, source.path, progress)
-    return _Import(space, source, format, skip_bad).run(progress)
+    inputs.choice(day_first, "day_first", (True, False, None))
+    me = inputs.optional_text(me, "me", limits.ID_CHARACTERS)
+    with bundles(path, source) as named:
+        found = survey(named, None if format is None else inputs.choice(format, "format", FORMATS))
+        if export_format.NAME not in found.formats.values():
+            whole = Import([file for bundle in named for file in bundle.files], day_first, me)
+            return _Importer(space, whole, named, found, skip_bad, dry_run).run(progress, on_disk=not source)
+        if len(found.formats) > 1:
+            export = next(file for file, each in found.formats.items() if each == export_format.NAME)
+            raise InvalidInputError(f"{export} is an export of a whole namespace. Import it on its own.")
+        return restore(space, next(iter(found.formats)), progress, dry_run=dry_run)
 
 
-@dataclass(slots=True)
-class _Import:
-    space: Space
-    source: SourceFile
-    format: str
-    skip_bad: bool
-    episodes: int = 0
-    facts: int = 0
-    skipped: int = 0
-    rejected: list[str] = field(default_factory=list)
+class _Importer:
+    def __init__(
+        self,
+        space: Space,
+        whole: Import,
+        named: Sequence[Bundle],
+        found: Survey,
+        skip_bad: bool,
+        dry_run: bool,
+    ) -> None:
+        self._space, self._whole, self._named, self._found = space, whole, named, found
+        self._skip_bad, self._dry_run = skip_bad, dry_run
+        self._name = named[0].name if len(named) == 1 else f"{named[0].name} or another of the files"
+        self._format = ", ".join(dict.fromkeys(found.formats.values()))
+        self._episodes = self._facts = self._skipped = self._renamed = 0
+        self._rejected: list[str] = []
 
-    def run(self, progress: Progress) -> ImportReport:
-        now = self.space.now()
-        total, done = self._check(now), 0
-        for batch in batches((each for each in self._items(now) if not isinstance(each, Rejection)), _weight):
+    def run(self, progress: Progress, *, on_disk: bool) -> ImportReport:
+        space, formats = self._space, self._found.formats
+        view = space.view()
+        notes = note_files.stored_notes(view) if "notes" in formats.values() else {}
+        self._require_content({source for note in notes.values() for source in note.sources})
+        read = partial(Reading, self._whole, reading.readers(self._whole, formats), now=view.now)
+        checked = read(NoteFiles(notes))
+        overview = self._check(checked)
+        self._require_me(overview)
+        changes = self._note_changes(checked, on_disk)
+        self._add_all(read(NoteFiles(notes)), overview.records, progress)
+        return ImportReport(
+            format=self._format,
+            episodes=self._episodes,
+            facts=self._facts,
+            skipped=self._skipped,
+            rejected=self._rejected,
+            withdrawn=sum(not sources for sources in changes.values()),
+            ended=0 if self._dry_run else note_files.apply(space, changes),
+            left_out=checked.left_out,
+            ignored_files=self._found.ignored,
+            speakers=dict(overview.speakers.most_common()),
+            first_at=overview.first_at,
+            last_at=overview.last_at,
+            sample_facts=overview.sample_facts(view) if self._dry_run else [],
+            warnings=self._warnings(),
+            dry_run=self._dry_run,
+        )
+
+    def _require_content(self, sources_of_notes: set[str]) -> None:
+        """An empty file is a mistake, unless it once had notes."""
+        for bundle in self._named:
+            if not (bundle.container or bundle.source in sources_of_notes or bundle.files[0].head()):
+                raise InvalidInputError(f"{bundle.name} is empty.")
+
+    def _check(self, items: Reading) -> Overview:
+        overview, bad = Overview(), len(self._found.unreadable)
+        self._rejected += map(str, self._found.unreadable)
+        for item in items:
+            if not isinstance(item, Rejection):
+                overview.add(item)
+                continue
+            bad += 1
+            if self._skip_bad or bad <= _SHOWN:
+                self._rejected.append(str(item))
+        if bad and not self._skip_bad:
+            more = [f"... and {bad - _SHOWN:,} more."] if bad > _SHOWN else []
+            headline = (
+                f"Nothing was imported, since {self._name} (read as {self._format or 'no known format'}) has "
+                "bad records. Mend them, or import the rest with --skip-bad (skip_bad=True)."
+            )
+            raise InvalidInputError("\n  ".join([headline, *self._rejected[:_SHOWN], *more]))
+        return overview
+
+    def _require_me(self, overview: Overview) -> None:
+        if self._whole.me and overview.people and "user" not in overview.people:
+            names = [name for name, _ in overview.speakers.most_common() if name in overview.people]
+            raise InvalidInputError(
+                f"Nothing was imported, since nobody called {self._whole.me!r} speaks in {self._name}. "
+                f"Its speakers are {', '.join(names[:_SHOWN])}."
+            )
+
+    def _warnings(self) -> list[str]:
+        warnings = list(self._whole.warnings)
+        if self._renamed:
+            warnings.append(
+                f"{self._renamed:,} of the messages were imported before under another speaker, and stay so. "
+                "To change that, forget them and import again."
+            )
+        return warnings
+
+    def _note_changes(self, checked: Reading, on_disk: bool) -> dict[str, list[str]]:
+        """A note that could not be read has not left its file."""
+        formats = self._found.formats
+        whole = {
+            file.source for file, each in formats.items() if each == "notes" and file not in checked.flawed
+        }
+        is_sound = not (checked.flawed or self._found.unreadable)
+        present = {file.source for file in self._whole.beside}
+        folders = [f"{bundle.source}/" for bundle in self._named if bundle.container and is_sound]
+        return checked.notes.changes(whole, folders, present, on_disk=on_disk)
+
+    def _add_all(self, items: Reading, total: int, progress: Progress) -> None:
+        done = 0
+        for batch in batches((each for each in items if not isinstance(each, Rejection)), _weight):
             try:
-                self._add(batch)
+                self._add_statements([each.record for each in batch if isinstance(each.record, StatedFact)])
+                self._add_drafts(batch)
             except GraphMemError as error:
                 raise type(error)(
-                    f"{error} The import of {self.source.path} stopped after {done:,} of {total:,} records. "
+                    f"{error} The import of {self._name} stopped after {done:,} of {total:,} records. "
                     "Running it again adds none of them twice."
                 ) from error.__cause__
             done += len(batch)
             progress(done, total)
-        return ImportReport(
-            format=self.format,
-            episodes=self.episodes,
-            facts=self.facts,
-            skipped=self.skipped,
-            rejected=self.rejected,
-        )
-
-    def _check(self, now: datetime) -> int:
-        """Returns the number of good records."""
-        good = bad = 0
-        for item in self._items(now):
-            if not isinstance(item, Rejection):
-                good += 1
-                continue
-            bad += 1
-            if self.skip_bad or bad <= _REJECTIONS_SHOWN:
-                self.rejected.append(str(item))
-        if bad and not self.skip_bad:
-            more = [f"... and {bad - _REJECTIONS_SHOWN:,} more."] if bad > _REJECTIONS_SHOWN else []
-            headline = (
-                f"Nothing was imported, since {self.source.path} (read as {self.format}) has bad records. "
-                "Mend them, or import the rest with --skip-bad (skip_bad=True)."
-            )
-            raise InvalidInputError("\n  ".join([headline, *self.rejected, *more]))
-        return good
-
-    def _items(self, now: datetime) -> Iterator[Item | Rejection]:
-        with closing(RecordIds()) as ids:
-            for read in READERS[self.format](self.source):
-                if isinstance(read, Rejection):
-                    yield read
-                    continue
-                label, entries = read
-                try:
-                    yield from [item for entry in entries for item in _checked(now, label, entry, ids)]
-                except InvalidInputError as error:
-                    yield Rejection(label, str(error).removeprefix("In message 0: "))
-
-    def _add(self, batch: Sequence[Item]) -> None:
-        self._add_statements([each for each in batch if isinstance(each, StatedFact)])
-        self._add_drafts([each for each in batch if isinstance(each, Draft)])
 
     def _add_statements(self, statements: Sequence[StatedFact]) -> None:
-        if not statements:
-            return
-        found = find_claims(self.space.view(), ids=(each.logged[-1].id for each in statements))
+        found = (
+            find_claims(self._space.view(), ids=(each.logged[-1].id for each in statements))
+            if statements
+            else []
+        )
         stored = {claim.id for claim in found}
         if fresh := [each for each in statements if each.logged[-1].id not in stored]:
-            self.facts += len(add_statements(self.space, fresh).added)
-        self.skipped += len(statements) - len(fresh)
+            self._facts += len(fresh if self._dry_run else add_statements(self._space, fresh).added)
+        self._skipped += len(statements) - len(fresh)
 
-    def _add_drafts(self, said: Sequence[Draft]) -> None:
-        """Stored episodes are sent too, so that an id with other content is noticed."""
+    def _add_drafts(self, batch: Sequence[Item]) -> None:
+        """A stored episode with the file's own id is sent too, so that other content is noticed."""
+        said = [(each.record, each.final) for each in batch if isinstance(each.record, Draft)]
         if not said:
             return
-        ids = {draft.message.id for draft in said}
-        fresh = len(ids) - len(memories.read_episodes(self.space.view(), ids))
+        ids = [draft.message.id for draft, _ in said]
+        stored = {each.id: each for each in memories.read_episodes(self._space.view(), ids)}
+        sent: list[Draft] = []
+        seen: set[str] = set()
+        for draft, final in said:
+            id = draft.message.id
+            known = stored.get(id)
+            if final and (id in seen or (known and not known.unread)):
+                self._skipped += 1
+                self._renamed += bool(known and known.speaker != draft.message.speaker and not known.blanked)
+            else:
+                sent.append(draft)
+            seen.add(id)
+        self._send(sent, set(stored))
+
+    def _send(self, said: Sequence[Draft], stored: set[str]) -> None:
         try:
-            self.facts += len(add_episodes(self.space, said).added)
+            self._facts += 0 if self._dry_run else len(add_episodes(self._space, said).added)
         except ConflictError as error:
-            if not self.skip_bad:
+            if not self._skip_bad:
                 raise
             if len(said) == 1:
-                self.rejected.append(str(error))
+                self._rejected.append(str(error))
             else:
-                self._add_drafts(said[: len(said) // 2])
-                self._add_drafts(said[len(said) // 2 :])
+                self._send(said[: len(said) // 2], stored)
+                self._send(said[len(said) // 2 :], stored)
         else:
-            self.episodes += fresh
-            self.skipped += len(said) - fresh
-
-
-def _checked(now: datetime, label: str, entry: Entry, ids: RecordIds) -> Sequence[Item]:
-    if isinstance(entry, Said):
-        return [ids.identified(replace(draft, label=label)) for draft in drafts(now, label, **entry)]
-    # A table that was saved again may spell its names in another letter case or Unicode form.
-    said = (unicodedata.normalize("NFKC", str(entry.get(name))).casefold().split() for name in _IDENTIFYING)
-    return statement(now, label, **entry, id=ids.of_content(*said))
+            fresh = {draft.message.id for draft in said} - stored
+            stored |= fresh
+            self._episodes += len(fresh)
+            self._skipped += len(said) - len(fresh)
 
 
 def _weight(item: Item) -> float:
-    return draft_weight(item) if isinstance(item, Draft) else 1 / _FACTS_PER_BATCH
+    return draft_weight(item.record) if isinstance(item.record, Draft) else 1 / _FACTS_PER_BATCH

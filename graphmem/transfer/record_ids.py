@@ -5,7 +5,10 @@ from dataclasses import replace
 
 from graphmem.core.identity import digest
 from graphmem.errors import InvalidInputError
+from graphmem.transfer.dates import in_utc
 from graphmem.writing.messages import Draft
+
+PREFIX = "import-"
 
 
 class RecordIds:
@@ -19,6 +22,10 @@ class RecordIds:
     def close(self) -> None:
         self._seen.close()
 
+    def start_file(self) -> None:
+        """A file's records have the same ids alone as among other files."""
+        self._seen.execute("DELETE FROM repeats")
+
     def of_content(self, *parts: object) -> str:
         """The second "yes" of a chat is another message than the first."""
         content = digest(*parts)
@@ -27,7 +34,7 @@ class RecordIds:
             (content,),
         )
         (times,) = self._seen.execute("SELECT times FROM repeats WHERE content = ?", (content,)).fetchone()
-        return f"import-{digest(content, times)}"
+        return f"{PREFIX}{digest(content, times)}"
 
     def identified(self, draft: Draft) -> Draft:
         """The draft with an id. One of its own must not belong to another record of the file too."""
@@ -37,7 +44,7 @@ class RecordIds:
             message.speaker,
             message.role,
             message.session,
-            draft.dated and str(message.at),
+            draft.dated and str(in_utc(message.at)),
         )
         if not draft.has_own_id:
             return replace(draft, message=message.model_copy(update={"id": self.of_content(*parts)}))

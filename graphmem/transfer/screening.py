@@ -37,7 +37,8 @@ def _words(export: Export) -> Iterator[tuple[str, list[object]]]:
 
 def _of_record(record: Record) -> tuple[str, list[object]] | None:
     if isinstance(record, StoredEpisode):
-        return f"the episode {record.id!r}", [record.text, record.state.hold, json.loads(record.metadata)]
+        texts = [record.text, record.topic, record.state.hold]
+        return f"the episode {record.id!r}", [*texts, json.loads(record.metadata)]
     if isinstance(record, LoggedClaim):
         said = [record.subject, record.scope, {record.said_predicate or "": record.object}]
         return f"a claim of the fact {record.fact!r}", [*said, json.loads(record.metadata)]

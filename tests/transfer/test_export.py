@@ -31,6 +31,8 @@ def live_a_little(memory, clock):
     memory.alias("Robert", "Bob")
     memory.hold(plan.id, "audit")
     memory.pin("long")
+    memory.add("Due in May.", topic="Heron", id="plan", at="2025-03-03T06:30+09:00")
+    memory.update("plan", "Due in June.")
     memory.correct(memory.add_fact("Bob", "likes", "fogs").added[0].id, object="figs")
     clock.advance(days=20)
     memory.access(memory.facts("user", "lives_in")[0].id)
@@ -126,7 +128,7 @@ def test_a_namespace_with_other_memories_is_refused(memory):
         (lambda lines: lines + lines, InvalidInputError, "more after the end"),
         (lambda lines: lines[:3] + lines[4:], InvalidInputError, "checksum"),
         (lambda lines: [*lines[:2], lines[2] | {"at": "soon"}, *lines[3:]], InvalidInputError, "In line 3"),
-        (lambda lines: [lines[0] | {"version": 2}, *lines[1:]], FormatError, "Upgrade graphmem"),
+        (lambda lines: [lines[0] | {"version": 3}, *lines[1:]], FormatError, "Upgrade graphmem"),
     ],
 )
 def test_a_damaged_or_newer_export_writes_nothing(memory, saved, change, error, cause):

@@ -2,14 +2,13 @@
 
 import json
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
 from graphmem import ConflictError, InvalidInputError
-from graphmem.transfer.detection import detect
-from graphmem.transfer.entries import Source
-from graphmem.transfer.importing import READERS
 
+PEERS = Path(__file__).parent / "peers"
 CSV = """\
 subject,predicate,object,valid_from,importance,source
 Bo,lives_in,Riga,2025-01-15,0.8,crm
@@ -127,12 +126,10 @@ def test_messages(memory, saved):
     assert (grown.episodes, grown.skipped) == (1, 5)
 
 
-def test_a_message_with_a_list_in_it_is_not_taken_for_a_wrapper(saved):
-    (said,) = entries(saved([{"entities": [{"text": "Bo"}], "text": "Bo is here."}]))
-    assert (said["content"][0]["content"], said["metadata"]) == (
-        "Bo is here.",
-        {"entities": [{"text": "Bo"}]},
-    )
+def test_a_message_with_a_list_in_it_is_not_taken_for_a_wrapper(scripted, saved):
+    scripted.import_file(saved([{"entities": [{"text": "Bo"}], "text": "Bo is here."}]))
+    (said,) = scripted.episodes()
+    assert (said.text, said.metadata) == ("Bo is here.", {"entities": [{"text": "Bo"}]})
 
 
 def test_chatgpt_keeps_the_live_branch_with_its_dates(memory, saved):
@@ -184,19 +181,15 @@ def test_notes(memory, saved):
     assert current(memory) == ["user likes figs", "user lives in Graz"]
 
 
-def entries(path):
-    return [entry for _, found in READERS[detect(path)](Source(path, None)) for entry in found]
-
-
 @pytest.mark.parametrize(
     "clean",
     [CSV, NOTES, MESSAGES, MCP, json.dumps(MEM0, indent=1), json.dumps(CONVERSATION, indent=1)],
     ids=["csv", "notes", "messages", "mcp", "mem0", "chatgpt"],
 )
-def test_a_byte_order_mark_crlf_and_blank_lines_change_nothing(saved, clean):
+def test_a_byte_order_mark_crlf_and_blank_lines_change_nothing(saved, parsed, clean):
     path = saved(clean)
     windows = "\ufeff\r\n" + path.read_text().replace("\n", "\r\n") + "\r\n\r\n"
-    assert entries(saved(windows, "windows")) == entries(path) != []
+    assert parsed(saved(windows, "windows")) == parsed(path) != []
 
 
 @pytest.mark.parametrize(
@@ -211,8 +204,8 @@ def test_a_byte_order_mark_crlf_and_blank_lines_change_nothing(saved, clean):
         CSV.replace("source\n", "source,until\n").replace("crm", "crm,Present"),
     ],
 )
-def test_csv_as_spreadsheets_save_it(saved, variant):
-    assert entries(saved(variant, "variant")) == entries(saved(CSV))
+def test_csv_as_spreadsheets_save_it(saved, parsed, variant):
+    assert parsed(saved(variant, "variant")) == parsed(saved(CSV))
 
 
 def test_an_ambiguous_date_waits_for_the_users_word(memory, saved):
@@ -274,3 +267,130 @@ def test_a_file_that_cannot_be_read_says_why_and_adds_nothing(memory, saved, nam
     with pytest.raises(InvalidInputError, match=cause):
         memory.import_file(saved(content, name))
     assert memory.namespaces(prefix=memory.namespace) == []
+
+
+def test_json_is_read_as_json_lines_are(scripted, saved):
+    record = {"text": "One \U0001f600", "id": 10**19 + 1, "importance": "0.75", "serial": 2**70}
+    scripted.import_file(saved(json.dumps([record]), "a.json"))
+    (said,) = scripted.episodes()
+    assert (said.text, said.id, said.importance) == (record["text"], str(10**19 + 1), 0.75)
+    assert said.metadata == {"serial": 2**70}
+    with pytest.raises(InvalidInputError, match=r"In record 2: .*lone surrogate"):
+        scripted.import_file(saved(json.dumps([record, {"text": "a\ud800b"}]), "b.json"))
+
+
+@pytest.mark.parametrize(
+    ("record", "speaker", "role"),
+    [
+        ({"user": "Mira", "text": "Hi"}, "Mira", "user"),
+        ({"from": "Mira", "type": "message", "text": ["H", {"type": "bold", "text": "i"}]}, "Mira", "user"),
+        ({"author": {"id": "1", "name": "Mira"}, "content": "Hi"}, "Mira", "user"),
+        ({"role": "user", "user": "account-7", "content": "Hi"}, "user", "user"),
+        ({"type": "ai", "content": "Hi"}, "assistant", "assistant"),
+        (
+            {"type": "AIMessageChunk", "data": {"type": "AIMessageChunk", "content": "Hi"}},
+            "assistant",
+            "assistant",
+        ),
+        ({"type": "function_call_output", "call_id": "c", "output": "Hi"}, "tool", "tool"),
+    ],
+)
+def test_nobody_else_is_taken_for_the_user(saved, parsed, record, speaker, role):
+    assert [(each.speaker, each.role) for each in parsed(saved([record]))] == [(speaker, role)]
+
+
+def test_items_with_no_text_are_counted(scripted, saved):
+    items = [
+        {"type": "item_reference", "id": "x"},
+        {"role": "user", "content": "Hi"},
+        {"type": "yet_to_come"},
+    ]
+    report = scripted.import_file(saved(json.dumps(items)))
+    assert (report.episodes, report.left_out) == (1, {"item_reference": 1, "yet_to_come": 1})
+
+
+def test_the_forks_of_mcp_memory(saved, parsed):
+    observations = [{"text": "Estimate: 2 days", "timestamp": "2025-02-01T00:00:00Z"}, "Blocked"]
+    records = [
+        {"type": "_aim", "source": "a-fork"},
+        {
+            "_type": "entity",
+            "name": "Login",
+            "type": "task",
+            "createdAt": "2025-01-01",
+            "observations": observations,
+        },
+        {
+            "_type": "relation",
+            "from": "Login",
+            "to": "Bo",
+            "relationType": "ownedBy",
+            "createdAt": "2025-03-01",
+        },
+    ]
+    kind, estimate, blocked, owner = parsed(saved(records))
+    assert [(each.subject, each.predicate, each.object, each.valid_from) for each in (kind, owner)] == [
+        ("Login", "is_a", "task", day("2025-01-01")),
+        ("Login", "owned_by", "Bo", day("2025-03-01")),
+    ]
+    assert [(each.topic, each.text, each.at) for each in (estimate, blocked)] == [
+        ("Login", "Estimate: 2 days", day("2025-02-01")),
+        ("Login", "Blocked", day("2025-01-01")),
+    ]
+
+
+def test_observations_on_two_entities_do_not_end_each_other(memory, saved):
+    days = {"Login": 2, "Checkout": 5}
+    memory.import_file(
+        saved([{"name": name, "observations": [f"Estimate: {n} days"]} for name, n in days.items()])
+    )
+    assert {(fact.subject, fact.object) for fact in memory.facts()} == {
+        ("Login", "2 days"),
+        ("Checkout", "5 days"),
+    }
+
+
+def test_what_mem0_itself_wrote_by_the_guide(memory):
+    report = memory.import_file(PEERS / "ana.json")
+    assert (report.speakers, report.warnings) == ({"assistant": 21, "user": 1, "Bo": 1}, [])
+    assert current(memory) == ["Bo lives in Riga", "user lives in Graz"]
+
+
+def test_mem0_warns_of_what_is_missing(scripted, saved):
+    def warnings(*pages):
+        paths = [saved(json.dumps(page), f"page-{n}.json") for n, page in enumerate(pages)]
+        return " ".join(scripted.import_file(paths, dry_run=True).warnings)
+
+    first = {"count": 2, "next": "?page=2", "previous": None, "results": MEM0["results"][:1]}
+    last = {"count": 2, "next": None, "previous": "?page=1", "results": MEM0["results"][1:]}
+    assert "1 of its 2 memories" in warnings(first)
+    assert "1 of its 2 memories" in warnings(last)
+    assert warnings(first, last) == ""
+    assert "top_k" in warnings({"results": [{"memory": f"Step {n}"} for n in range(20)]})
+
+
+def test_what_graphiti_itself_wrote_by_the_guide(scripted):
+    assert scripted.import_file(PEERS / "facts.csv", me="Ana").facts == 5
+    assert {
+        each.object: (each.valid_from, each.valid_to) for each in scripted.facts("user", include_history=True)
+    } == {
+        "Porto": (day("2020-01-01"), day("2023-01-01")),
+        "Graz": (day("2023-01-01"), None),
+        "Acme": (None, day("2022-01-01")),
+        "chess": (day("2021-01-01"), day("2024-01-01")),
+        "figs": (day("2025-06-01T12:00:00.123456"), None),
+    }
+    assert "anvil" in scripted.search("anvil", kind="episode")[0].text
+    assert scripted.import_file(PEERS / "facts.csv", me="Ana").skipped == 5
+
+
+def test_csv_as_neo4j_browser_saves_it(saved, parsed):
+    text = "subject,predicate,object,valid_from,valid_to\n"
+    text += '"""Bo""","""likes""","""figs""","""2020-01-01T00:00Z[UTC]""",null\n'
+    (claim,) = parsed(saved(text))
+    assert (claim.subject, claim.object, claim.valid_from, claim.valid_to) == (
+        "Bo",
+        "figs",
+        day("2020-01-01"),
+        None,
+    )

@@ -1,9 +1,18 @@
 """`add` takes messages as OpenAI's and Anthropic's APIs write them."""
 
+import json
+import re
+from pathlib import Path
+
 import pytest
+from langchain_core import messages as langchain
+from langchain_core.load import dumpd
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
 from graphmem import InvalidInputError
+from graphmem.writing.chat import turns
+
+SDK_ITEMS = Path(__file__).parents[1] / "transfer" / "peers" / "sdk-items.jsonl"
 
 
 def kept(memory, messages, **arguments):
@@ -96,6 +105,7 @@ def test_langchain_message_objects(memory):
         "text",
         {"content": "Hi"},
         {"role": "user"},
+        {"type": "yet_to_come", "text": "I live in Graz."},
         {"role": "user", "content": 7},
         {"role": "user", "content": [{"type": "text", "text": 7}]},
         {"role": "assistant", "tool_calls": 7},
@@ -105,3 +115,98 @@ def test_a_bad_message_is_named_and_nothing_is_kept(memory, bad):
     with pytest.raises(InvalidInputError, match="In message 1"):
         memory.add([{"role": "user", "content": "Hi"}, bad])
     assert memory.episodes() == []
+
+
+def said(*messages):
+    return [(turn.role, turn.text) for turn in turns(messages, "user", None)]
+
+
+def test_every_item_and_block_that_the_sdks_define():
+    """Each string of a sample spells its own place, such as <output.stdout>."""
+    words, others = set(), set()
+    for sample in map(json.loads, SDK_ITEMS.read_text("utf-8").splitlines()):
+        kind = sample["value"].get("type")
+        message = (
+            sample["value"] if sample["is"] == "item" else {"role": "user", "content": [sample["value"]]}
+        )
+        for role, text in said(message):
+            places = {f"{kind}:{place}" for place in re.findall(r"<([\w.]+)>", text)}
+            (words if role == "user" else others).update(places)
+    spoken = {each for each in words if "tool_use" not in each}
+    assert spoken <= {
+        "message:content",
+        "message:content.text",
+        "message:content.refusal",
+        "text:text",
+        "input_text:text",
+    }
+    assert others >= {
+        "shell_call:action.commands",
+        "shell_call_output:output.stdout",
+        "shell_call_output:output.stderr",
+        "local_shell_call_output:output",
+        "apply_patch_call_output:output",
+        "mcp_call:output",
+        "mcp_call:error",
+        "file_search_call:results.text",
+        "code_interpreter_call:outputs.logs",
+        "program_output:result",
+        "web_search_tool_result:content.title",
+        "web_fetch_tool_result:content.content.source.data",
+        "code_execution_tool_result:content.stdout",
+        "bash_code_execution_tool_result:content.stdout",
+        "text_editor_code_execution_tool_result:content.content",
+        "mcp_tool_result:content.text",
+        "document:source.data",
+        "search_result:content.text",
+    }
+    assert [
+        each for each in others if re.search("encrypted|signature|image_generation_call:result", each)
+    ] == []
+
+
+@pytest.mark.parametrize("written", [lambda each: each, dumpd, langchain.message_to_dict])
+def test_every_message_that_langchain_defines(written):
+    roles = {
+        "Human": "user",
+        "AI": "assistant",
+        "System": "system",
+        "Tool": "tool",
+        "Function": "tool",
+        "Chat": "user",
+    }
+    needs = {"Tool": {"tool_call_id": "c"}, "Function": {"name": "f"}, "Chat": {"role": "user"}}
+    for name, role in roles.items():
+        for ending in ("Message", "MessageChunk"):
+            message = getattr(langchain, name + ending)(content="Hi", **needs.get(name, {}))
+            assert said(written(message)) == [(role, "Hi")]
+    assert said(written(langchain.RemoveMessage(id="m"))) == []
+
+
+def test_an_attachment_is_kept_and_is_not_the_users_word(memory):
+    memory.add_fact("user", "lives_in", "Graz")
+    letter = {"type": "text-plain", "mime_type": "text/plain", "text": "I live in Lagos."}
+    message = HumanMessage([{"type": "text", "text": "Summarise this."}, letter])
+    assert kept(memory, [message], id="chat")[0] == [
+        ("tool", "I live in Lagos."),
+        ("user", "Summarise this."),
+    ]
+    assert [fact.object for fact in memory.facts("user", "lives_in")] == ["Graz"]
+
+
+def test_items_with_no_text_are_skipped_and_counted(scripted):
+    history = [{"type": "compaction", "encrypted_content": "x"}, {"type": "yet_to_come"}, HumanMessage("Hi")]
+    for result in (scripted.add(history), scripted.add_many([{"content": history}])):
+        assert (len(result.episodes), result.skipped) == (1, 2)
+
+
+def test_the_speakers_offset_is_kept(scripted, script):
+    seen, extract = [], script.extract
+    script.extract = lambda messages, context: seen.extend(messages) or extract(messages, context)
+    at = "2026-03-03T06:30:00+09:00"
+    scripted.add("Hi", at=at)
+    scripted.add([{"role": "user", "content": "Hi again", "at": at}])
+    assert [message.at.isoformat() for message in seen] == [at, at]
+    assert [(each.at.isoformat(), each.local(each.at).isoformat()) for each in scripted.episodes()] == [
+        ("2026-03-02T21:30:00+00:00", at)
+    ] * 2

@@ -60,6 +60,7 @@ def test_dates_at_the_ends_of_the_calendar(memory, at):
 
 
 TOO_DEEP = reduce(lambda inner, _: {"a": inner}, range(limits.METADATA_DEPTH), {})
+FAR_TOO_DEEP = reduce(lambda inner, _: {"content": inner}, range(30_000), {})
 REFUSED = [
     ({"content": ""}, "content is empty"),
     ({"content": " \n"}, "content is empty"),
@@ -70,6 +71,11 @@ REFUSED = [
     ({"content": [{"role": "user", "content": "a"}] * (limits.MESSAGES_PER_ADD + 1)}, "Use add_many"),
     ({"content": [{"text": "a"}]}, 'message 0.*"role"'),
     ({"importance": math.nan}, "from 0 to 1"),
+    ({"importance": 10**5000}, "from 0 to 1"),
+    ({"at": 10**5000}, "ISO 8601"),
+    ({"metadata": {"n": 10**5000}}, "too many digits"),
+    ({"content": [{"role": "assistant", "tool_calls": [{"name": "f", "args": FAR_TOO_DEEP}]}]}, "too deeply"),
+    ({"content": [{"type": "shell_call_output", "output": [FAR_TOO_DEEP]}]}, "nested deeper"),
     ({"importance": 2}, "from 0 to 1"),
     ({"at": "31/12/2025"}, "ISO 8601"),
     ({"at": 1700000000}, "ISO 8601"),
@@ -89,9 +95,11 @@ def test_bad_input_is_refused_by_name_and_writes_nothing(memory, namespace):
     for arguments, cause in REFUSED:
         with pytest.raises(InvalidInputError, match=cause):
             memory.add(**{"content": "Hello."} | arguments)
-    for top_k in (0, -1, 1.5, limits.TOP_K + 1):
+    for top_k in (0, -1, 1.5, limits.TOP_K + 1, 10**5000):
         with pytest.raises(InvalidInputError, match="top_k"):
             memory.search("hello", top_k)
+    with pytest.raises(InvalidInputError, match="too many digits"):
+        memory.add_fact("Ana", "weighs", 10**5000)
     with pytest.raises(InvalidInputError, match="finite"):
         memory.add_fact("Ana", "weighs", math.nan)
     with pytest.raises(InvalidInputError, match="'unhelpful', 'outdated', 'wrong'"):

@@ -6,19 +6,22 @@ from typing import Any
 
 from graphmem.core.identity import digest
 from graphmem.errors import InvalidInputError
+from graphmem.transfer.dates import in_utc
 from graphmem.transfer.entries import Fields, Read, Said, SourceFile, converted
-from graphmem.transfer.files import json_records
+from graphmem.transfer.json_records import json_records
 
 
 def read(source: SourceFile) -> Iterator[Read]:
-    return converted(json_records(source.path), partial(_conversation, source))
+    return converted(json_records(source.file), partial(_conversation, source))
 
 
 def _conversation(source: SourceFile, record: dict[str, Any]) -> Iterator[Said]:
     conversation = Fields(record)
     title, at = conversation.take("title"), source.time(conversation.take("create_time"), "create_time")
-    session = conversation.take_id("conversation_id", "id") or digest(title, str(at))
-    for id, message in _live_branch(conversation.require("mapping"), conversation.require("current_node")):
+    session = conversation.take_id("conversation_id", "id") or digest(title, str(in_utc(at)))
+    nodes = conversation.require("mapping")
+    # A conversation that was opened and never used has no current node.
+    for id, message in _live_branch(nodes, conversation.require("current_node")) if nodes else ():
         # A message with no time of its own was said with the one before it.
         at = source.time(message.take("create_time"), f"create_time of the message {id}") or at
         role = str(Fields(message.take("author") or {}, "An author").take("role")).strip().casefold()

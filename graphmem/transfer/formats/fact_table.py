@@ -7,10 +7,21 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from graphmem.core.identity import digest
 from graphmem.errors import InvalidInputError
-from graphmem.transfer.dates import NO_VALUE
-from graphmem.transfer.entries import Fields, Read, SourceFile, Stated, converted, field_name
-from graphmem.transfer.files import Found, Rejection, opened
+from graphmem.transfer.dates import in_utc
+from graphmem.transfer.entries import (
+    Entry,
+    Fields,
+    Final,
+    Read,
+    SourceFile,
+    Stated,
+    converted,
+    field_name,
+    share,
+)
+from graphmem.transfer.json_records import Found, Rejection
 
 _COLUMNS = {
     "subject": ("subject", "entity", "head"),
@@ -41,36 +52,43 @@ def read(source: SourceFile) -> Iterator[Read]:
 
 
 def _rows(source: SourceFile) -> Iterator[Found]:
-    with opened(source.path) as file:
-        if (found := find_header(file)) is None:
-            raise InvalidInputError(
-                f"{source.path} has no header row with the columns subject, predicate and object, separated "
-                "by commas, semicolons or tabs. Add one."
-            )
-        start, delimiter = found
-        file.seek(0)
-        reader = csv.reader(
-            islice(file, start - 1, None), delimiter=delimiter, skipinitialspace=True, strict=True
+    if (found := find_header(source.file.lines())) is None:
+        raise InvalidInputError(
+            f"{source.file} has no header row with the columns subject, predicate and object, separated "
+            "by commas, semicolons or tabs. Add one."
         )
-        line, header = start, None
-        try:
-            for row in reader:
-                cells = [cell.strip() for cell in row]
-                if header is None:
-                    header = _checked_header(source, cells)
-                elif any(cells) and cells != header:
-                    yield _row(f"line {line}", header, cells)
-                line = start + reader.line_num
-        except csv.Error as error:
-            raise InvalidInputError(
-                f"In line {line} of {source.path}: {error}. Check that each quotation mark is closed."
-            ) from None
+    start, delimiter = found
+    reader = csv.reader(
+        islice(source.file.lines(), start - 1, None), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    line, header = start, None
+    try:
+        for row in reader:
+            cells = _unquoted([cell.strip() for cell in row])
+            if header is None:
+                header = _checked_header(source, cells)
+            elif any(cells) and cells != header:
+                yield _row(f"line {line}", header, cells)
+            line = start + reader.line_num
+    except csv.Error as error:
+        raise InvalidInputError(
+            f"In line {line} of {source.file}: {error}. Check that each quotation mark is closed."
+        ) from None
+
+
+def _unquoted(cells: list[str]) -> list[str]:
+    """Neo4j Browser saves each string with quotation marks of its own, and a missing value as null."""
+    quoted = [len(cell) > 1 and cell[0] == cell[-1] == '"' for cell in cells]
+    if sum(quoted) < len(_REQUIRED):
+        return cells
+    bare = ["" if cell == "null" else cell for cell in cells]
+    return [cell[1:-1] if has_marks else cell for cell, has_marks in zip(bare, quoted, strict=True)]
 
 
 def _checked_header(source: SourceFile, names: list[str]) -> list[str]:
     spelled = [field_name(name) for name in names if name]
     if twice := [name for name in spelled if spelled.count(name) > 1]:
-        raise InvalidInputError(f"{source.path} has two columns named {twice[0]!r}. Rename or remove one.")
+        raise InvalidInputError(f"{source.file} has two columns named {twice[0]!r}. Rename or remove one.")
     return names
 
 
@@ -85,7 +103,7 @@ def _row(label: str, header: list[str], cells: list[str]) -> Found:
     return label, dict(zip(names, cells + [""] * len(header), strict=False))
 
 
-def _fact(source: SourceFile, row: dict[str, Any]) -> Iterator[Stated]:
+def _fact(source: SourceFile, row: dict[str, Any]) -> Iterator[Entry]:
     fields = Fields(row)
     # Of two columns that could be meant, the likelier is, even in a row where it is empty.
     cells = {
@@ -96,22 +114,25 @@ def _fact(source: SourceFile, row: dict[str, Any]) -> Iterator[Stated]:
         raise InvalidInputError(f"It has no {' or '.join(missing)}.")
     end = cells["valid_to"] or ""
     is_open = end.casefold() in _STILL_TRUE or "9999" in end.split(" ")[0].split("T")[0]
-    yield Stated(
+    fact = Stated(
         {column: cells[column] for column in _REQUIRED},
         valid_from=source.time(cells["valid_from"], "valid_from"),
         valid_to=None if is_open else source.time(end, "valid_to"),
         scope=fields.take("scope"),
         replaces=fields.take("replaces"),
-        importance=_share(fields.take("importance")),
-        metadata=fields.metadata(),
+        importance=share(fields.take("importance")),
     )
+    sentence = fields.take("sentence")
+    metadata = fields.metadata()
+    yield _with_sentence(fact, sentence, metadata) if sentence else Stated(fact, metadata=metadata)
 
 
-def _share(cell: str | None) -> float | None:
-    """From 0 to 1 a comma can only be the decimal mark."""
-    if cell is None or cell.casefold() in NO_VALUE:
-        return None
-    try:
-        return float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1)
-    except ValueError:
-        raise InvalidInputError(f"importance must be a number from 0 to 1; got {cell!r}.") from None
+def _with_sentence(fact: Stated, sentence: str, metadata: dict[str, Any]) -> Final:
+    """The words that a fact was read from often say more than its three parts."""
+    start, end = fact["valid_from"], fact["valid_to"]
+    key = digest(
+        sentence, [fact[name] for name in (*_REQUIRED, "scope")], str(in_utc(start)), str(in_utc(end))
+    )
+    return Final(
+        content=sentence, at=start, session="facts", id=f"fact:{key}", facts=[fact], metadata=metadata
+    )

@@ -1,25 +1,25 @@
-"""Plain text and Markdown: one episode for each paragraph or list item, dated by what stands above it.
+"""Plain text and Markdown: an episode for each paragraph, list item or table row.
 
-It goes line by line, since Markdown parsers need the whole file in memory.
+What stands above a note gives it its date, and says what it is about.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Literal
+from itertools import chain, islice
 
 from graphmem.errors import InvalidInputError
 from graphmem.transfer.dates import AmbiguousDateError
-from graphmem.transfer.entries import Read, Said, SourceFile
-from graphmem.transfer.files import Rejection, opened
+from graphmem.transfer.entries import Note, Read, SourceFile
+from graphmem.transfer.formats import headings
+from graphmem.transfer.formats.markdown import Block, blocks, plain
+from graphmem.transfer.json_records import Rejection
 
+SESSION = "notes"
 # Past this, a paragraph ends at the next end of a line.
 _NOTE_CHARACTERS = 2000
-_HEADING = re.compile(r"(#{1,6})\s+(.*)")
-_ITEM = re.compile(r"(?:[-*+\u2022]|\d{1,3}[.)])\s+(?!\d{1,2}\. ?\d{4})(.*)")
-_RULE = re.compile(r"([-=*_])\1{2,}")
-_FENCES = ("```", "~~~")
+_FRONT_MATTER_LINES = 200
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _DATE = (
@@ -33,93 +33,146 @@ _LEADING_DATE = re.compile(
     r"(?:\s*$|(?::|\t|(?<=\])| [-\u2013\u2014|])\s*)",
     re.IGNORECASE,
 )
+_DAY_OF_A_YEAR = re.compile(rf"\b(?:{_DAY} {_MONTH}|{_MONTH} {_DAY}\b)", re.IGNORECASE)
+_BOLD_LABEL = re.compile(r"^(\*\*|__)([^*_\n]{1,80})\1")
+# What stands above a list as a heading would: "**Marit**", "Marit:", or a few words with no full stop.
+_LABEL = re.compile(
+    r"\*\*[^*\n]+\*\*[^.\n]{0,40}|[^\s:]+(?: [^\s:]+){0,3}:|[^\s:.]+(?: [A-Z0-9(][^\s:.]*){0,3}"
+)
+_PAGE_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+){0,3}\.(?:md|markdown)")
+_VALUE_COLUMNS = ("value", "description", "details", "notes", "setting", "")
+# Labels nest below the six levels of headings.
+_LABEL_LEVEL = 7
 
-
-@dataclass(slots=True)
-class _Block:
-    line: int
-    kind: Literal["heading", "note", "code"]
-    lines: list[str] = field(default_factory=list)
-    level: int = 0
+# The error of an ambiguous date stands for every note below it.
+When = datetime | AmbiguousDateError | None
 
 
 @dataclass(frozen=True, slots=True)
 class _Section:
     level: int
-    title: str | None
-    # The error of an ambiguous date stands for every note below it.
-    at: datetime | AmbiguousDateError | None
+    at: When
+    heading: str | None = None
+    topic: str | None = None
 
 
 def read(source: SourceFile) -> Iterator[Read]:
-    named = re.search(r"\d{4}-\d\d-\d\d", source.path.name)
-    sections = [_Section(0, None, _time(source, named and named[0]))]
-    with opened(source.path) as file:
-        for block in _blocks(file):
-            text = "\n".join(block.lines)
-            if block.kind == "heading":
-                sections = [each for each in sections if each.level < block.level]
-                date = _ANY_DATE.search(text)
-                sections.append(
-                    _Section(block.level, text, _time(source, date and date[0]) or sections[-1].at)
-                )
-                continue
-            section, leading = sections[-1], _LEADING_DATE.match(text)
-            at = _time(source, leading and leading["date"])
+    matter, lines = _front_matter(enumerate(source.file.lines(), 1))
+    outline = _Outline(source, matter)
+    for block in blocks(lines):
+        yield from outline.read(block)
+
+
+def _front_matter(lines: Iterator[tuple[int, str]]) -> tuple[dict[str, str], Iterator[tuple[int, str]]]:
+    """Its plain `key: value` lines, and the lines after it."""
+    head = list(islice(lines, _FRONT_MATTER_LINES))
+    filled = [(index, line.rstrip()) for index, (_, line) in enumerate(head) if line.strip()]
+    end = next((place for place, (_, line) in enumerate(filled) if place and line == "---"), 0)
+    inside = [line for _, line in filled[1:end]]
+    is_yaml = all(re.match(r"[a-z][\w-]*:(?: |$)|\s|- ", line) for line in inside)
+    if not (inside and filled[0][1] == "---" and is_yaml and ":" in inside[0]):
+        return {}, chain(head, lines)
+    pairs = (line.partition(":") for line in inside)
+    return {key: value.strip(" \"'") for key, _, value in pairs}, chain(head[filled[end][0] + 1 :], lines)
+
+
+class _Outline:
+    """The sections that are open at the current place in a file."""
+
+    def __init__(self, source: SourceFile, matter: dict[str, str]) -> None:
+        self._source = source
+        path = source.file.path
+        named = re.search(r"\d{4}-\d\d-\d\d", path.name)
+        at = self._time(matter.get("date") or matter.get("created")) or self._time(named and named[0])
+        self._sections = [_Section(-1, at)]
+        # A page of a wiki is called after what it is about, as in Marit.md.
+        if title := matter.get("title") or (_PAGE_NAME.fullmatch(path.name) and path.stem):
+            self._open(0, title)
+
+    def read(self, block: Block) -> Iterator[Read]:
+        if block.kind == "heading":
+            self._open(block.level, block.text)
+            return
+        # A label reaches to the end of the list below it.
+        level = _LABEL_LEVEL + block.level
+        self._close(level)
+        if block.kind == "row":
+            yield from self._row(block)
+        elif block.kind == "code":
+            yield from (self._note(block.line + at, text) for at, text in _pieces(block.text, dated=False))
+        else:
+            yield from self._paragraph(block)
+            last = block.text.rpartition("\n")[2]
+            if block.leads_a_list and _LABEL.fullmatch(last) and not _LEADING_DATE.fullmatch(last):
+                self._open(level, last.removesuffix(":"))
+
+    def _close(self, level: int) -> None:
+        self._sections = [each for each in self._sections if each.level < level]
+
+    def _open(self, level: int, written: str) -> None:
+        self._close(level)
+        parent, heading = self._sections[-1], plain(written).removesuffix(":")
+        date = _ANY_DATE.search(heading)
+        topic = headings.topic(_DAY_OF_A_YEAR.sub("", _ANY_DATE.sub("", heading)))
+        at = self._time(date and date[0]) or parent.at
+        self._sections.append(_Section(level, at, heading or parent.heading, topic or parent.topic))
+
+    def _paragraph(self, block: Block) -> Iterator[Read]:
+        for offset, text in _pieces(block.text, dated=True):
+            leading = _LEADING_DATE.match(text)
+            at = self._time(leading and leading["date"])
             text = text[leading.end() :] if leading and at else text
             if text.strip():
-                yield _note(f"line {block.line}", text, at or section.at, section.title)
+                yield self._note(block.line + offset, text, at)
             elif at:
-                sections[-1] = _Section(section.level, section.title, at)
+                self._sections[-1] = replace(self._sections[-1], at=at)
+
+    def _row(self, block: Block) -> Iterator[Read]:
+        """A row of names and values is one note. Any other is about its first cell."""
+        cells = [(plain(column), cell) for column, cell in block.cells]
+        if len(cells) == 2 and cells[1][0].casefold() in _VALUE_COLUMNS:
+            yield self._note(block.line, f"{plain(cells[0][1])}: {cells[1][1]}")
+        elif cells:
+            first = plain(cells[0][1])
+            at = self._time(first) if _ANY_DATE.fullmatch(first) else None
+            topic = first if len(cells) > 1 and first and not at else None
+            rest = cells[1:] if len(cells) > 1 and (topic or at) else cells
+            text = "\n".join(f"{column}: {cell}" if column else cell for column, cell in rest)
+            yield self._note(block.line, text, at, topic)
+
+    def _note(self, line: int, written: str, at: When = None, topic: str | None = None) -> Read:
+        section = self._sections[-1]
+        at, topic = at or section.at, topic or section.topic
+        if isinstance(at, AmbiguousDateError):
+            return Rejection(f"line {line}", str(at))
+        note = Note(
+            content=_BOLD_LABEL.sub(r"\2", written),
+            at=at,
+            session=SESSION,
+            topic=None if topic == headings.USER else topic,
+            metadata={"heading": section.heading} if section.heading else None,
+        )
+        note.written = written
+        return f"line {line}", [note]
+
+    def _time(self, text: str | None) -> When:
+        """What only looks like a date, such as a version number, stays text."""
+        try:
+            return self._source.time(text, "Its date")
+        except AmbiguousDateError as error:
+            return error
+        except InvalidInputError:
+            return None
 
 
-def _note(label: str, text: str, at: datetime | AmbiguousDateError | None, heading: str | None) -> Read:
-    if isinstance(at, AmbiguousDateError):
-        return Rejection(label, str(at))
-    metadata = {"heading": heading} if heading else None
-    return label, [Said(content=text, at=at, session="notes", metadata=metadata)]
-
-
-def _time(source: SourceFile, text: str | None) -> datetime | AmbiguousDateError | None:
-    """What only looks like a date, such as a version number, stays text."""
-    try:
-        return source.time(text, "Its date")
-    except AmbiguousDateError as error:
-        return error
-    except InvalidInputError:
-        return None
-
-
-def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
-    block, in_code, size = None, False, 0
-    for number, raw in enumerate(lines, 1):
-        line = raw.strip()
-        is_fence = line.startswith(_FENCES) and line.count(line[:3]) == 1
-        opening = None if in_code else _opening(number, line, is_fence)
-        is_gap = not in_code and (not line or bool(_RULE.fullmatch(line)))
-        if block and (opening or is_gap or size > _NOTE_CHARACTERS):
-            yield block
-            block, size = None, 0
-        if not is_gap:
-            block = opening or block or _Block(number, "code" if in_code else "note")
-            if not block.lines or not opening:
-                block.lines.append(raw.rstrip() if in_code else line)
-            size += len(line)
-        in_code ^= is_fence
-        stands_alone = block and (block.kind == "heading" or _LEADING_DATE.fullmatch(line))
-        if block and not in_code and (is_fence or stands_alone):
-            yield block
-            block, size = None, 0
-    if block:
-        yield block
-
-
-def _opening(number: int, line: str, is_fence: bool) -> _Block | None:
-    """The block that this line starts, whatever came before it."""
-    if is_fence:
-        return _Block(number, "code")
-    if heading := _HEADING.fullmatch(line):
-        return _Block(number, "heading", [heading[2].rstrip("# ") or heading[2]], len(heading[1]))
-    if item := _ITEM.fullmatch(line):
-        return _Block(number, "note", [item[1]])
-    return _Block(number, "note") if _LEADING_DATE.match(line) else None
+def _pieces(text: str, *, dated: bool) -> Iterator[tuple[int, str]]:
+    """Each note of a block, with its first line's offset. In a log, each dated line starts a note."""
+    lines = text.split("\n")
+    start = size = 0
+    for index, line in enumerate(lines):
+        is_entry = dated and (_LEADING_DATE.match(line) or _LEADING_DATE.fullmatch(lines[index - 1]))
+        if index and (is_entry or size > _NOTE_CHARACTERS):
+            yield start, "\n".join(lines[start:index])
+            start, size = index, 0
+        size += len(line)
+    yield start, "\n".join(lines[start:])

@@ -1,0 +1,120 @@
+"""Keeping imported notes in step with their files, which people edit."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from graphmem.core.identity import digest, thread_key
+from graphmem.core.records import StoredEpisode
+from graphmem.store import memories
+from graphmem.store.space import Space
+from graphmem.store.views import View, Write
+from graphmem.transfer.batching import batches
+from graphmem.transfer.dates import in_utc
+from graphmem.transfer.formats.notes import SESSION
+from graphmem.transfer.record_ids import PREFIX as RELEASE_1
+from graphmem.writing import revising
+from graphmem.writing.messages import Draft
+
+_PREFIX = "note-"
+_PAGE = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class StoredNote:
+    sources: Sequence[str]
+    withdrawn: bool
+    blanked: bool
+
+
+def stored_notes(view: View) -> dict[str, StoredNote]:
+    notes, after = {}, 0
+    asked = {"thread": thread_key(SESSION), "prefixes": [_PREFIX, RELEASE_1], "limit": _PAGE}
+    while rows := view.run("transfer/list_notes", after=after, **asked):
+        notes |= {row["id"]: StoredNote(row["sources"], row["withdrawn"], row["blanked"]) for row in rows}
+        after = rows[-1]["seq"]
+    return notes
+
+
+class NoteFiles:
+    """A note is known by its words, heading and date. It is current while some file has it."""
+
+    def __init__(self, stored: dict[str, StoredNote]) -> None:
+        self._stored = stored
+        self._numbers: Counter[tuple[str, str]] = Counter()
+        # By id, the files of this import that have the note.
+        self._found: dict[str, set[str]] = {}
+        self._returned: set[str] = set()
+        # Release 1 stored these without their topic, so as the user's.
+        self._misread: set[str] = set()
+
+    def identified(self, draft: Draft, source: str, date: datetime | None, former_id: str) -> Draft:
+        """`former_id` is the one that release 1 gave the note."""
+        former = self._stored.get(former_id)
+        if former and not former.withdrawn and (former.blanked or not draft.message.topic):
+            id = former_id
+        else:
+            id = self._next_id(draft, source, date)
+            if former and not (former.withdrawn or former.sources):
+                self._misread.add(former_id)
+        self._found.setdefault(id, set()).add(source)
+        return replace(draft, message=draft.message.model_copy(update={"id": id}))
+
+    def _next_id(self, draft: Draft, source: str, date: datetime | None) -> str:
+        """A note that returns is said anew, unless it has a date, and then it never left."""
+        key = digest(draft.message.text, draft.message.topic, draft.metadata, str(in_utc(date)))
+        while True:
+            self._numbers[source, key] += 1
+            id = f"{_PREFIX}{key}-{self._numbers[source, key]}"
+            if id not in self._stored or not self._stored[id].withdrawn:
+                return id
+            if date:
+                self._returned.add(id)
+                return id
+
+    def changes(
+        self, read: set[str], folders: Sequence[str], present: set[str], *, on_disk: bool
+    ) -> dict[str, list[str]]:
+        """By id, the files that have a note now, where that has changed. None are left if it was removed.
+
+        `read` are the files that were read whole, and what is in the `folders` is gone unless `present`.
+        """
+
+        def has_lost(source: str, elsewhere: bool) -> bool:
+            was_moved = elsewhere and on_disk and Path(source).is_absolute() and not Path(source).exists()
+            was_deleted = source.startswith(tuple(folders)) and source not in present
+            return source in read or was_deleted or was_moved
+
+        changed: dict[str, list[str]] = {id: [] for id in self._misread - self._found.keys()}
+        for id in (*self._stored, *(id for id in self._found if id not in self._stored)):
+            found, stored = self._found.get(id, set()), self._stored.get(id)
+            if stored is None:
+                if len(found) > 1:
+                    changed[id] = sorted(found)
+            elif not stored.withdrawn or id in self._returned:
+                kept = [each for each in stored.sources if each in found or not has_lost(each, bool(found))]
+                sources = [*kept, *sorted(found.difference(kept))]
+                if sources != list(stored.sources) or id in self._returned:
+                    changed[id] = sources
+        return changed
+
+
+def apply(space: Space, changes: dict[str, list[str]]) -> int:
+    """Returns the number of facts that ended."""
+    parts: Iterator[list[str]] = batches(changes, lambda _: 1 / 500)
+    return sum(space.write(partial(_apply, changes, ids)) for ids in parts)
+
+
+def _apply(changes: dict[str, list[str]], ids: Iterable[str], write: Write) -> int:
+    def filed(note: StoredEpisode) -> StoredEpisode:
+        first, *others = changes[note.id]
+        return replace(note, source=first, other_sources=others or None)
+
+    notes = memories.read_episodes(write, ids)
+    kept = [(note, filed(note)) for note in notes if changes[note.id]]
+    memories.update(write, kept)
+    revising.reinstate(write, [note for _, note in kept if note.withdrawn_at])
+    return len(revising.withdraw(write, [note for note in notes if not changes[note.id]], write.now).ended)
