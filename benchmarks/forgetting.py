@@ -1,20 +1,23 @@
-"""Whether forgetting keeps what matters: Evidence kept on LoCoMo, and a synthetic year.
+"""Whether forgetting keeps what matters: Evidence kept on LoCoMo, Lives a year on, and a synthetic year.
 
 python benchmarks/forgetting.py FOLDER [--plot docs/images/year.png]
 
-FOLDER holds LoCoMo's JSON file under `locomo/`. docs/forgetting.md defines the measures.
+FOLDER holds LoCoMo's JSON file under `locomo/`, and the folder `lives`.
+docs/forgetting.md defines the measures.
 """
 
 import argparse
 import re
 import statistics
+from collections import Counter
 from datetime import timedelta
 from pathlib import Path
 
 import synthetic_year as year
+from lives import STUDIED
 from matplotlib.figure import Figure
 from own_server import own_server
-from retrieval_data import locomo, read_json
+from retrieval_data import lives, locomo, read_json
 
 from graphmem import Memory, Policy
 
@@ -36,6 +39,41 @@ def evidence_kept(login, folder):
             shares[name] += [len(needed & kept) / len(needed) for needed in needs]
     for name, values in shares.items():
         print(f"Evidence kept by the {name} {KEPT_SHARE:.0%}: {statistics.mean(values):.3f}")
+
+
+def a_year_unused(open, corpus):
+    """Counts of the right answers before and after a year of monthly ticks, and of the episodes archived."""
+    now = corpus.asked_at
+
+    def right(top):
+        return [each.mark(memory.search(each.text, top, reinforce=False)) for each in corpus.questions]
+
+    with open(lambda: now) as memory:
+        if not memory.episodes(limit=1):
+            for message in corpus.messages:
+                memory.add(**message)
+        before = {top: right(top) for top in (1, TOP)}
+        for _ in range(12):
+            now += timedelta(days=365 / 12)
+            memory.decay_tick()
+        stats = memory.stats()
+        counts = Counter(episodes=stats.total.episodes, archived=stats.archived.episodes)
+        for top, marks in before.items():
+            counts.update({f"before {top}": sum(marks), f"after {top}": sum(right(top))})
+        return counts
+
+
+def report_years(years):
+    for half, studied in (("studied", True), ("held out", False)):
+        counts = sum((each for number, each in enumerate(years) if (number in STUDIED) == studied), Counter())
+        kept = (
+            f"in the top {top}, {counts[f'before {top}']:.0f} then {counts[f'after {top}']:.0f}"
+            for top in (1, TOP)
+        )
+        print(
+            f"Lives, {half}: archived {counts['archived']} of {counts['episodes']} episodes. "
+            f"Right answers: {'; '.join(kept)}"
+        )
 
 
 def live_a_year(login, name, policy):
@@ -92,6 +130,12 @@ def main():
         if arguments.plot:
             plot(runs, arguments.plot)
         evidence_kept(login, arguments.folder / "locomo")
+        report_years(
+            [
+                a_year_unused(lambda clock, name=corpus.name: Memory(name, clock=clock, **login), corpus)
+                for corpus in lives(arguments.folder / "lives")
+            ]
+        )
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ from graphmem.retrieval.scores import Weights
 from graphmem.retrieval.search import Search
 from graphmem.store.passages import passages
 
-SIGNALS = list(asdict(Weights()))
+SIGNALS = [name for name in asdict(Weights()) if name not in ("chance", "reranker")]
 VARIANTS = {f"without {signal}": Weights(**{signal: 0}) for signal in SIGNALS} | {
     "vector alone": Weights(**dict.fromkeys(set(SIGNALS) - {"vector"}, 0))
 }

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
+from lives import has
+
 from graphmem import Schema
 
 TOP = 10
@@ -107,6 +109,29 @@ def longmemeval(folder):
 
 def _newer_first(older, newer):
     return lambda hits: float(next((hit.id for hit in hits[:5] if hit.id in older | newer), None) in newer)
+
+
+def lives(folder):
+    """Only the checks with a current value. A question's mark is 1 if any of the hits holds that value."""
+    for line in (folder / "lives.jsonl").read_bytes().splitlines():
+        life = json.loads(line)
+        messages = [
+            {
+                "content": [{key: message[key] for key in ("role", "content")}],
+                "session": message["session"],
+                "at": datetime.fromisoformat(message["at"]),
+            }
+            for message in life["messages"]
+        ]
+        checks = [check for check in life["checks"] if check["current"]]
+        questions = [
+            Question(check["question"], "Answered", _holding(check["current"]), None) for check in checks
+        ]
+        yield Corpus(life["id"], messages, questions)
+
+
+def _holding(values):
+    return lambda hits: float(any(has(hit.text, values) for hit in hits))
 
 
 READERS = {"locomo": locomo, "factconsolidation": factconsolidation, "longmemeval": longmemeval}

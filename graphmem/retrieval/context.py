@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from graphmem import inputs, limits
 from graphmem.core.results import Fact, Hit
+from graphmem.embedding.models import DEFAULT_MODEL
 from graphmem.retrieval import sifting
 from graphmem.retrieval.contradictions import later_doubts
 from graphmem.retrieval.lines import Doubts, Entry, Wording
@@ -18,10 +19,15 @@ from graphmem.store.space import Space
 from graphmem.store.views import View
 
 # Below this a hit is seldom an answer. docs/benchmarks.md has how it was measured.
-ANSWER_SCORE = 0.3
+ANSWER_SCORE = 0.5
 _TOKENS_A_LINE = 15
 # A hit far below the best one would only fill the budget.
 _RELEVANT = 0.4
+
+
+def answer_score(space: Space) -> float:
+    """Scores under another embedder have not been measured, so there none is ruled out."""
+    return ANSWER_SCORE if space.runtime.encoder.name == DEFAULT_MODEL else 0.0
 
 
 def hits_for(max_tokens: int) -> int:

@@ -5,13 +5,14 @@ This only decides what a prompt shows side by side, so a wrong guess costs a lin
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from graphmem.core.results import Episode, Fact
 from graphmem.inputs import OPEN
 from graphmem.retrieval import sifting
 from graphmem.retrieval.query import lucene
 from graphmem.retrieval.selection import Selection
-from graphmem.retrieval.words import changes, listed, listed_stems, stem, stems, words
+from graphmem.retrieval.words import changes, listed, listed_stems, stem, stems, tells_of_change, words
 from graphmem.store import memories
 from graphmem.store.fallback import read_with_fallback
 from graphmem.store.views import View
@@ -104,12 +105,9 @@ class _Rival:
         return self._one_value and (renewed or self._changed(clause))
 
     def _changed(self, clause: _Clause) -> bool:
-        """ "We moved to Graz", and not "I moved the meeting"."""
-        following = [*clause.words[1:], ""]
         return any(
-            each in self._changes and then not in listed("determiner")
-            for word, each, then in zip(clause.words, clause.stems, following, strict=True)
-            if word.endswith("ed")
+            word.endswith("ed") and stem(word) in self._changes and tells_of_change(stem(word), then)
+            for word, then in pairwise([*clause.words, ""])
         )
 
     def _is_about(self, clause: _Clause, speaker: str) -> bool:

@@ -1,6 +1,7 @@
 """What an episode gains from the turns around it, its speaker, its date and how much it states."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from datetime import UTC, datetime, time, timedelta, timezone
@@ -11,9 +12,9 @@ from graphmem.retrieval.candidates import DAY, EpisodeCandidate, Pool
 from graphmem.retrieval.matching import Terms
 from graphmem.retrieval.periods import told_of
 from graphmem.retrieval.query import Query
-from graphmem.retrieval.scores import ScoredEpisode, Weights
+from graphmem.retrieval.scores import ScoredEpisode, Weights, best
 from graphmem.retrieval.words import listed, stems, words
-from graphmem_extraction.syntax.dates import Period
+from graphmem_extraction.english.dates import Period
 
 # Turns further apart than this are not one exchange.
 _PAUSE = 6 * 3600
@@ -36,6 +37,11 @@ _TELLS_WHEN = 0.4
 # For a query that names only a time: being said then, and telling of that time. Words earn less than either.
 _SAID_THEN, _TELLS_OF_THEN = 1.2, 0.9
 _IMPORTANCE, _OPENS, _TELLS = 0.3, 0.5, 0.2
+# An answer is particular: it tells a time, holds a name or a title, and speaks of its own speaker.
+_DATED, _NAMING, _OWN = 0.3, 0.3, 0.4
+_NAME_OR_TITLE = re.compile(r'(?<=[a-z] )[A-Z][a-z]|"')
+# Only so many of the best are read for that, since no other can reach the top by it.
+_READ_CLOSELY = 30
 
 
 def named_speakers(query: Query, pool: Pool) -> list[str]:
@@ -107,6 +113,8 @@ def add_priors(
         scored.add("names", weights.names * evidence * _named(query, episode, speakers))
         scored.add("time", weights.time * evidence * _timeliness(query, pool, episode))
         scored.add("importance", weights.importance * evidence * _substance(episode))
+    for scored in best(episodes, _READ_CLOSELY):
+        scored.add("importance", weights.importance * scored.total * _particularity(scored.memory.text))
 
 
 def _named(query: Query, episode: EpisodeCandidate, speakers: list[str]) -> float:
@@ -151,4 +159,14 @@ def _substance(episode: EpisodeCandidate) -> float:
     opens = episode.previous is None and episode.thread not in (None, _NO_SESSION)
     return (
         _IMPORTANCE * episode.importance + _OPENS * opens + _TELLS * (not episode.text.rstrip().endswith("?"))
+    )
+
+
+def _particularity(text: str) -> float:
+    said = words(text)
+    own, listener = (sum(map(listed(name).__contains__, said)) for name in ("first_person", "second_person"))
+    return (
+        _DATED * (not listed("time").isdisjoint(said))
+        + _NAMING * bool(_NAME_OR_TITLE.search(text))
+        + _OWN * (own - listener) / (own + listener + 2)
     )

@@ -4,12 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from graphmem.core.vocabulary import Vocabulary
 from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, FactCandidate, Pool
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.scores import C, Scored, ScoredEpisode, ScoredFact, Weights
-from graphmem.retrieval.words import changes, forms, listed, stem, stems, words
+from graphmem.retrieval.words import changes, forms, listed, stem, stems, tells_of_change, words
 
 # Rarity is counted among the candidates, as if they were drawn from this many memories. Lucene's own
 # counts span all namespaces, so with them one user's words would move another's results.
@@ -59,10 +60,16 @@ class _Finder:
 
     def held(self, text: str) -> frozenset[str]:
         spelled = words(text)
-        said = {stem(word) for word in spelled if word.startswith(self._starts)}
-        terms = [self._terms[each] for each in said if each in self._terms]
+        said = {
+            (stem(word), then) for word, then in pairwise([*spelled, ""]) if word.startswith(self._starts)
+        }
+        terms = [
+            term
+            for each, then in said
+            if (term := self._terms.get(each)) and (term == each or tells_of_change(each, then))
+        ]
         if self._aliases:
-            terms += [alias for alias, name in self._aliases.items() if name <= said]
+            terms += [alias for alias, name in self._aliases.items() if name <= dict(said).keys()]
         if self._members:
             terms += kinds_held(self._members, spelled)
         return frozenset(terms)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from graphmem.inputs import OPEN
-from graphmem_extraction.syntax.dates import Period, period, time_spans
+from graphmem_extraction.english.dates import Period, period, time_spans
 
 DAWN = datetime(1, 1, 1, tzinfo=UTC)
 _MAY_BE_DATED = re.compile(

@@ -11,7 +11,7 @@ from graphmem.core.identity import entity_key
 from graphmem.retrieval.kinds import members_asked_for
 from graphmem.retrieval.periods import named_time
 from graphmem.retrieval.words import WORD, forms, listed, listed_stems, stem, words
-from graphmem_extraction.syntax.dates import Period
+from graphmem_extraction.english.dates import Period
 
 # Lucene refuses more than 1,024 clauses, and a pasted page is found by its vector anyway.
 _TERMS = 64

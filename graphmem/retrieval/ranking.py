@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from graphmem.core.settings import Rules
-from graphmem.retrieval import episode_signals, fact_signals, sets, statements
+from graphmem.retrieval import chance, episode_signals, fact_signals, sets, statements
 from graphmem.retrieval.candidates import FactCandidate, Pool
 from graphmem.retrieval.fact_signals import Span, overlaps
 from graphmem.retrieval.matching import match_episodes, match_facts
@@ -40,7 +40,9 @@ class Ranker:
         fact_signals.add_graph(pool, timely, terms, vocabulary, self.weights, self._say)
         fact_signals.add_time(query, timely, span, pivot, self.weights)
         if not (span or query.asks_history):
-            add_recency(timely, terms, self.weights.recency * wish_for_latest(query) * _FACT_RECENCY)
+            add_recency(
+                timely, terms, self.weights.recency * wish_for_latest(query, self.moment) * _FACT_RECENCY
+            )
         return stale | timely
 
     def rank(self, pool: Pool, facts: dict[str, ScoredFact]) -> list[AnyScored]:
@@ -52,10 +54,11 @@ class Ranker:
         for scored in episodes.values():
             scored.outdated = scored.memory.outdated
         episode_signals.add_neighbours(episodes, terms, weights)
-        statements.share(facts, episodes, weights)
+        statements.share(pool, facts, episodes, weights)
         episode_signals.add_priors(query, pool, episodes, speakers, weights)
-        add_recency(episodes, terms, weights.recency * wish_for_latest(query))
+        add_recency(episodes, terms, weights.recency * wish_for_latest(query, self.moment))
         everything: dict[str, AnyScored] = {**facts, **episodes}
+        chance.discount(query, everything.values(), weights.chance)
         for scored in everything.values():
             scored.add("reranker", weights.reranker * scored.total * pool.merits.get(scored.memory.id, 0.0))
             scored.add("strength", -scored.total * self._say * (1 - scored.strength))

@@ -7,7 +7,7 @@ from graphmem.retrieval.candidates import EpisodeCandidate
 from graphmem.retrieval.matching import Terms
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.scores import AnyScored
-from graphmem.retrieval.words import listed
+from graphmem.retrieval.words import listed, stems
 
 _RIVALS = 8
 # What is said within an hour is said together.
@@ -19,9 +19,9 @@ _PAST_STATE, _PAST_EVENT = 0.7, 0.2
 _WORDLESS = 0.2
 
 
-def wish_for_latest(query: Query) -> float:
-    """1 for a question about the present, 0 for one about a date, and less for one about the beginning."""
-    if query.period:
+def wish_for_latest(query: Query, moment: float) -> float:
+    """1 for a question about the present, 0 for one about another time, and less for the beginning."""
+    if query.period and not query.period.start.timestamp() <= moment < query.period.end.timestamp():
         return 0.0
     if query.says_any(listed("earliest")) and not query.says_any(listed("latest")):
         return -_PAST_STATE
@@ -46,9 +46,14 @@ def add_recency(memories: Mapping[str, AnyScored], terms: Terms, weight: float) 
             for rival in rivals[:index]
             if abs(rival.memory.said_at - scored.memory.said_at) > _LATER
             and _about(rival) == _about(scored)
-            and rival.phrases <= scored.phrases
+            and not _has_apart(scored, rival)
         ]
         scored.add("recency", max([0.0, *gains]))
+
+
+def _has_apart(scored: AnyScored, rival: AnyScored) -> bool:
+    """With the words of a name that the rival has whole, it speaks of another thing."""
+    return any(stems(phrase) <= scored.matched for phrase in rival.phrases - scored.phrases)
 
 
 def _about(scored: AnyScored) -> str:

@@ -24,6 +24,8 @@ class Weights:
     time: float = 0.6
     importance: float = 0.2
     recency: float = 0.7
+    # Neither of these two changes the order, unless a reranker is given.
+    chance: float = 1.0
     reranker: float = 1.0
     # Scales the policy's `strength_weight`.
     strength: float = 1.0

@@ -8,6 +8,8 @@ from graphmem.retrieval.scores import AnyScored, ScoredEpisode, ScoredFact, Weig
 
 # What an episode takes of the graph's part in a fact that it states, and a fact of its source's lead.
 _TO_SOURCE, _TO_FACT = 0.4, 0.15
+# What an episode takes of the similarity that one of its facts has beyond its own.
+_PLAINER = 1.25
 # What a memory keeps of the score of the one that it gives way to.
 _BEHIND = 0.85
 # An ended fact is why an episode was found if it is this similar to the query, beside the episode's best.
@@ -15,10 +17,16 @@ _THE_POINT = 0.6
 _ECHO = 0.4
 
 
-def share(facts: Mapping[str, ScoredFact], episodes: Mapping[str, ScoredEpisode], weights: Weights) -> None:
-    """An episode is reached by the walk through its facts. A fact is found by the words it was said in."""
+def share(
+    pool: Pool, facts: Mapping[str, ScoredFact], episodes: Mapping[str, ScoredEpisode], weights: Weights
+) -> None:
+    """An episode is found through its facts, and a fact by the words that it was said in."""
     said_in: dict[str, float] = {}
     for scored in episodes.values():
+        # A fact says one thing plainly, which a message may bury among others.
+        plainest = max((each.closeness for each in scored.memory.statements), default=0.0)
+        gain = pool.similarity(plainest) - pool.similarity(scored.memory.closeness)
+        scored.add("graph", weights.graph * _PLAINER * max(0.0, gain))
         stated = [facts[each.fact] for each in scored.memory.statements if each.fact in facts]
         if reached := [fact for fact in stated if fact.path]:
             walked = max(reached, key=lambda fact: fact.parts.get("graph", 0.0))

@@ -20,7 +20,7 @@ MIN_SCORE = 0.3
 _SETTLING_SECONDS = 2.0
 _BATCH = 100
 # Whether a memory matches must not depend on what was written along with it.
-_OWN_WORDS = Weights(graph=0, neighbours=0, importance=0, recency=0, strength=0)
+_OWN_WORDS = Weights(graph=0, neighbours=0, importance=0, recency=0, chance=0, strength=0)
 _NUMBERED = re.compile(r"f-[0-9a-f]{14}")
 # A memory's number, kind and id.
 _Written = tuple[int, str, str]

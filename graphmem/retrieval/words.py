@@ -50,6 +50,12 @@ def changes() -> Mapping[str, list[str]]:
     return {stem(state): verbs.split() for state, verbs in _lists()["changes"].items()}
 
 
+def tells_of_change(verb: str, following: str) -> bool:
+    """For the stem of one of those verbs, and the word after it."""
+    particles = _lists()["particles"].get(verb)
+    return particles is None or following in particles.split()
+
+
 def words(text: str) -> list[str]:
     """Folded as names are. A script without spaces gives each pair of characters."""
     if text.isascii():

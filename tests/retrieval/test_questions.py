@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from graphmem import EmbeddingError, Memory
+from graphmem import EmbeddingError
 from graphmem.retrieval.query import Query
 
 NOW = datetime(2026, 7, 24, 15, tzinfo=UTC)
@@ -120,10 +120,10 @@ def test_a_question_with_no_answer_is_seen_to_have_none(memory):
 
     for question in ("What is my blood type?", "When does my passport expire?"):
         assert texts(memory, question)
-        assert texts(memory, question, min_score=Memory.ANSWER_SCORE) == []
+        assert texts(memory, question, min_score=memory.answer_score()) == []
         assert memory.context(question) == ""
     for question in ("Where do I live?", "What instrument did I take up?"):
-        assert texts(memory, question, min_score=Memory.ANSWER_SCORE)
+        assert texts(memory, question, min_score=memory.answer_score())
 
 
 def test_the_walk_follows_the_fact_that_is_in_use(memory, clock):
