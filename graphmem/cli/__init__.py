@@ -10,6 +10,7 @@ import typer
 from graphmem import errors
 from graphmem.cli import (
     analyst,
+    claims,
     demo,
     extract,
     forgetting,
@@ -42,6 +43,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     writing.end_fact,
     writing.correct,
     writing.alias,
+    writing.unalias,
     writing.configure,
     reading.search,
     reading.context,
@@ -49,6 +51,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     reading.episodes,
     reading.get,
     reading.history,
+    claims.why,
     reading.stats,
     reading.namespaces,
     forgetting.access,
@@ -66,6 +69,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     upkeep.maintain,
     upkeep.check,
     upkeep.reembed,
+    claims.reread,
     extract.extract,
     analyst.query,
     analyst.browser,

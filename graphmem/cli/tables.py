@@ -54,6 +54,8 @@ def show_added(result: AddResult, as_json: bool) -> None:
         return print_json(result)
     for episode in result.episodes:
         say(f"Kept episode {episode.id}")
+    for value in result.not_found:
+        say(f"No stored fact had the value {value!r}, so nothing was replaced.")
     return _changes({"added": result.added, "confirmed": result.confirmed, "ended": result.ended})
 
 

@@ -103,7 +103,10 @@ def end_fact(
 
 def correct(
     id: FactId,
+    subject: Annotated[str | None, typer.Option(help="Whom or what it is really about.")] = None,
+    predicate: Annotated[str | None, typer.Option(help="The right predicate.")] = None,
     object: Annotated[str | None, typer.Option(help="The right value.")] = None,
+    scope: Annotated[str | None, typer.Option(help="The right scope. An empty one takes it away.")] = None,
     valid_from: ValidFrom = None,
     valid_to: ValidTo = None,
     namespace: Namespace = "default",
@@ -111,13 +114,28 @@ def correct(
 ) -> None:
     """Retract a fact that was recorded wrongly, and state it right."""
     with open_memory(namespace) as memory:
-        show_added(memory.correct(id, object=object, valid_from=valid_from, valid_to=valid_to), as_json)
+        result = memory.correct(
+            id,
+            subject=subject,
+            predicate=predicate,
+            object=object,
+            scope=scope,
+            valid_from=valid_from,
+            valid_to=valid_to,
+        )
+    show_added(result, as_json)
 
 
 def alias(name: str, alias: str, namespace: Namespace = "default", as_json: AsJson = False) -> None:
     """Say that ALIAS is another name of NAME, merging the two."""
     with open_memory(namespace) as memory:
         show_changed(memory.alias(name, alias), as_json)
+
+
+def unalias(alias: str, namespace: Namespace = "default", as_json: AsJson = False) -> None:
+    """Say that ALIAS is no longer another name of anything."""
+    with open_memory(namespace) as memory:
+        show_changed(memory.unalias(alias), as_json)
 
 
 def configure(

@@ -128,4 +128,4 @@ class Vocabulary:
 
 _UNKNOWN = Predicate()
 _ATTRIBUTE = Predicate(cardinality="one", noun=True)
-_WORDING = {"equals": "is"}
+_WORDING = {"equals": "is", "lives_in_country": "lives in"}

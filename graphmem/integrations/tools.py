@@ -95,6 +95,9 @@ class MemoryTools:
         else:
             result = memory.add(call.text, speaker=self._speaker, at=_said_at(call.at))
         changes = {name: list(map(_brief, getattr(result, name))) for name in ("added", "confirmed", "ended")}
+        if result.not_found:
+            missing = f"No stored fact has the value {result.not_found[0]!r}, so nothing was replaced."
+            return {"id": result.episodes[0].id, **changes, "not_found": result.not_found, "note": missing}
         return {"id": result.episodes[0].id, **self._home(memory.namespace), **changes}
 
     def _remember_exactly(self, memory: Memory, call: Remember) -> AddResult:

@@ -4,7 +4,6 @@ import pytest
 
 from graphmem.core.protocol import Context, Message
 from graphmem.core.vocabulary import Vocabulary
-from graphmem.local import spacy_model
 from graphmem_extraction.spacy_extractor import SpacyExtractor
 
 # A Wednesday.
@@ -13,7 +12,7 @@ NOW = datetime(2025, 6, 18, 12, tzinfo=UTC)
 
 @pytest.fixture(scope="session")
 def extractor():
-    return SpacyExtractor(spacy_model)
+    return SpacyExtractor()
 
 
 @pytest.fixture

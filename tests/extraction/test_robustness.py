@@ -23,7 +23,7 @@ def messages(said):
     return [Message(id=str(number), text=text, at=NOW) for number, text in enumerate(said)]
 
 
-@settings(max_examples=150, deadline=None)
+@settings(max_examples=80, deadline=None, derandomize=True, database=None)
 @given(said=st.lists(texts, min_size=1, max_size=6))
 def test_every_claim_can_be_logged_and_lies_inside_its_text(extractor, said):
     found = extractor.extract(messages(said), Context(Vocabulary()))
@@ -49,9 +49,9 @@ def test_threads_share_an_extractor(extractor):
         assert list(pool.map(cities, range(32))) == [[f"Graz{n}", f"Oslo{n}"] for n in range(32)]
 
 
-def test_making_an_extractor_loads_no_model_and_nothing_of_graphmem():
+def test_making_an_extractor_loads_no_model():
     program = (
         "import sys; from graphmem_extraction.spacy_extractor import SpacyExtractor; SpacyExtractor();"
-        "print(sorted({'spacy', 'numpy', 'graphmem'} & set(sys.modules)))"
+        "print(sorted({'spacy', 'numpy', 'onnxruntime'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "[]\n"

@@ -43,11 +43,15 @@ def kinds(value: str) -> frozenset[str]:
     """The listed sets of alternatives that a value belongs to: Emacs is an editor."""
     listed, found = groups("kinds.kinds"), terms(value)
     forms = [key(value), *found, *map(singular, found)] if len(found) <= 3 else []
-    return frozenset(listed[form] for form in forms if form in listed)
+    return frozenset(listed[form].replace("_", "-") for form in forms if form in listed)
 
 
 def alternatives(value: str) -> list[str]:
-    return [other for kind in sorted(kinds(value)) for other in entries(table("kinds")["kinds"][kind])]
+    return [
+        other
+        for kind in sorted(kinds(value))
+        for other in entries(table("kinds")["kinds"][kind.replace("-", "_")])
+    ]
 
 
 def same_thing(one: str, other: str) -> bool:

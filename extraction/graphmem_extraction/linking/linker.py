@@ -6,7 +6,8 @@ from typing import cast
 
 from graphmem.core.protocol import KnownFact, Message
 from graphmem.core.vocabulary import Vocabulary
-from graphmem_extraction.english.values import same_thing, shape, stems
+from graphmem_extraction.english.lexicon import words
+from graphmem_extraction.english.values import kinds, same_thing, shape, stems
 from graphmem_extraction.linking.comparison import Comparison, compare, features
 from graphmem_extraction.networks import heads, outputs
 from graphmem_extraction.networks.session import Floats
@@ -61,7 +62,7 @@ def _decided(pair: Comparison, shares: Floats, message: Message) -> Link | None:
     if chance["confirms"] >= _CONFIRMS:
         return Link(pair.fact, "confirms", chance["confirms"], pair.echo) if pair.echo else None
     change = chance["replaces"] + chance["ends"] + chance["corrects"]
-    if change < CHANGES:
+    if change < CHANGES or _is_of_another_kind(pair, message):
         return None
     wrong = chance["corrects"] >= _CORRECTS * change
     successor = pair.successor or _from_pointer(pair, change)
@@ -70,6 +71,14 @@ def _decided(pair: Comparison, shares: Floats, message: Message) -> Link | None:
     verdict = "corrects" if wrong else "replaces" if successor else "ends"
     span, timing = _cue(pair, message)
     return Link(pair.fact, cast(Verdict, verdict), change, successor, span, timing)
+
+
+def _is_of_another_kind(pair: Comparison, message: Message) -> bool:
+    """A task runner does not take the place of a host, unless the message says so."""
+    old, new = kinds(pair.fact.object), kinds(pair.successor.value) if pair.successor else frozenset()
+    tools = words("kinds.tools")
+    apart = bool(old & tools and new & tools) and old.isdisjoint(new)
+    return apart and stems(pair.fact.object).isdisjoint(stems(message.text))
 
 
 def _from_pointer(pair: Comparison, probability: float) -> Statement | None:

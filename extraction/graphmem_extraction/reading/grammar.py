@@ -57,10 +57,8 @@ class Place:
             if word.among("grammar.denials"):
                 following = self.sentence.words[word.index + 1].norm
                 return (
-                    (following not in ("only", "just", "i", "we", "it", "my")
-                    and not word.capitalised)
-                    or (word.index == 0 and following not in ("i", "we", "it", "my"))
-                )
+                    following not in ("only", "just", "i", "we", "it", "my") and not word.capitalised
+                ) or (word.index == 0 and following not in ("i", "we", "it", "my"))
             if word.punctuation or word.among("grammar.subordinators") or word.norm in ("but", "and", "i"):
                 break
         return False

@@ -64,10 +64,9 @@ class Referents:
     def of(self, text: str, place: Place | None) -> Referent | None:
         """`place` is None for words of the turn before. None for a pronoun that nothing fits."""
         first = key(text).partition(" ")[0].partition("'")[0]
-        if (
-            (first in words("grammar.first_person")
-            and " " not in text)
-            or key(text) in ("user", key(self.speaker))
+        if (first in words("grammar.first_person") and " " not in text) or key(text) in (
+            "user",
+            key(self.speaker),
         ):
             return Referent(self.speaker)
         if place and len(place.words) <= 2 and place.words[0].among("grammar.pronouns") and " " not in text:

@@ -1,10 +1,11 @@
 """From what the trained reader marked to a statement in the store's own terms."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from graphmem.core.vocabulary import ATTRIBUTE, Vocabulary, predicate_name
-from graphmem_extraction.english.lexicon import stem, third_person, words
+from graphmem_extraction.english.lexicon import singular, stem, third_person, words
 from graphmem_extraction.english.predicates import denied, planned
 from graphmem_extraction.english.spacy_model import English
 from graphmem_extraction.english.values import key, terms
@@ -42,7 +43,7 @@ class Wording:
         found = Statement(
             subject, predicate, tagged.value.text, scope, new="new" in flags, value_span=tagged.value.span
         )
-        found = _naming(found)
+        found = _by_its_shape(_naming(found))
         if "not" in flags and "over" not in flags:
             denial = denied(found.predicate, self.vocabulary)
             return replace(found, predicate=denial) if denial else None
@@ -138,3 +139,11 @@ def _naming(found: Statement) -> Statement:
         return found
     predicate = f"{relative}{ATTRIBUTE}" if relative in words("nouns.roles") else f"has_{relative}"
     return replace(found, subject=owner, predicate=predicate_name(predicate))
+
+
+def _by_its_shape(found: Statement) -> Statement:
+    """A count and a version each hold one value, which a loose verb would not."""
+    count = re.fullmatch(r"\d[\d,]* ([a-z]+s)", found.value)
+    if count and found.predicate == "has" and count[1].removesuffix("s") not in words("nouns.units"):
+        return replace(found, predicate=f"{singular(count[1])}_count{ATTRIBUTE}")
+    return replace(found, predicate="version") if re.fullmatch(r"v\d[\d.]*", found.value) else found
