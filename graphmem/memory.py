@@ -44,7 +44,7 @@ from graphmem.ledger.reports import add_result, change_report
 from graphmem.maintenance import lease, tick
 from graphmem.maintenance.recalls import Recalls, Returned
 from graphmem.retrieval import lists, totals
-from graphmem.retrieval.context import ANSWER_SCORE, hits_for, prompt
+from graphmem.retrieval.context import answer_score, hits_for, prompt
 from graphmem.retrieval.request import Kind, Request
 from graphmem.retrieval.reranking import Reranker
 from graphmem.retrieval.search import Found, find, with_others
@@ -79,9 +79,6 @@ class Memory:
     `schema` and `policy` set up a new namespace. A time without a zone is UTC.
     """
 
-    # The `min_score` of `context` and the tools: below it, a hit is seldom an answer.
-    ANSWER_SCORE = ANSWER_SCORE
-
     def __init__(
         self,
         namespace: str = "default",
@@ -109,6 +106,11 @@ class Memory:
     @property
     def namespace(self) -> str:
         return self._space.name
+
+    @property
+    def answer_score(self) -> float:
+        """The default `min_score` of `context` and the tools: below it, a hit is seldom an answer."""
+        return answer_score(self._space)
 
     def now(self) -> datetime:
         """The time by this memory's clock, in UTC."""
@@ -378,7 +380,7 @@ class Memory:
             kind,
             selection,
             min_confidence,
-            self.ANSWER_SCORE if min_score is None else min_score,
+            self.answer_score if min_score is None else min_score,
             reranker,
         )
         spaces = with_others(self._space, also)
