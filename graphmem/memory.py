@@ -107,7 +107,6 @@ class Memory:
     def namespace(self) -> str:
         return self._space.name
 
-    @property
     def answer_score(self) -> float:
         """The default `min_score` of `context` and the tools: below it, a hit is seldom an answer."""
         return answer_score(self._space)
@@ -380,7 +379,7 @@ class Memory:
             kind,
             selection,
             min_confidence,
-            self.answer_score if min_score is None else min_score,
+            self.answer_score() if min_score is None else min_score,
             reranker,
         )
         spaces = with_others(self._space, also)

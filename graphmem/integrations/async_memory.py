@@ -110,6 +110,7 @@ class AsyncMemory:
     merge_entities = _threaded(Memory.merge_entities)
     configure = _threaded(Memory.configure)
     settings = _threaded(Memory.settings)
+    answer_score = _threaded(Memory.answer_score)
     search = _threaded(Memory.search)
     context = _threaded(Memory.context)
     subscribe = _threaded(_subscribing(Memory.subscribe))

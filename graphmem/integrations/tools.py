@@ -118,7 +118,7 @@ class MemoryTools:
             since=call.since or None,
             until=call.until or None,
             also=self._others,
-            min_score=memory.answer_score if call.min_score is None else call.min_score,
+            min_score=memory.answer_score() if call.min_score is None else call.min_score,
         )
         return {"memories": [_recalled(hit) | self._home(hit.namespace) for hit in hits]}
 
