@@ -55,7 +55,8 @@ RETURN size(nearest) AS reached, COLLECT {
     AND all(need IN $asked.needs WHERE any(tag IN need.tags WHERE tag IN e.tags) OR e.metadata CONTAINS need.listed)
     AND e.feedback >= $confidence
   WITH e, max([vector.similarity.cosine(p.embedding, $vector), coalesce(p.part, 0)]) AS nearest_part
-  LET text = e.text, withdrawn = coalesce(e.withdrawn_at <= $moment AND e.withdrawn_at <= $known_at, false)
+  LET text = coalesce(e.topic + ': ', '') + e.text,
+      withdrawn = coalesce(e.withdrawn_at <= $moment AND e.withdrawn_at <= $known_at, false)
   RETURN [
     e.id,
     CASE WHEN size(text) <= $characters THEN text

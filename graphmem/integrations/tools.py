@@ -202,7 +202,7 @@ def _brief(memory: Fact | Episode) -> Answer:
             "text": text,
             "speaker": memory.speaker,
             "at": _time(memory.local(memory.at)),
-        }
+        } | ({"topic": memory.topic} if memory.topic else {})
     start, end = memory.local_interval
     dates = {"valid_from": _time(start), "valid_to": _time(end)}
     return {"id": memory.id, "kind": "fact", "text": text, **dates} | (

@@ -98,6 +98,9 @@ class Wording:
             f"{_date(episode.local(episode.at))}, {speaker}",
             self._quote(hit.excerpt if hit else episode.text),
         )
+        about = episode.topic or episode.metadata.get("heading")
+        if isinstance(about, str) and about != episode.speaker:
+            lead += f", on {_quoted(about[:100])}"
         if not (hit and hit.outdated):
             return f"{lead}: {text}"
         if not hit.ended or _says_only(episode, hit.ended):

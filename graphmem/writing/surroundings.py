@@ -82,7 +82,8 @@ class Surroundings:
         return np.stack(self._vectors.require(texts))
 
     def _facts(self) -> list[KnownFact]:
-        phrases = (name for message in self._people for name in _phrases(message.text))
+        texts = (text for message in self._people for text in (message.topic or "", message.text))
+        phrases = (name for text in texts for name in _phrases(text))
         row = self._view.run(
             "store/read_known_facts",
             speakers=list({"we", *(entity_key(message.speaker) for message in self._people)}),
@@ -103,7 +104,10 @@ class Surroundings:
             rows += read_with_fallback(
                 space.runtime.connection, "store/find_candidates", space=space.key, asked=asked, **sizes
             )
-        return [self._shown(row["facts"], lookup.at) + self._other_names(lookup) for row, lookup in zip(rows, lookups, strict=True)]
+        return [
+            self._shown(row["facts"], lookup.at) + self._other_names(lookup)
+            for row, lookup in zip(rows, lookups, strict=True)
+        ]
 
     @cached_property
     def _aliases(self) -> Aliases:
