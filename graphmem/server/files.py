@@ -1,6 +1,5 @@
 """Import as an upload and export as a download. No request names a path on the server, and no answer does."""
 
-import json
 import os
 import shutil
 from collections.abc import Awaitable, Callable, Iterator, Mapping
@@ -67,8 +66,9 @@ def _imported(memory: Memory, file: UploadFile, arguments: Mapping[str, Any]) ->
             raise InvalidInputError("The file's name cannot be used. Send it under a plainer one.") from None
         with saved:
             shutil.copyfileobj(file.file, saved)
-        report = memory.import_file(folder / name, **arguments).model_dump(mode="json")
-        return json.dumps(report).replace(json.dumps(f"{folder}{os.sep}")[1:-1], "")
+        # With a source, neither the episodes nor the report name this folder.
+        options = {**arguments, "source": arguments.get("source") or name}
+        return memory.import_file(folder / name, **options).model_dump_json()
 
 
 def _exported(memory: Memory, arguments: Mapping[str, Any]) -> IO[bytes]:

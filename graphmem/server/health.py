@@ -3,6 +3,7 @@
 import asyncio
 from typing import Literal
 
+import anyio.to_thread
 from fastapi import FastAPI, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
@@ -49,7 +50,8 @@ class _Probe:
 
     async def succeeds(self) -> bool:
         if self._asking is None or self._asking.done():
-            self._asking = asyncio.create_task(self._backend.run(self._ask))
+            # Not in the calls' threads, since a service that is busy is still healthy.
+            self._asking = asyncio.create_task(anyio.to_thread.run_sync(self._ask))
         done, _ = await asyncio.wait([self._asking], timeout=_PATIENCE_SECONDS)
         return any(task.result() for task in done)
 

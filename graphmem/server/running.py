@@ -29,12 +29,13 @@ def run(
     host: str, port: int, capacity: Capacity, tick_every: timedelta | None, announce: Callable[[str], None]
 ) -> None:
     """Until Ctrl-C or SIGTERM, after which the requests in flight are answered."""
+    listener = listening(host, port)
     # uvicorn raises the signal again once it has stopped, and the memory must still be closed after that.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.setswitchinterval(_SWITCH_SECONDS)
     with (
         suppress(KeyboardInterrupt),
-        listening(host, port) as listener,
+        listener,
         closing(Backend(capacity)) as backend,
     ):
         backend.embedder.embed_query("The model loads before the first request.")

@@ -51,7 +51,8 @@ def blank_claim(policy: Policy, claim: Claim) -> Claim:
 
 
 def blank_message(policy: Policy, message: Message) -> Message:
-    return message.model_copy(update={"text": blank_text(policy, message.text)})
+    topic = message.topic and blank_text(policy, message.topic)
+    return message.model_copy(update={"text": blank_text(policy, message.text), "topic": topic})
 
 
 def blank_draft(policy: Policy, draft: "Draft") -> "Draft":

@@ -48,8 +48,8 @@ _PATTERNS = [
 ]
 # As cards are printed: in one run, in fours, or as American Express and Diners group them.
 _CARD = re.compile(
-    r"(?<![\w-])(?<!\d\.)(?=(?:2[2-7]|[3-6]))"
-    r"(?=(\d{13,19}|\d{4}(?:[\s.-]\d{4}){3}|\d{4}[\s-]\d{6}[\s-]\d{4,5})(?![\w-]))"
+    r"(?<!(?a:[\w-]))(?<!\d\.)(?=(?:2[2-7]|[3-6]))"
+    r"(?=(\d{13,19}|\d{4}(?:[\s.-]\d{4}){3}|\d{4}[\s-]\d{6}[\s-]\d{4,5})(?!(?a:[\w-])))"
 )
 _loading = threading.Lock()
 

@@ -122,8 +122,9 @@ def test_an_upload_takes_options_and_shows_no_path_of_the_server(ana):
 
 def test_a_file_that_is_uploaded_again_is_the_same_source(ana):
     assert ana.upload("notes.md", "- The boiler is new.\n- The gate is green.\n").json()["episodes"] == 2
-    again = ana.upload("notes.md", "- The boiler is new.\n- The gate is green.\n").json()
-    assert (again["episodes"], again["skipped"]) == (0, 2)
+    again = ana.upload("notes.md", "- The boiler is new.\n").json()
+    assert (again["episodes"], again["withdrawn"]) == (0, 1)
+    assert tempfile.gettempdir() not in ana.ask("export_file").text
 
 
 def test_a_subscription_sends_new_matches_until_its_key_is_revoked(ana, caller, service, keys):

@@ -97,7 +97,7 @@ class Witness:
 def test_no_secret_is_stored_embedded_or_read(server, namespace, stored_text, tmp_path):
     witness, fact = Witness(), {"subject": "user", "predicate": "uses"}
     metadata = {"ticket": "T-1", "deep": [{"password": "hunter2", "card": int(CARD)}], TOKEN: 1}
-    (tmp_path / "notes.md").write_text(f"- Deploy with {TOKEN}\n")
+    (tmp_path / "notes.md").write_text(f"## {TOKEN}\n- Deploy with {TOKEN}\n")
     (tmp_path / "facts.csv").write_text(f"subject,predicate,object\nBo,pays_with,{CARD}\n")
     call = {"role": "assistant", "tool_calls": [{"name": "login", "arguments": {"with": f"\n{TOKEN}"}}]}
 
