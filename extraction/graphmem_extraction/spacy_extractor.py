@@ -17,8 +17,8 @@ _VERSION = 2
 class SpacyExtractor:
     """`model` is a spaCy model with word vectors: its name, its folder, or a function that gives either.
 
-    The default is downloaded unless it is installed. The models load on first use, once a process. An instance
-    keeps no state, so threads may share it.
+    The default is downloaded unless it is installed. The models load on first use, once a process.
+    An instance keeps no state, so threads may share it.
     """
 
     name = f"SpacyExtractor/{_VERSION}"

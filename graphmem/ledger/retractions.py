@@ -45,6 +45,6 @@ def _takes_back(retract: LoggedClaim, claim: LoggedClaim) -> bool:
 def _mark(
     edit: Edit, claims: Iterable[LoggedClaim], by: LoggedClaim | None, *, implied: bool = False
 ) -> None:
-    mark = by and (WITH_ITS_REPLACEMENT if implied else by.id)
+    mark, at = (WITH_ITS_REPLACEMENT if implied else by.id, by.recorded_at) if by else (None, None)
     for claim in claims:
-        edit.new[claim.id] = replace(claim, retraction=mark, retracted_at=by and by.recorded_at, alone=None)
+        edit.new[claim.id] = replace(claim, retraction=mark, retracted_at=at, alone=None)

@@ -59,7 +59,7 @@ class Settlement:
         return list({_said(claim): claim for claim in [*endings, *stated]}.values())
 
     def _linked(self, link: Link, placed: dict[Statement, Claim]) -> list[Claim]:
-        """The claims that end the link's fact. Its statement goes into `placed`, if no surer link put it there."""
+        """The claims that end the link's fact. Its statement goes into `placed`, unless it is there."""
         fact, statement = link.fact, link.statement
         free = statement is not None and statement not in placed
         if link.verdict == "confirms":
@@ -169,7 +169,7 @@ class Settlement:
         )
 
     def _entailed(self, claim: Claim, gone: Sequence[KnownFact]) -> Iterator[Claim]:
-        """What cannot stand beside a claim: a dose without its drug, "eats meat" beside "does not eat meat"."""
+        """What cannot stand beside a claim: a dose without its drug, or a fact beside its denial."""
         ended = claim.replaces or (claim.object if claim.kind in ("stop", "retract") else None)
         kind = "retract" if claim.kind == "retract" else "stop"
         stop = Claim(
@@ -238,10 +238,9 @@ class Settlement:
         if statement.predicate not in ("has", "owns") or statement.over:
             return False
         relative = tie(statement.value)
-        if relative and any(
-            each.predicate in tie_predicates(relative) and key(each.subject) == key(statement.subject)
-            for each in (*self.facts, *statements)
-        ):
+        held: list[KnownFact | Statement] = [*self.facts, *statements]
+        own = [each.predicate for each in held if key(each.subject) == key(statement.subject)]
+        if relative and not set(own).isdisjoint(tie_predicates(relative)):
             return True
         name = key(owned(statement.subject, statement.value))
         return any(

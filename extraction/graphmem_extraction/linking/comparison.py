@@ -25,7 +25,7 @@ _LONGEST_VALUE = 10
 class Comparison:
     fact: KnownFact
     excerpt: Excerpt
-    # The network's probability for each of `outputs.VERDICTS`, and the words that it takes for the next value.
+    # The network's probability for each of `outputs.VERDICTS`, and its pick for the next value.
     verdicts: Floats
     pointed: Quote | None
     # The statements that name the fact's own value, and that would take its place.
@@ -163,7 +163,7 @@ def features(
 
 
 def _fit(pair: Comparison, message: Message) -> Floats:
-    """How much of the fact's value, subject, scope and predicate the message has, and whether the kinds agree."""
+    """How much of the fact's value, subject, scope and predicate is said, and what fits the new value."""
     fact, new = pair.fact, pair.successor
     said = stems(message.text[slice(*pair.excerpt.span)])
     subject = _as_said(fact.subject, pair.excerpt.speaker, message.topic)

@@ -13,7 +13,7 @@ from graphmem_extraction.networks import heads, outputs
 from graphmem_extraction.networks.session import Floats
 from graphmem_extraction.stages import Excerpt, Link, Reading, Span, Statement, Timing, Verdict, overlap
 
-# Below these it abstains. A wrongly ended fact is worse than a stale one, and a wrongly retracted one worse still.
+# Below these it abstains. A wrongly ended fact is worse than a stale one.
 CHANGES, _CONFIRMS, _CORRECTS = 0.55, 0.6, 0.6
 _EXCERPTS = 40
 

@@ -24,10 +24,6 @@ def _gazetteer() -> tuple[Mapping[str, str], Mapping[str, set[str]]]:
     return countries, inner
 
 
-def is_country(name: str) -> bool:
-    return key(name) in _gazetteer()[0]
-
-
 def lies_in(place: str, country: str) -> bool | None:
     """None for a place that is not listed."""
     countries, inner = _gazetteer()

@@ -1,4 +1,4 @@
-"""The facts that a message is held against: the store's candidates, as earlier messages of the batch left them."""
+"""What a message is held against: the store's candidates, as the batch's earlier messages left them."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -36,14 +36,14 @@ class Recollection:
         if context.candidates:
             self._stored = dict(zip(lookups, context.candidates(list(lookups.values())), strict=True))
         else:
-            self._stored = dict.fromkeys(lookups, [fact for fact in context.facts if fact.current])
+            self._stored = dict.fromkeys(lookups, tuple(fact for fact in context.facts if fact.current))
         self._learnt: dict[Identity, KnownFact] = {}
         self._ended: set[Identity] = set()
         # For each one-value slot that the batch has set, its value.
         self._settled: dict[tuple[str, str, str], str] = {}
-        found = (fact for facts in self._stored.values() for fact in facts if fact.predicate == ALSO_CALLED)
+        others = (fact for facts in self._stored.values() for fact in facts if fact.predicate == ALSO_CALLED)
         # By the key of each other name, the name that it stands for.
-        self.aliases = {key(fact.object): fact.subject for fact in found}
+        self.aliases = {key(fact.object): fact.subject for fact in others}
 
     def _lookup(self, message: Message, reading: Reading) -> Lookup | None:
         changing = may_change(reading)

@@ -11,6 +11,7 @@ from graphmem_extraction.english.spacy_model import English
 from graphmem_extraction.english.values import key
 from graphmem_extraction.keeping.evidence import evidence
 from graphmem_extraction.networks.pieces import prompting
+from graphmem_extraction.reading.choices import chosen
 from graphmem_extraction.reading.grammar import Parsed, Place, clause_span, place_of
 from graphmem_extraction.reading.plain_sentences import Triple, is_plain, tells_of_change, triples
 from graphmem_extraction.reading.referents import Referent, Referents
@@ -43,44 +44,33 @@ class ExcerptReader:
         self._span = start, end = sentences[0].span[0], sentences[-1].span[1]
         text = setting.message.text[start:end]
         self._before = prompting(setting.previous.text, text) if setting.previous else ""
-        self._tagging = Tagging(text, self._before, start)
-        self._all_plain = False
+        choice = chosen(self._before, text)
+        self._tagging = Tagging(choice or text, self._before, None if choice else start)
         self._wording = Wording(setting.english, setting.vocabulary, setting.message.at)
 
-    def excerpt(self) -> Excerpt:
-        """Call it after `statements`."""
-        now = self._setting.message.at
-        timings = [
-            (span, timing(clause, "change", now))
-            for sentence in self._sentences
-            for clause in sentence.clauses
-            if (span := clause_span(clause))
-        ]
-        return Excerpt(
-            self._setting.referents.speaker,
-            self._span,
-            self._before,
-            0.0 if self._all_plain else self._tagging.changes,
-            self._tagging.touches(),
-            timings,
-        )
-
-    def statements(self) -> list[Statement]:
-        tagged = [found for each in self._tagging.values() if (found := self._proposed(each))]
-        tagged = [each for each in tagged if _is_whole(each)]
+    def read(self) -> tuple[list[Statement], Excerpt]:
+        tagged = list(filter(_is_whole, filter(None, map(self._proposed, self._tagging.values()))))
         ruled: list[Statement] = []
         for sentence in self._sentences:
-            found = [each for each in self._ruled(sentence, tagged) if _is_whole(each)]
+            found = list(filter(_is_whole, self._ruled(sentence, tagged)))
             # A plain sentence says nothing beyond what its rule read.
-            taken = [sentence.span] if self._plain else [each.value_span for each in found]
-            tagged = [
-                each
-                for each in tagged
-                if not (found and any(overlap(each.value_span, span) for span in taken))
-            ]
+            taken = [sentence.span] if self._plain and found else [each.value_span for each in found]
+            tagged = [each for each in tagged if not any(overlap(each.value_span, span) for span in taken)]
             ruled += found
-        self._all_plain = self._plain and bool(ruled) and not tagged and len(self._sentences) == 1
-        return self._with_spans(sorted([*tagged, *ruled], key=lambda each: each.value_span or (0, 0)))
+        statements = sorted([*tagged, *ruled], key=lambda each: each.value_span or (0, 0))
+        return self._with_spans(statements), self._excerpt(static=self._plain and bool(ruled) and not tagged)
+
+    def _excerpt(self, *, static: bool) -> Excerpt:
+        """`static`: the rules read all of it. Unless it tells of a deed, only the schema makes it a change."""
+        clauses = [clause for sentence in self._sentences for clause in sentence.clauses]
+        now = self._setting.message.at
+        timings = [(span, timing(each, "change", now)) for each in clauses if (span := clause_span(each))]
+        deed = any(
+            each.group and (each.group.past or each.group.perfect) and not each.passive for each in clauses
+        )
+        changes = 0.0 if static and not deed and len(self._sentences) == 1 else self._tagging.changes
+        speaker = self._setting.referents.speaker
+        return Excerpt(speaker, self._span, self._before, changes, self._tagging.touches(), timings)
 
     def _proposed(self, tagged: Tagged) -> Statement | None:
         place = place_of(tagged.value.span or self._span, self._sentences)
@@ -91,12 +81,11 @@ class ExcerptReader:
         found = subject and self._wording.statement(tagged, subject.name, place)
         if not (subject and found):
             return None
-        quotes = (tagged.value, tagged.subject, tagged.scope)
-        borrowed = self._setting.previous and any(each.text and not each.span for each in quotes)
-        through = (
-            *subject.through,
-            *([self._setting.previous.id] if borrowed and self._setting.previous else []),
-        )
+        previous, through = self._setting.previous, subject.through
+        if previous and any(
+            each.text and not each.span for each in (tagged.value, tagged.subject, tagged.scope)
+        ):
+            through += (previous.id,)
         weighed = evidence(tagged, place, found, self._setting.referents.speaker, self._tagging.changes)
         return replace(found, through=through, evidence=weighed)
 
@@ -129,7 +118,7 @@ class ExcerptReader:
                 subject.name,
                 triple.predicate,
                 triple.value.text,
-                triple.scope and triple.scope.bare().text,
+                triple.scope.bare().text if triple.scope else None,
                 new=any(each.new for each in rivals),
                 timing=timing(
                     clause, "bygone" if is_bygone(clause) else "state", setting.message.at, triple.value.span
@@ -146,7 +135,7 @@ class ExcerptReader:
         for statement in statements:
             value = statement.value_span or self._span
             clause = place_of(value, self._sentences).clause
-            whole = clause and clause_span(clause)
+            whole = clause_span(clause) if clause else None
             shared = any(overlap(other.value_span, whole) for other in statements if other is not statement)
             span = (min(whole[0], value[0]), max(whole[1], value[1])) if whole and not shared else value
             found.append(replace(statement, span=span))
@@ -157,9 +146,5 @@ def _is_whole(statement: Statement) -> bool:
     parts = (statement.subject, statement.predicate, statement.value, statement.scope or "-")
     sized = all(0 < len(part.strip()) <= _LONGEST_CHARACTERS and "\u2588" not in part for part in parts)
     worded = any(map(str.isalnum, statement.value)) and key(statement.value) not in words("grammar.pronouns")
-    return (
-        sized
-        and worded
-        and len(statement.value.split()) <= _LONGEST_WORDS * (1 + (statement.evidence is None))
-        and key(statement.subject) != key(statement.value)
-    )
+    rambling = statement.evidence is not None and len(statement.value.split()) > _LONGEST_WORDS
+    return sized and worded and not rambling and key(statement.subject) != key(statement.value)

@@ -34,7 +34,7 @@ class Voice:
 def voices(message: Message, english: English) -> list[Voice]:
     """The parts of the message that somebody says in their own person."""
     text = message.text
-    pasted = [found.start() for pattern in (_MAIL, _SALUTATION) if (found := pattern.search(text))]
+    pasted = [mark.start() for pattern in (_MAIL, _SALUTATION) if (mark := pattern.search(text))]
     start, end = _body_start(text), min(pasted, default=len(text))
     labels = [each for each in _LABEL.finditer(text, start, end) if _is_speaker(each["name"], english)]
     if not _is_transcript(labels, message, end):

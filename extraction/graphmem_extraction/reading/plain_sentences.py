@@ -1,4 +1,4 @@
-"""Rules for a plain sentence about a named thing, with any verb or noun. The trained reader knows only chat."""
+"""Rules for a plain sentence about a named thing, with any verb or noun. The tagger knows only chat."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -38,7 +38,9 @@ def triples(sentence: Parsed, vocabulary: Vocabulary) -> Iterator[tuple[Triple, 
 def tells_of_change(clause: Clause) -> bool:
     """The rules know no verb's effect, so these are left to the trained reader."""
     listed = any(clause.verb_in(f"verbs.{name}") for name in ("changing", "ending", "acquiring", "joining"))
-    return listed and not (clause.passive and clause.after("by", "in"))
+    return listed and not (
+        clause.passive and any(each.preposition in ("by", "in") for each in clause.phrases)
+    )
 
 
 def is_plain(triple: Triple, clause: Clause, sentence: Parsed) -> bool:
@@ -112,12 +114,12 @@ def _noun_and_owner(phrase: Phrase) -> tuple[Phrase, Phrase] | None:
 
 def _description(clause: Clause, subject: Phrase) -> Triple | None:
     """ "Ana is a citizen of Peru." "Borel is famous for Zed." """
-    first, *rest = clause.complements or [None]
-    if first is None or first.preposition:
+    if not clause.complements or clause.complements[0].preposition:
         return None
+    first, *rest = clause.complements
     if first.indefinite and (parts := first.split("of")) and parts[1].has_name:
         return Triple(subject, predicate_name(f"{parts[0].bare().text} of"), parts[1])
-    if first.is_adjective and rest and rest[0] and rest[0].preposition and not rest[0].infinitive:
+    if first.is_adjective and rest and rest[0].preposition and not rest[0].infinitive:
         return Triple(subject, predicate_name(f"{first.norms[-1]} {rest[0].preposition}"), rest[0])
     return None
 
@@ -132,7 +134,7 @@ def _specified(clause: Clause, subject: Phrase, inner: Clause) -> Triple | None:
             inner.object, predicate_name(f"{subject.bare().norms[0]} that {verb} is"), clause.object
         )
     link = "at" if "where" in inner.links else min(inner.adverbs & words("grammar.prepositions"), default="")
-    return inner.subject and Triple(inner.subject, predicate_name(f"{verb} {link}"), clause.object)
+    return Triple(inner.subject, predicate_name(f"{verb} {link}"), clause.object) if inner.subject else None
 
 
 def _listed(triple: Triple, sentence: Parsed, vocabulary: Vocabulary) -> Iterator[Triple]:

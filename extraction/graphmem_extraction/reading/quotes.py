@@ -19,7 +19,7 @@ class Quote:
 
 
 def quote(
-    pieces: Pieces, span: tuple[int, int], text: str, before: str, offset: int, probability: float
+    pieces: Pieces, span: tuple[int, int], text: str, before: str, offset: int | None, probability: float
 ) -> Quote:
     """The whole words at these pieces. A word is not cut at a mark inside it, as in "Next.js" or "4.6%"."""
     own = pieces.parts[span[0]] == Part.MESSAGE
@@ -37,7 +37,11 @@ def quote(
     said = said.rstrip(" ,;:!?.\"'`*-\u201d\u2019(")
     while (words := said.rsplit(maxsplit=1))[1:] and words[1] in _DANGLING:
         said = words[0]
-    return Quote(said, (offset + start, offset + start + len(said)) if own else None, probability)
+    return Quote(
+        said,
+        (offset + start, offset + start + len(said)) if own and offset is not None else None,
+        probability,
+    )
 
 
 def _joins(text: str, index: int, step: int) -> bool:

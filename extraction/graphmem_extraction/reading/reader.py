@@ -93,9 +93,11 @@ def _reading(
     for setting, parsed in parts:
         plain = not any(sentence.personal for sentence in parsed)
         for number, run in enumerate(_runs(parsed, message.text)):
-            reader = ExcerptReader(replace(setting, previous=None) if number else setting, run, plain=plain)
-            statements += map(weighed, reader.statements())
-            excerpts.append(reader.excerpt())
+            found, excerpt = ExcerptReader(
+                replace(setting, previous=None) if number else setting, run, plain=plain
+            ).read()
+            statements += map(weighed, found)
+            excerpts.append(excerpt)
     names = (word.text for sentence in sentences for word in sentence if word.role == "name")
     read = sum(sentence[-1].end - sentence[0].start for sentence in sentences)
     unread = 2 * read < sum(map(str.isalnum, message.text[:10_000]))
@@ -110,7 +112,7 @@ def _reading(
 
 
 def _runs(sentences: Sequence[Parsed], text: str) -> Iterator[list[Parsed]]:
-    """Sentences that the network reads together. It sees no line breaks, so a line with no full stop ends a run."""
+    """Sentences that the network reads together. It sees no line breaks, so an unstopped line ends a run."""
     run = [sentences[0]]
     for sentence in sentences[1:]:
         between = text[run[-1].span[1] : sentence.span[0]]

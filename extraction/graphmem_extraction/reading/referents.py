@@ -87,6 +87,7 @@ class Referents:
             for word in place.sentence.words[: said[0].index][-4:]
             if not word.among("adjectives.incidental")
         ]
+        holder: Word | None
         if marks:
             holder, text = said[marks[-1] - 1], text[said[marks[-1]].end - said[0].start :].strip()
         else:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from graphmem_extraction.networks import heads, outputs
 from graphmem_extraction.networks.layout import encoded
@@ -26,16 +27,16 @@ class Tagged:
     subject: Quote
     scope: Quote
     relation: Quote
-    # The surest piece of the value, and the likelier of the two beside it, which says how clear its edges are.
+    # The surest piece of the value, and the likelier of the two beside it: how clear its edges are.
     peak: float
     spill: float
     state: Floats
 
 
 class Tagging:
-    """One stretch of a message as the network saw it. `offset` is where it begins."""
+    """One stretch of a message as the network saw it. `offset` is where it begins, if it is the message's."""
 
-    def __init__(self, text: str, before: str, offset: int) -> None:
+    def __init__(self, text: str, before: str, offset: int | None) -> None:
         self._text, self._before, self._offset = text, before, offset
         self.pieces: Pieces = message_pieces(text, before)
         self.states = states_of(encoded(self.pieces))
@@ -58,22 +59,20 @@ class Tagging:
             starts = [index for index in range(first, last + 1) if not self.pieces.inner[index]]
             beside = max(marked[self._word_start(first - 1)], marked[last + 1])
             likeliest = np.argsort(-scores.predicates)[:4]
+            subject, scope, relation = map(self._pointed, scores.pointers)
             yield Tagged(
-                quote(
-                    self.pieces,
-                    (first, last),
-                    self._text,
-                    self._before,
-                    self._offset,
-                    float(marked[starts].mean()),
-                ),
-                {outputs.PREDICATES[index]: float(scores.predicates[index]) for index in likeliest},
-                dict(zip(outputs.FLAGS, map(float, scores.flags), strict=True)),
-                *(self._pointed(ends) for ends in scores.pointers),
+                value=self._quote((first, last), float(marked[starts].mean())),
+                predicates={
+                    outputs.PREDICATES[index]: float(scores.predicates[index]) for index in likeliest
+                },
+                flags=dict(zip(outputs.FLAGS, map(float, scores.flags), strict=True)),
+                subject=subject,
+                scope=scope,
+                relation=relation,
                 peak=float(marked[starts].max()),
                 spill=float(beside),
                 state=scores.state,
-            )  # type: ignore[misc]
+            )
 
     def _word_start(self, index: int) -> int:
         while self.pieces.inner[index]:
@@ -81,17 +80,13 @@ class Tagging:
         return index
 
     def _spans(self, tags: Floats) -> Iterator[tuple[int, int]]:
-        """Each run of marked words, cut where a new value begins, less the words at its ends that are doubtful."""
+        """Each run of marked words, cut where a new value begins, less its doubtful words."""
         pieces, marked = self.pieces, 1 - tags[:, outputs.OUTSIDE]
         runs: list[list[int]] = [[]]
         for index in (each for each in range(1, len(pieces) - 1) if not pieces.inner[each]):
             if marked[index] < _PROPOSED / 2 or pieces.offsets[index] == (0, 0):
                 runs.append([])
-            elif (
-                runs[-1]
-                and tags[index, outputs.BEGIN] > max(0.5, tags[index, outputs.INSIDE]) * marked[index]
-                and (marked[runs[-1][-1]] > 0.5 and marked[index] > 0.5)
-            ):
+            elif runs[-1] and marked[runs[-1][-1]] > 0.5 and tags[index, outputs.BEGIN] > 0.5:
                 runs.append([index])
             else:
                 runs[-1].append(index)
@@ -99,7 +94,7 @@ class Tagging:
             if run and (peak := marked[run].max()) >= _PROPOSED:
                 yield from self._sure_parts(run, marked >= peak / 2)
 
-    def _sure_parts(self, run: list[int], sure: np.ndarray) -> Iterator[tuple[int, int]]:
+    def _sure_parts(self, run: list[int], sure: NDArray[np.bool_]) -> Iterator[tuple[int, int]]:
         first = None
         for index, following in zip(run, [*run[1:], None], strict=True):
             first = index if first is None and sure[index] else first
@@ -109,6 +104,7 @@ class Tagging:
 
     def _pointed(self, ends: Floats) -> Quote:
         span, probability = heads.likeliest_span(ends, _LONGEST_POINTED)
-        if span is None:
-            return Quote("", None, probability)
+        return self._quote(span, probability) if span else Quote("", None, probability)
+
+    def _quote(self, span: tuple[int, int], probability: float) -> Quote:
         return quote(self.pieces, span, self._text, self._before, self._offset, probability)

@@ -19,7 +19,7 @@ _BRIEF, _BRIEFEST = timedelta(days=7), timedelta(days=2)
 
 
 def times(clause: Clause | None, value: Span | None) -> list[Phrase]:
-    """The clause's times, or those of a fragment beside it ("..., since May"). A value is not its own time."""
+    """The clause's times. A value is not its own time."""
     if clause is None:
         return []
     found = [
@@ -51,10 +51,11 @@ def timing(clause: Clause | None, aspect: Aspect, now: datetime, value: Span | N
         return replace(found, valid_to=max(found.valid_to or start + _BRIEF, start + _BRIEFEST))
     if aspect not in ("event", "bygone"):
         return found
-    ends = [moment if moment and moment <= now else None for moment in (found.period_end, found.valid_to)]
-    return Timing(
-        found.valid_from if found.valid_from and found.valid_from <= now else None, *ends, past=True
+    start, loosely, end = (
+        each if each and each <= now else None
+        for each in (found.valid_from, found.period_end, found.valid_to)
     )
+    return Timing(start, loosely, end, past=True)
 
 
 def _with(found: Timing, phrase: Phrase, clause: Clause, aspect: Aspect, now: datetime) -> Timing:

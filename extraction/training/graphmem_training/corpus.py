@@ -23,7 +23,7 @@ def held_out(text: str, share: float) -> bool:
 
 
 def chats(*, held: bool) -> list[list[Turn]]:
-    """The written chats. An eighth is held out, to fit the keeper and the linker's last step, and to measure."""
+    """The written chats. An eighth is held out, to fit the keeper and the linker on."""
     found = (chat for path in sorted((ROOT / "examples").glob("*.txt")) for chat in read_chats(path))
     return [chat for chat in found if held_out(chat[0].text, 0.125) == held]
 

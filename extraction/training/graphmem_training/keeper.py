@@ -31,7 +31,8 @@ def report(title: str, true: Floats, idle: Floats, grades: NDArray[np.int64]) ->
     auc = (order[right].mean() - (right.sum() - 1) / 2) / (~right).sum()
     kept = (true >= TRUE) & (true * (1 - idle) >= USEFUL)
     print(
-        f"{title}: AUC {auc:.3f}. It keeps {kept.sum()} of {len(grades)}: {np.mean(grades[kept] < 0):.1%} false, "
+        f"{title}: AUC {auc:.3f}. It keeps {kept.sum()} of {len(grades)}: "
+        f"{np.mean(grades[kept] < 0):.1%} false, "
         f"{np.mean(grades[kept] == 0):.1%} idle, and {kept[grades >= 2].mean():.1%} of those that last."
     )
 

@@ -1,7 +1,7 @@
 """Fit the linker on the trained encoder: python -m graphmem_training.linker
 
-It fits which slots a message touches, and then the verdict on each candidate. The verdicts are fitted on chats
-that the encoder never saw, among facts of other chats, and the figures printed are from cross-validation.
+It fits which slots a message touches, and then the verdict on each candidate. The verdicts are fitted on
+chats that the encoder never saw, among facts of other chats, and the figures printed are from cross-validation.
 """
 
 import argparse
@@ -77,7 +77,7 @@ def judged_pairs(
     for (number, turn), reading in zip(turns, readings([turn for _, turn in turns]), strict=True):
         facts = {label: known(label, who) for who, label in turn.known}
         wanted = {facts[link.old]: link.verdict for link in turn.links}
-        # Another chat's home or job would really be replaced, so only facts that can stand beside these are added.
+        # Another chat's home or job would really be replaced, so it is left out.
         taken = {label.predicate for label in (*facts, *turn.labels)} - {*BROAD}
         drawn = chance.sample(others, chance.choice((0, _STRANGERS)))
         strangers = [
@@ -109,9 +109,7 @@ def fit_verdicts(rows: Sequence[Judged], missed: int) -> None:
     print(
         f"Candidates held {changed.sum()} of {changed.sum() + missed} changed facts, among {len(rows)} pairs."
     )
-    print(
-        f"Of those the linker found {(said & changed).sum()}, and wrongly changed {(said & ~changed).sum()} others."
-    )
+    print(f"The linker found {(said & changed).sum()}, and wrongly changed {(said & ~changed).sum()} more.")
     weight, bias = regression.fitted(figures, classes, count, penalty)
     shipped.save("linker", {"verdict.weight": weight, "verdict.bias": bias})
 

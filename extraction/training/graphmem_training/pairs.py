@@ -92,15 +92,15 @@ class Pairing:
         if old.subject != "I" and not any(label.subject == "I" for label in turn.labels):
             yield Pair(stored(replace(other, subject="I")))
         subject = chance.choice([each.subject for each in alike if each.subject != "I"] or self._subjects)
-        if not _words(subject) & said and subject.lower() not in (
+        unnamed = not _words(subject) & said and subject.lower() not in (
             old.subject.lower(),
             "it",
             "he",
             "she",
             "they",
-        ):
-            if old.subject == "I" or _words(old.subject) & said:
-                yield Pair(stored(replace(other, subject=subject)))
+        )
+        if unnamed and (old.subject == "I" or _words(old.subject) & said):
+            yield Pair(stored(replace(other, subject=subject)))
         noun = chance.choice(self._attributes)
         named = old.predicate.endswith("_is") and _words(old.predicate.replace("_", " ")) & said
         if named and not _words(noun.predicate.replace("_", " ")) & said:

@@ -31,7 +31,7 @@ def _drawn(turns: list[Turn], chance: random.Random) -> list[Turn]:
 
 
 def _joined(turns: list[Turn], chance: random.Random) -> list[Turn]:
-    """Short messages run together in twos, which teaches whose value is whose when there are several subjects."""
+    """Short messages run together in twos, which teaches whose value is whose."""
     short = [turn for turn in turns if turn.labels and not turn.before and len(turn.text.split()) <= 14]
     chance.shuffle(short)
     paired = list(zip(short[::2], short[1::2], strict=False))[: len(short) // 3]

@@ -9,7 +9,7 @@ Floats = NDArray[np.float32]
 
 
 def fitted(figures: Floats, classes: NDArray[np.int64], count: int, penalty: Floats) -> tuple[Floats, Floats]:
-    """The weights and biases of a softmax over `count` classes. `penalty` holds back each figure's weights."""
+    """The weights and biases of a softmax over `count` classes. `penalty` is for each figure."""
     mean, spread = figures.mean(0), figures.std(0) + 0.05
     inputs, wanted = torch.from_numpy((figures - mean) / spread), torch.from_numpy(classes)
     weight, bias = (
