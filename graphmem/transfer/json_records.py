@@ -71,7 +71,7 @@ def envelope(file: InputFile) -> Envelope:
     """What is wrong with the file is left for the reading proper, which knows the position."""
     found, key = Envelope(), ""
     with file.opened() as text, suppress(ijson.JSONError, _TooDeepError):
-        for depth, event, value in _events(file, text):
+        for depth, event, value in _events(file, text, 2):
             if depth == 0 and event != "start_map":
                 break
             if depth != 1:
@@ -106,7 +106,7 @@ def _items(file: InputFile, depth: int, key: str | None = None) -> Iterator[Foun
     noun, number = f"{key!r}, record" if key else "record", 0
     with file.opened() as text:
         try:
-            for number, value in enumerate(_values(_events(file, text), depth, key), 1):
+            for number, value in enumerate(_values(_events(file, text, depth), depth, key), 1):
                 yield _object(f"{noun} {number}", value)
         except ijson.JSONError as error:
             place = f"after {noun} {number}" if number else "before its first record ends"
@@ -136,7 +136,7 @@ class _TooDeepError(Exception):
     pass
 
 
-def _events(file: InputFile, text: TextIO) -> Iterator[Event]:
+def _events(file: InputFile, text: TextIO, record_depth: int) -> Iterator[Event]:
     """ijson's own paths grow with the depth, so that a deep file would take the square of its size."""
     feed, depth = _Feed(file, text), 0
     try:
@@ -145,7 +145,7 @@ def _events(file: InputFile, text: TextIO) -> Iterator[Event]:
             outside, depth = min(depth, depth + step), depth + step
             if depth > limits.RECORD_DEPTH:
                 raise _TooDeepError
-            if step < 0 and depth <= 2:
+            if step < 0 and depth <= record_depth:
                 feed.since_record = 0
             yield outside, event, value
     except json.JSONDecodeError as error:

@@ -73,7 +73,8 @@ def withdraw(write: Write, episodes: Sequence[StoredEpisode], at: datetime) -> A
         state = episode.state
         if state.pinned:
             state = state.with_pin(write.rules.policy, write.now, pinned=False)
-        return replace(episode, state=state, withdrawn_at=episode.withdrawn_at or at)
+        # One that the extractor failed on must not be read later, and state its facts then.
+        return replace(episode, state=state, unread=None, withdrawn_at=episode.withdrawn_at or at)
 
     ids = [episode.id for episode in episodes]
     memories.update(write, ((episode, withdrawn(episode)) for episode in episodes))

@@ -1,4 +1,4 @@
-"""WhatsApp's exported chat, from Android ("3/14/24, 09:10 - Mira: Hi") or iOS ("[14.03.24, 09:10:00] ...")."""
+"""WhatsApp's exported chat: "3/14/24, 09:10 - Mira: Hi" from Android, "[14.03.24, 09:10:00] ..." from iOS."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -105,14 +105,15 @@ def _said(text: str) -> tuple[str | None, str]:
 
 def _order(source: SourceFile) -> Order:
     """The file does not say how its phone wrote dates, but they all exist, and they run forwards."""
-    stamps = [entry.stamp.group("a", "b", "c", "mark") for entry in _entries(source) if entry.stamp]
+    dates = (entry.stamp.group("a", "b", "c", "mark") for entry in _entries(source) if entry.stamp)
+    stamps = list(dict.fromkeys(dates))
     if not stamps:
         raise InvalidInputError(f"{source.file} has no line such as '3/14/24, 09:10 - Mira: Hello'.")
     if len(stamps[0][0]) == 4:
         return _YEAR_FIRST
     if source.day_first is not None:
         return _DAY_FIRST if source.day_first else _MONTH_FIRST
-    written = [each[:3] for each in dict.fromkeys(stamps)]
+    written = [each[:3] for each in stamps]
     # No country puts dots in a date that starts with the month.
     orders = [_DAY_FIRST, *[_MONTH_FIRST] * (stamps[0][3] != ".")]
     readings = {order: [_day(each, order) for each in written] for order in (*orders, _YEAR_FIRST)}
