@@ -10,14 +10,16 @@ CALL () {
   FILTER $claim_fields <> []
   MATCH (c:Claim) USING INDEX SEEK c:Claim(space, id)
   WHERE c.space = $space AND c.id IS NOT NULL
-  RETURN 'claim' AS kind, c.id AS id, [name IN $claim_fields | c[name]] + coalesce(c.resolved_through, []) AS values
+  RETURN 'claim' AS kind, c.id AS id, [name IN $claim_fields | c[name]] AS values
   UNION ALL
   FILTER $claim_fields <> []
   MATCH ()-[f:FACT]->() USING INDEX SEEK f:FACT(space, id)
   WHERE f.space = $space AND f.id IS NOT NULL AND f.hold IS NOT NULL
   RETURN 'fact' AS kind, f.id AS id, [f.hold] AS values
 }
-LET text = reduce(text = '', value IN values | CASE WHEN value IS NULL THEN text ELSE text + '\n' + value END)
+// A field is a text, a list of them, or null.
+LET parts = reduce(parts = [], value IN values | coalesce(parts + value, parts))
+LET text = reduce(text = '', part IN parts | text + '\n' + part)
 LET lower = toLower(text)
 FILTER any(clue IN $clues WHERE lower CONTAINS clue) OR NOT text =~ '[\\x00-\\x7f&&[^\\\\%&]]*+'
 RETURN kind, collect([id, text]) AS found

@@ -31,7 +31,7 @@ def episode_without(episode: StoredEpisode, names: Names, text: str) -> StoredEp
     """`text` is its own, in which other words may be blank already, a part of a name among them."""
     values = {name: value for name in EPISODE_TEXTS if (value := getattr(episode, name))}
     changed: dict[str, Any] = {
-        name: names.blank(values[name]) for name in values.keys() - {"metadata", "text"}
+        name: _value_without(values[name], names) for name in values.keys() - {"metadata", "text"}
     }
     return replace(
         episode,

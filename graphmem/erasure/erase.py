@@ -145,7 +145,9 @@ class _Erasure:
             )
         committing.embed(write, plan)
 
-        reworded = [new for old, new in changes if (old.speaker, old.text) != (new.speaker, new.text)]
+        reworded = [
+            new for old, new in changes if (old.speaker, old.titled_text) != (new.speaker, new.titled_text)
+        ]
         memories.embed_episodes(write, reworded)
         memories.update(write, changes)
         self._drop_mentions(plan)

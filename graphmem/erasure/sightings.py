@@ -16,14 +16,16 @@ from graphmem.store.views import View
 
 def _text_fields(record: type, *, apart_from: Collection[str]) -> list[str]:
     """Told from their types, so that a field which a record gains is searched from the start."""
-    typed = (each.name for each in fields(record) if each.type in (str, str | None))
+    typed = (each.name for each in fields(record) if each.type in (str, str | None, list[str] | None))
     return [name for name in typed if name not in apart_from]
 
 
 # What is left out is made by graphmem, or is a caller's id, which cannot be blanked.
-EPISODE_TEXTS = _text_fields(StoredEpisode, apart_from={"id", "role", "position", "replaced_by", "read_by"})
+EPISODE_TEXTS = _text_fields(
+    StoredEpisode, apart_from={"id", "role", "position", "sources", "replaced_by", "read_by"}
+)
 _CLAIM_KEYS = {"id", "part_of", "retraction", "fact", "subject_id", "object_id", "scope_key", "lane"}
-CLAIM_TEXTS = _text_fields(LoggedClaim, apart_from={*_CLAIM_KEYS, "episode", "extractor"})
+CLAIM_TEXTS = _text_fields(LoggedClaim, apart_from={*_CLAIM_KEYS, "episode", "resolved_through", "extractor"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +39,9 @@ class Sightings:
 
 def sightings(view: View, clues: Collection[str], test: Callable[[str], bool]) -> Sightings:
     """`test` is put only to the texts that may have one of the clues."""
-    found = _ids(view, clues, test, [*EPISODE_TEXTS, "hold", "id", "replaced_by"], CLAIM_TEXTS)
+    found = _ids(
+        view, clues, test, [*EPISODE_TEXTS, "hold", "id", "replaced_by"], [*CLAIM_TEXTS, "resolved_through"]
+    )
     return Sightings(
         sorted(memories.read_episodes(view, found.get("episode", ())), key=lambda each: (each.seq, each.id)),
         find_claims(view, ids=found.get("claim", ())),
@@ -61,7 +65,7 @@ def texts_of(record: StoredEpisode | LoggedClaim) -> Iterator[str]:
     for name in EPISODE_TEXTS if isinstance(record, StoredEpisode) else CLAIM_TEXTS:
         value = getattr(record, name)
         if value := own_words(value) if name.endswith("predicate") else value:
-            yield from _leaves(json.loads(value)) if name == "metadata" else [value]
+            yield from _leaves(json.loads(value) if name == "metadata" else value)
 
 
 def own_words(predicate: str | None) -> str | None:

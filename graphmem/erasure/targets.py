@@ -51,7 +51,7 @@ def memory_target(write: Write, id: str) -> Target:
 
 
 def entity_target(write: Write, name: str) -> Target:
-    """All that names the entity, under any of its names, and all that it said."""
+    """All that names the entity, under any of its names, and all that it said or is the topic of."""
     wanted = Wanted(name, Aliases(alias_claims(write)))
     seen = sightings(write, wanted.clues, wanted.may_concern)
     wanted.spare_namesakes(seen.claims)
@@ -63,7 +63,9 @@ def entity_target(write: Write, name: str) -> Target:
     for episode in seen.episodes:
         named = wanted.names.occur_in(*texts_of(episode))
         # An insight only repeats its sources.
-        if (named and episode.sources) or wanted.is_called(episode.speaker):
+        if (named and episode.sources) or any(
+            map(wanted.is_called, filter(None, (episode.speaker, episode.topic)))
+        ):
             target.episodes.append(episode)
         elif named:
             target.mentioning.append(episode)

@@ -40,6 +40,14 @@ def test_a_tool_call_loses_the_name_and_is_still_json(scripted):
     }
 
 
+def test_an_episode_whose_topic_it_is_goes_whole(scripted):
+    scripted.add("Allergic to nuts.", topic="Zorbia", id="hers")
+    scripted.add("Founded in May.", topic="Zorbia Ltd", id="firm")
+
+    report = scripted.forget_entity("Zorbia")
+    assert (report.episodes, report.blanked) == (["hers"], ["firm"])
+
+
 def test_strauss_is_found_with_a_sharp_s(scripted):
     scripted.add("Ask Strauß.")
     scripted.add_fact("Bo", "admires", "Herr Strauß")

@@ -33,9 +33,9 @@ def plant(memory, script, folder, name, rng):
         return [{"role": "assistant", "content": None, "tool_calls": [function]}]
 
     def note():
-        path = folder / f"{name}.md"
-        path.write_text(f"# {name}\n\nThe boiler was serviced.\n", "utf-8")
-        memory.import_file(path)
+        for path in (folder / f"{name}.md", folder / f"{name} copy.md"):
+            path.write_text(f"# Repairs for {name}\n\nThe boiler was serviced.\n", "utf-8")
+            memory.import_file(path)
 
     def corrected():
         said = memory.add("A lamp.", session=text(), metadata=metadata(), facts=told("lamp"))
@@ -60,6 +60,8 @@ def plant(memory, script, folder, name, rng):
         lambda: memory.add("A hat.", session=text(), facts=told("hat")),
         lambda: memory.add("A cap.", metadata=metadata(), facts=told("cap")),
         lambda: memory.add("Mine.", speaker=name, id=f"{name} 1"),
+        lambda: memory.add("Allergic to nuts.", topic=text(), facts=[]),
+        lambda: memory.update(memory.add(text(), facts=[]).episodes[0].id, "Edited.", facts=[]),
         lambda: memory.add("A thing.", facts=told(text())),
         lambda: memory.add(
             [{"role": name, "content": "Yes."}, {"role": "tool", "name": name, "content": "1"}]

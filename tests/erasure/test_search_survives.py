@@ -115,7 +115,7 @@ def test_an_index_that_never_answers_is_waited_for_once(memory, monkeypatch, cap
 def test_a_failure_that_no_index_caused_is_raised(server, caplog):
     connection = Connection(server.uri, (server.username, server.password), None)
     with pytest.raises(ServerError, match="Expected parameter"):
-        fallback.read_with_fallback(connection, "search/facts")
+        fallback.read_with_fallback(connection, "store/read_namespace")
     connection.close()
     assert caplog.messages == []
 
