@@ -45,7 +45,7 @@ class StoreFiles:
 
     def dump(self, draft: Home, file: Path) -> None:
         if " Stopped." not in self._home.last_output(100):  # Only a recovered store can be dumped.
-            self._run("recover the database", self._home, str(OPEN), str(self._home.folder))
+            self._open("recover the database", self._home)
         self._admin("dump the database", self._home, "dump", DATABASE, f"--to-path={draft.folder}")
         (draft.folder / DUMP).chmod(0o600)
         with written_whole(file) as partial:
@@ -58,7 +58,7 @@ class StoreFiles:
             f"restore {file}, which is not a whole backup or does not fit on the disk. The data is unchanged"
         )
         self._admin(purpose, draft, "load", DATABASE, f"--from-path={draft.folder}")
-        self._run(purpose, draft, str(OPEN), str(draft.folder))
+        self._open(purpose, draft)
 
     def rewrite(self, draft: Home) -> None:
         # The tool opens the old store, after which the last server's log no longer shows that it is closed.
@@ -66,6 +66,9 @@ class StoreFiles:
         self._go_offline(self._home)
         folders = str(self._home.folder), str(draft.folder)
         self._run("rewrite the store. The data is unchanged", draft, str(REWRITE), *folders)
+
+    def _open(self, purpose: str, home: Home) -> None:
+        self._run(purpose, home, java.SHORT_RUN, str(OPEN), str(home.folder))
 
     def _admin(self, purpose: str, home: Home, *arguments: str) -> None:
         self._run(purpose, home, java.SHORT_RUN, java.ADMIN_CLASS, "database", *arguments)
