@@ -6,7 +6,7 @@ from dataclasses import MISSING, dataclass, field, fields
 from datetime import datetime, timedelta, timezone
 from typing import Any, Self
 
-from graphmem.core.identity import digest, tags, thread_key
+from graphmem.core.identity import tags, thread_key
 from graphmem.core.lasting import lasts
 from graphmem.core.properties import time, values
 from graphmem.core.protocol import Message
@@ -136,7 +136,7 @@ class StoredEpisode:
     def properties(self, policy: Policy, now: datetime) -> dict[str, Any]:
         own = {name: getattr(self, name) for name in _EPISODE_FIELDS}
         thread = None if self.sources else thread_key(self.session)
-        keys = {"thread": thread, "tags": self.tags, "source_key": self.source and digest(self.source)}
+        keys = {"thread": thread, "tags": self.tags}
         return own | keys | self.state.properties(policy, now)
 
     @property
