@@ -11,6 +11,7 @@ import json
 import re
 import sys
 import threading
+import zipfile
 from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
@@ -23,6 +24,8 @@ from graphmem import AsyncSubscription, Context, Memory, Message, SpacyExtractor
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = re.compile(r"^(<!-- not run: .+ -->\n)?```python\n((?s:.*?))^```", re.MULTILINE)
+# The comment lines right below a `print` are its output.
+SHOWN = re.compile(r"^ *print\(.*\n((?:# .*\n)+)", re.MULTILINE)
 PAGES = [
     page
     for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
@@ -37,7 +40,7 @@ def examples(page):
         source = "\n" * text.count("\n", 0, found.start(2)) + found[2]
         code = compile(source, str(page), "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         if not found[1]:
-            yield code
+            yield code, source
 
 
 def chat_client():
@@ -65,10 +68,12 @@ def taken_for_granted():
     said = {"author": {"role": "user"}, "content": {"content_type": "text", "parts": ["I like figs."]}}
     node = {"id": "m", "message": said | {"id": "m", "create_time": 1.7e9}, "parent": None, "children": []}
     chats = [{"id": "c", "title": "Figs", "current_node": "m", "mapping": {"m": node}}]
-    Path("conversations.json").write_text(json.dumps(chats))
+    with zipfile.ZipFile("chatgpt-export.zip", "w") as export:
+        export.writestr("conversations.json", json.dumps(chats))
     names = {
         "__name__": "__main__",
         "json": json,
+        "Path": Path,
         "messages": [{"role": "user", "content": "I live in Porto."}],
         "client": chat_client(),
         "model": "a-model",
@@ -118,10 +123,14 @@ def surroundings(database, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_of_a_page_run(page, surroundings):
-    for code in list(examples(page)):
+def test_the_examples_of_a_page_run(page, surroundings, capsys):
+    for code, source in list(examples(page)):
         if inspect.iscoroutine(outcome := eval(code, surroundings)):
             asyncio.run(outcome)
+        printed = capsys.readouterr().out.splitlines()
+        if shown := re.findall(r"# (.*)", "".join(SHOWN.findall(source))):
+            # Facts are listed in the order of their ids, which a page cannot know.
+            assert sorted(printed) == sorted(shown)
 
 
 def test_the_default_extractor_works_when_made_by_hand(server, namespace):
