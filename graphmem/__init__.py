@@ -54,7 +54,7 @@ if TYPE_CHECKING:
     from graphmem.store.keys import Key
     from graphmem.store.user_cypher import CypherResult
     from graphmem.transfer.reports import ExportReport, ImportReport
-    from graphmem_extraction.llm import LLMExtractor
+    from graphmem_extraction.llm import LLMError, LLMExtractor, LLMUsage
     from graphmem_extraction.spacy_extractor import SpacyExtractor
 
 # LangGraphStore is public too. It needs an extra, so `import *` leaves it out.
@@ -94,7 +94,9 @@ __all__ = [
     "Key",
     "Keys",
     "KnownFact",
+    "LLMError",
     "LLMExtractor",
+    "LLMUsage",
     "Lookup",
     "Memory",
     "MemoryTools",
@@ -137,7 +139,7 @@ _MODULES = {
     "graphmem.retrieval.subscription": ("Subscription",),
     "graphmem.core.settings": ("Policy", "Schema", "Settings"),
     "graphmem.transfer.reports": ("ExportReport", "ImportReport"),
-    "graphmem_extraction.llm": ("LLMExtractor",),
+    "graphmem_extraction.llm": ("LLMError", "LLMExtractor", "LLMUsage"),
     "graphmem.core.protocol": (
         "Claim",
         "Context",

@@ -81,6 +81,10 @@ class Extraction(BaseModel):
     importance: float = Field(default=0.5, ge=0, le=1)
     # It speaks of a change, so it is read again if a message that was said before it arrives later.
     may_change: bool = False
+    # What the caller should know of this reading.
+    warnings: tuple[str, ...] = ()
+    # A model would not read it, and `warnings` says why. It is not asked again.
+    refused: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -117,6 +117,8 @@ class AddResult(Result):
     skipped: int = 0
     # Values that were to be replaced, and that no stored fact had.
     not_found: list[str] = []
+    # From the extractor, such as that a model refused a message.
+    warnings: list[str] = []
 
 
 class RereadReport(Result):

@@ -49,8 +49,10 @@ def combined(results: Iterable[AddResult]) -> AddResult:
     latest: dict[str, Fact] = {}
     ids: dict[str, dict[str, None]] = {"added": {}, "confirmed": {}, "ended": {}}
     not_found: list[str] = []
+    warnings: list[str] = []
     for result in results:
         not_found += result.not_found
+        warnings += result.warnings
         episodes |= {episode.id: episode for episode in result.episodes}
         for outcome, members in ids.items():
             for fact in getattr(result, outcome):
@@ -58,4 +60,4 @@ def combined(results: Iterable[AddResult]) -> AddResult:
                 if fact.id not in ids["added"]:
                     members[fact.id] = None
     facts = {outcome: [latest[id] for id in members] for outcome, members in ids.items()}
-    return AddResult(episodes=list(episodes.values()), not_found=not_found, **facts)
+    return AddResult(episodes=list(episodes.values()), not_found=not_found, warnings=warnings, **facts)

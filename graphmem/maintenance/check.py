@@ -20,6 +20,11 @@ from graphmem.writing.episodes import read_again
 
 Damage = Mapping[str, list[str]]
 
+_LEFT_UNREAD = (
+    "episodes that {} failed on are not given to another extractor: repair with that one "
+    "(for an LLM on the command line, set GRAPHMEM_LLM_MODEL and GRAPHMEM_LLM_URL), or reread with this one"
+)
+
 
 def check(space: Space, *, repair: bool) -> CheckReport:
     """It holds the namespace's lock, so it sees one consistent state and writers wait."""
@@ -27,8 +32,8 @@ def check(space: Space, *, repair: bool) -> CheckReport:
         found = space.write(lambda write: _inspect(write, repair=False), dry_run=True)
         return CheckReport(problems=found + index_problems(space))
     found = space.write(lambda write: _inspect(write, repair=True)) + mend_indexes(space)
-    read_again(space)
-    left = check(space, repair=False).problems
+    others = read_again(space)
+    left = check(space, repair=False).problems + [_LEFT_UNREAD.format(name) for name in others]
     return CheckReport(problems=left, repaired=[problem for problem in found if problem not in left])
 
 

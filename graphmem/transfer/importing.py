@@ -71,6 +71,7 @@ class _Importer:
         self._format = ", ".join(dict.fromkeys(found.formats.values()))
         self._episodes = self._facts = self._skipped = self._renamed = 0
         self._rejected: list[str] = []
+        self._from_extractor: list[str] = []
 
     def run(self, progress: Progress, *, on_disk: bool) -> ImportReport:
         space, formats = self._space, self._found.formats
@@ -135,7 +136,7 @@ class _Importer:
             )
 
     def _warnings(self) -> list[str]:
-        warnings = list(self._whole.warnings)
+        warnings = [*self._whole.warnings, *self._from_extractor]
         if self._renamed:
             warnings.append(
                 f"{self._renamed:,} of the messages were imported before under another speaker, and stay so. "
@@ -201,7 +202,10 @@ class _Importer:
 
     def _send(self, said: Sequence[Draft], stored: set[str]) -> None:
         try:
-            self._facts += 0 if self._dry_run else len(add_episodes(self._space, said).added)
+            if not self._dry_run:
+                result = add_episodes(self._space, said, go_on=True)
+                self._facts += len(result.added)
+                self._from_extractor += result.warnings
         except ConflictError as error:
             if not self._skip_bad:
                 raise

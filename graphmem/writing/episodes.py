@@ -22,7 +22,7 @@ from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
 from graphmem.writing.batches import at_item
 from graphmem.writing.blanking import blank_draft, blank_message
-from graphmem.writing.extracting import BLANK, Outcome, extractor_name, read
+from graphmem.writing.extracting import BLANK, Outcome, extractor_name, is_same_kind, read
 from graphmem.writing.facts import likely_texts
 from graphmem.writing.messages import Draft
 from graphmem.writing.replacing import with_stored_values
@@ -30,13 +30,15 @@ from graphmem.writing.rereading import link_later_changes
 from graphmem.writing.surroundings import Surroundings
 
 
-def add_episodes(space: Space, drafts: Sequence[Draft]) -> AddResult:
+def add_episodes(space: Space, drafts: Sequence[Draft], *, go_on: bool = False) -> AddResult:
+    """With `go_on`, a failure of the extractor that only its own message causes is a warning."""
     if not drafts:
         return AddResult()
     addition = Addition(space, drafts)
     addition.prepare()
     result = space.write(addition.store, vectors=addition.vectors)
-    addition.raise_failure()
+    addition.raise_failure(go_on=go_on)
+    result = result.model_copy(update={"warnings": addition.warnings()})
     return _with_later_changes(space, result) if addition.late and result.added else result
 
 
@@ -55,11 +57,14 @@ def draft_weight(draft: Draft) -> float:
 
 
 def read_again(space: Space) -> list[str]:
-    """Give the extractor the episodes that it failed on. Returns their ids."""
+    """Give the extractor the episodes that it failed on. Returns the other extractors that have failed on some."""
     view = space.view()
     unread = memories.read_episodes(view, (row["id"] for row in view.run("store/list_unread_episodes")))
-    add_episodes(space, [_draft_of(episode) for episode in unread])
-    return [episode.id for episode in unread]
+    name = extractor_name(space.runtime.extractor)
+    # Release 1 did not record which one failed.
+    others = {each.read_by for each in unread if each.read_by and not is_same_kind(each.read_by, name)}
+    add_episodes(space, [_draft_of(episode) for episode in unread if episode.read_by not in others])
+    return sorted(others)
 
 
 def _draft_of(episode: StoredEpisode) -> Draft:
@@ -152,12 +157,21 @@ class Addition:
         listed = [final[draft.message.id].public(write.rules.policy, write.now) for draft in self._drafts]
         return add_result(write, plan, listed)
 
-    def raise_failure(self) -> None:
+    def warnings(self) -> list[str]:
+        return [warning for id, reading in self._readings.items() for warning in reading.warnings(id)]
+
+    @property
+    def refused(self) -> bool:
+        return any(reading.extraction.refused for reading in self._readings.values())
+
+    def raise_failure(self, *, go_on: bool = False) -> None:
         for draft in self._drafts:
-            if (reading := self._readings.get(draft.message.id)) and reading.failure:
+            reading = self._readings.get(draft.message.id)
+            if reading and reading.failure and not (go_on and reading.is_isolated_failure):
                 problem = (
                     f"The extractor failed: {reading.failure!r}. The text is stored as episode "
-                    f"{draft.message.id!r}, without facts. Add it again, or run `graphmem check --repair`."
+                    f"{draft.message.id!r}, without facts. Add it again, or run `graphmem check --repair` "
+                    "with the same extractor."
                 )
                 raise ExtractionError(at_item(draft.label, problem)) from reading.failure
 
@@ -214,9 +228,9 @@ def _episode(write: Write, draft: Draft, reading: Outcome, stored: StoredEpisode
     if stored:
         state = stored.state if stored.rated else replace(stored.state, stated_importance=inferred)
         return replace(stored, unread=unread, read_by=read_by, may_change=may_change, state=state)
-    at, offset = message.at.astimezone(UTC), message.at.utcoffset()
+    offset = message.at.utcoffset()
     return StoredEpisode(
-        **dict(message, at=at),
+        **dict(message.model_copy(update={"at": message.at.astimezone(UTC)})),
         utc_offset=int(offset.total_seconds()) if offset else None,
         source=draft.source,
         recorded_at=write.now,

@@ -146,7 +146,7 @@ class _Batch:
         if {each.id: each.text for each in episodes} != self._texts or len(cited) < len(self._cited):
             # Another writer has erased or held something since they were read.
             raise Pending(self._read)
-        failed = {each.id: repr(error) for each in episodes if (error := self._outcomes[each.id].failure)}
+        failed = {each.id: problem for each in episodes if (problem := self._outcomes[each.id].problem)}
         name = extractor_name(write.space.runtime.extractor)
         changed = [
             (each, _as_read(each, self._outcomes[each.id], name))

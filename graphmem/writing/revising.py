@@ -179,6 +179,8 @@ def _prepared(space: Space, draft: Draft) -> Addition:
         # Stored unread, it would end all that the old text stated.
         problem = f"The extractor failed: {error.__cause__!r}. The episode keeps its old text."
         raise ExtractionError(problem) from error.__cause__
+    if addition.refused:
+        raise ExtractionError(f"The episode keeps its old text. {' '.join(addition.warnings())}")
     return addition
 
 
