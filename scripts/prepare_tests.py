@@ -11,6 +11,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import serve_llm
+
 from graphmem import local
 from graphmem.assets import conda
 from graphmem.assets.folders import cache_folder
@@ -57,6 +59,7 @@ def npm() -> Path:
 def main() -> None:
     with ThreadPoolExecutor() as threads:
         downloads = [threads.submit(local.setup), threads.submit(Release.read(OLDEST_LOCK).libraries)]
+        downloads.append(threads.submit(serve_llm.fetch))
         programs = [chromium(), npm()]
         for download in downloads:
             download.result()

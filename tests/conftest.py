@@ -135,7 +135,7 @@ def session_environment(tmp_path_factory):
     """Keeps every test away from the user's own home and server. The cache of downloads is shared."""
     home = tmp_path_factory.mktemp("default-home")
     with pytest.MonkeyPatch.context() as environment:
-        for name in [name for name in os.environ if name.startswith("NEO4J_")]:
+        for name in [name for name in os.environ if name.startswith(("NEO4J_", "GRAPHMEM_LLM_"))]:
             environment.delenv(name)
         environment.setenv("GRAPHMEM_HOME", str(home))
         environment.setenv("GRAPHMEM_JAVA_OPTIONS", JAVA_OPTIONS)

@@ -1,4 +1,4 @@
-"""`graphmem extract`: what the default extractor reads in a text. It needs no database."""
+"""`graphmem extract`: what the extractor reads in a text. It needs no database."""
 
 import sys
 from datetime import UTC, datetime
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from graphmem.cli.options import AsJson
-from graphmem.cli.output import cell, print_json, say, table
+from graphmem.cli.output import cell, print_json, say, table, warn
 
 if TYPE_CHECKING:
     from graphmem import Claim
@@ -20,7 +20,7 @@ def extract(
     as_json: AsJson = False,
 ) -> None:
     """Show the claims that a text states. Nothing is stored, and no database is needed."""
-    from graphmem import Context, Message, SpacyExtractor, Vocabulary, inputs
+    from graphmem import Context, LLMExtractor, Message, SpacyExtractor, Vocabulary, inputs
 
     content = sys.stdin.buffer.read().decode(errors="surrogateescape") if text == "-" else text
     message = Message(
@@ -29,7 +29,10 @@ def extract(
         speaker=inputs.text(speaker, "speaker"),
         at=inputs.optional_instant(at, "--at") or datetime.now(UTC),
     )
-    (found,) = SpacyExtractor().extract([message], Context(Vocabulary()))
+    extractor = LLMExtractor.from_environment() or SpacyExtractor()
+    (found,) = extractor.extract([message], Context(Vocabulary()))
+    for warning in found.warnings:
+        warn(warning)
     if as_json:
         print_json(found)
         return

@@ -56,9 +56,9 @@ _COMPARISON = re.compile(rf"([^=]+?) *({'|'.join(_SIGNS)}) *([^=]*)")
 
 
 def open_memory(namespace: str) -> "Memory":
-    from graphmem import Memory
+    from graphmem import LLMExtractor, Memory
 
-    return Memory(namespace)
+    return Memory(namespace, extractor=LLMExtractor.from_environment())
 
 
 def pairs(given: list[str] | None, option: str) -> dict[str, Any] | None:

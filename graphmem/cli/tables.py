@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from graphmem.cli.output import cell, counted, print_json, say, table
+from graphmem.cli.output import cell, counted, print_json, say, table, warn
 
 if TYPE_CHECKING:
     from graphmem import AddResult, ChangeReport, Counts, Episode, Fact, Hit, TickReport
@@ -50,6 +50,8 @@ def show_hits(
 
 
 def show_added(result: AddResult, as_json: bool) -> None:
+    for warning in result.warnings:
+        warn(warning)
     if as_json:
         return print_json(result)
     for episode in result.episodes:

@@ -98,7 +98,8 @@ class MemoryTools:
         if result.not_found:
             missing = f"No stored fact has the value {result.not_found[0]!r}, so nothing was replaced."
             return {"id": result.episodes[0].id, **changes, "not_found": result.not_found, "note": missing}
-        return {"id": result.episodes[0].id, **self._home(memory.namespace), **changes}
+        warned = {"warnings": result.warnings} if result.warnings else {}
+        return {"id": result.episodes[0].id, **self._home(memory.namespace), **changes, **warned}
 
     def _remember_exactly(self, memory: Memory, call: Remember) -> AddResult:
         """The text is the fact's source, so that forgetting either takes the other's words along."""

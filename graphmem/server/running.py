@@ -9,6 +9,7 @@ from datetime import timedelta
 
 import uvicorn
 
+from graphmem import LLMExtractor
 from graphmem.errors import InvalidInputError
 from graphmem.server import logs
 from graphmem.server.app import create_app
@@ -36,7 +37,7 @@ def run(
     with (
         suppress(KeyboardInterrupt),
         listener,
-        closing(Backend(capacity)) as backend,
+        closing(Backend(capacity, extractor=LLMExtractor.from_environment())) as backend,
     ):
         backend.embedder.embed_query("The model loads before the first request.")
         server = GracefulServer(backend)
