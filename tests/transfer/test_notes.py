@@ -63,7 +63,7 @@ def test_what_stands_above_a_note(saved, parsed):
 ### Stack
 - **Database:** Postgres
 ### About me
-- Vegetarian
+-\u00a0Vegetarian
 ## People
 - Marit
   - Allergic to peanuts

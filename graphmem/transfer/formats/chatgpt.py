@@ -7,15 +7,17 @@ from typing import Any
 from graphmem.core.identity import digest
 from graphmem.errors import InvalidInputError
 from graphmem.transfer.dates import in_utc
-from graphmem.transfer.entries import Fields, Read, Said, SourceFile, converted
+from graphmem.transfer.entries import Entry, Fields, LeftOut, Read, Said, SourceFile, converted
 from graphmem.transfer.json_records import json_records
+
+_ROLES = ("user", "assistant", "system", "tool")
 
 
 def read(source: SourceFile) -> Iterator[Read]:
     return converted(json_records(source.file), partial(_conversation, source))
 
 
-def _conversation(source: SourceFile, record: dict[str, Any]) -> Iterator[Said]:
+def _conversation(source: SourceFile, record: dict[str, Any]) -> Iterator[Entry]:
     conversation = Fields(record)
     title, at = conversation.take("title"), source.time(conversation.take("create_time"), "create_time")
     session = conversation.take_id("conversation_id", "id") or digest(title, str(in_utc(at)))
@@ -25,6 +27,8 @@ def _conversation(source: SourceFile, record: dict[str, Any]) -> Iterator[Said]:
         # A message with no time of its own was said with the one before it.
         at = source.time(message.take("create_time"), f"create_time of the message {id}") or at
         role = str(Fields(message.take("author") or {}, "An author").take("role")).strip().casefold()
+        if role not in _ROLES:
+            yield LeftOut(f"message with the role {role[:50]}")
         if role in ("user", "assistant") and _is_visible(message) and (text := _text(message)).strip():
             yield Said(
                 content=text,

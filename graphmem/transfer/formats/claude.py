@@ -53,6 +53,8 @@ def _message(message: Fields, id: str, at: datetime | None) -> Iterator[dict[str
     sender = str(message.require("sender")).strip().casefold()
     if sender not in _SPEAKERS:
         raise InvalidInputError(f"A message's sender is {inputs.brief(sender)}, and not human or assistant.")
+    if not message.has("text", "content"):
+        raise InvalidInputError('A message has no "text" or "content".')
     for number, text in enumerate(_attached(message), 1):
         turn = {"role": "tool", "name": "attachment", "content": text, "at": at}
         yield {"content": [turn], "id": f"{id}:attachment-{number}"}

@@ -21,6 +21,8 @@ _INLINE = MarkdownIt("commonmark")
 # The parser holds all that it is given, so a long file is given in parts of about this size.
 _PART_CHARACTERS = 500_000
 _BULLET = re.compile(r"^(\s*)\u2022\s")
+# Word processors put a no-break space after a marker, where Markdown takes only a plain one.
+_MARKER_SPACE = re.compile(r"^(\s*(?:[-*+]|#+|\d+[.)]))\u00a0")
 # "14. 3. 2025" is not the fourteenth item of a list.
 _SPACED_DATE = re.compile(r"^(\W*\d\d?\.) (\d\d?\.) ?(?=\d{4})")
 # A sentence above a line of dashes is a note above a rule, whatever Markdown makes of it.
@@ -52,7 +54,8 @@ def blocks(lines: Iterable[tuple[int, str]]) -> Iterator[Block]:
     first = size = 0
     for number, line in lines:
         first = first if part else number
-        part.append(_SPACED_DATE.sub(r"\1\2", _BULLET.sub(r"\1- ", line)))
+        marked = _MARKER_SPACE.sub(r"\1 ", _BULLET.sub(r"\1- ", line))
+        part.append(_SPACED_DATE.sub(r"\1\2", marked))
         size += len(line)
         if size > _PART_CHARACTERS:
             tokens = _BLOCKS.parse("".join(part))

@@ -27,7 +27,7 @@ class Pages:
         # One user's memories become the namespace's own. Several users' must not replace each other's facts.
         users.discard("")
         self._sole_user = users.pop() if len(users) == 1 else None
-        whole.warnings += _incompleteness(files, count)
+        whole.warnings.extend(_incompleteness(files, count))
 
     def __call__(self, source: SourceFile) -> Iterator[Read]:
         return converted(json_records(source.file), partial(self._record, source))

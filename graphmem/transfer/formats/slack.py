@@ -22,7 +22,7 @@ _DAY_FILE = re.compile(r"\d{4}-\d\d-\d\d")
 _MEMBER_FILES = ("users.json", "org_users.json")
 # The other subtypes are notices: somebody joined, a topic was set.
 _SPOKEN = (None, "bot_message", "file_share", "me_message", "thread_broadcast", "reply_broadcast")
-_MARKUP = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
+_MARKUP = re.compile(r"<([@#!]|(?=[a-z]+:))([^<>|]*)(?:\|([^<>]*))?>")
 
 
 def is_record(record: Mapping[str, Any]) -> bool:

@@ -16,7 +16,7 @@ from graphmem.transfer.json_records import Rejection
 _MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _STAMP = re.compile(
     rf"[{_MARKS}\s]*(?P<bracket>\[)?(?P<a>\d{{1,4}})(?P<mark>[./-])[{_MARKS} ]?(?P<b>\d\d?)[./-][{_MARKS} ]?"
-    r"(?P<c>\d{1,4})\.?[,\u060c]?\s(?P<before>[^\W\d]{1,10})?\s?(?P<hour>\d\d?)[:.](?P<minute>\d\d)"
+    r"(?P<c>\d{1,4})\.? ?[,;\u060c\s]\s?(?P<before>[^\W\d]{1,10})?\s?(?P<hour>\d\d?)[:.](?P<minute>\d\d)"
     r"(?:[:.](?P<second>\d\d))?\s?(?P<after>[^\W\d]{1,10}\.?(?:\s?m\.)?)?(?(bracket)\]\s|\s[-\u2013]\s)",
     re.IGNORECASE,
 )
