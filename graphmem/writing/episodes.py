@@ -244,7 +244,7 @@ def _episode(write: Write, draft: Draft, reading: Outcome, stored: StoredEpisode
         read_by=read_by,
         may_change=may_change,
         state=Strength(
-            strength_since=at,
+            strength_since=message.at.astimezone(UTC),
             stated_importance=inferred if draft.importance is None else draft.importance,
             usual_half_life=write.rules.policy.half_life_days,
         ),
