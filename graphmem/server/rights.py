@@ -28,6 +28,7 @@ RIGHTS: Mapping[str, Right] = {
     "settings": Right.READ,
     "namespaces": Right.READ,
     "now": Right.READ,
+    "answer_score": Right.READ,
     "to_networkx": Right.READ,
     "export_file": Right.READ,
     "add": Right.WRITE,
