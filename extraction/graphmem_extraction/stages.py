@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, Protocol
 
-from graphmem.core.protocol import KnownFact, Message
+from graphmem.core.protocol import Claim, Extraction, KnownFact, Message
 from graphmem.core.vocabulary import Vocabulary
+from graphmem.errors import GraphMemError
 
 Span = tuple[int, int]
 Verdict = Literal["confirms", "replaces", "ends", "corrects"]
@@ -44,7 +45,7 @@ class Statement:
     confidence: float = 1.0
     worth: float = 1.0
     importance: float | None = None
-    # The other name that the message uses for the subject. Its claim keeps that, in case the alias is taken back.
+    # The message's other name for the subject. Its claim keeps that, in case the alias is taken back.
     called: str | None = None
     # What the keeper weighs. Without it, the figures above stand.
     evidence: tuple[float, ...] | None = field(default=None, repr=False)
@@ -76,6 +77,8 @@ class Reading:
     importance: float = 0.5
     # Most of it is in another language, or is not prose.
     unread: bool = False
+    # The other names that it gives in so many words.
+    aliases: Sequence[Claim] = ()
 
     @property
     def changes(self) -> float:
@@ -110,6 +113,15 @@ class Linker(Protocol):
     ) -> Sequence[Link]:
         """The links that it is sure of. `reading` has its doubtful statements too."""
         ...
+
+
+class ReadingError(GraphMemError):
+    """An extractor's failure that says which messages it concerns, so that none of a batch is read twice."""
+
+    # For each message of the batch, its extraction or its own failure.
+    results: Sequence[Extraction | Exception] = ()
+    # The message itself is the cause, so the ones after it may well be read.
+    isolated = False
 
 
 def overlap(one: Span | None, other: Span | None) -> bool:

@@ -1,6 +1,7 @@
 """Having the extractor read messages, and turning what it read into claims of the log."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,8 +10,10 @@ from graphmem.core.protocol import MACHINE_ROLES, Context, Extraction, Extractor
 from graphmem.core.records import TOLD, StoredEpisode
 from graphmem.errors import EmbeddingError, InvalidInputError, ServerError
 from graphmem.store.views import View
+from graphmem_extraction.stages import ReadingError
 
 _RECENT_TURNS = 4
+_VERSION = re.compile(r"/\d+\b")
 BLANK = "\u2588"
 
 
@@ -24,6 +27,24 @@ class Outcome:
     @property
     def cited(self) -> set[str]:
         return {id for claim in self.extraction.claims for id in claim.resolved_through}
+
+    @property
+    def is_isolated_failure(self) -> bool:
+        """The message itself is the cause, as when it is too long for a model."""
+        return isinstance(self.failure, ReadingError) and self.failure.isolated
+
+    @property
+    def problem(self) -> str | None:
+        """Why it must not take the place of an earlier reading."""
+        if self.failure:
+            return repr(self.failure)
+        return (" ".join(self.extraction.warnings) or "It was refused.") if self.extraction.refused else None
+
+    def warnings(self, id: str) -> list[str]:
+        failed = f"It is stored without facts until `graphmem check --repair` reads it. {self.failure}"
+        return [
+            f"Episode {id!r}: {each}" for each in ([failed] if self.failure else self.extraction.warnings)
+        ]
 
     def claims(self, episode: StoredEpisode) -> list[LoggedClaim]:
         if episode.role in MACHINE_ROLES:
@@ -48,6 +69,11 @@ def extractor_name(extractor: Extractor) -> str:
     return name if isinstance(name, str) and name else type(extractor).__name__
 
 
+def is_same_kind(name: str, other: str) -> bool:
+    """Whether two names are one extractor's, whatever follows its version: `SpacyExtractor/2` and `/3`."""
+    return _VERSION.split(name)[0] == _VERSION.split(other)[0]
+
+
 def read(view: View, messages: Sequence[Message], context: Context) -> list[Outcome]:
     """A failure is narrowed down to the messages that cause it, until several have failed in a row."""
     try:
@@ -55,6 +81,11 @@ def read(view: View, messages: Sequence[Message], context: Context) -> list[Outc
     except (EmbeddingError, ServerError):
         raise
     except Exception as error:  # An extractor is the user's code, and its failure must not lose the text.
+        if isinstance(error, ReadingError) and len(error.results) == len(messages):
+            return [
+                Outcome(failure=each) if isinstance(each, Exception) else Outcome(each)
+                for each in error.results
+            ]
         if len(messages) == 1:
             return [Outcome(failure=error)]
     readings: list[Outcome] = []

@@ -1,0 +1,34 @@
+"""How asking a language model can fail."""
+
+from graphmem_extraction.stages import ReadingError
+
+
+class LLMError(ReadingError):
+    """The endpoint gave no usable reply. `retry_after` is None if asking again will not help."""
+
+    def __init__(self, message: str, retry_after: float | None = 0.0) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class LastingError(LLMError):
+    """The same request would fail again."""
+
+    def __init__(self, message: str, retry_after: None = None) -> None:
+        super().__init__(message, retry_after)
+
+
+class AccessError(LastingError):
+    """So would every other: the key, the address or the quota is at fault."""
+
+
+class TooLongError(LastingError):
+    """The message, or the reply to it, does not fit."""
+
+    isolated = True
+
+
+class RefusalError(LastingError):
+    """The model or a content filter will not have the message. That is an answer, and final."""
+
+    isolated = True
