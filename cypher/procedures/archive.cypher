@@ -9,7 +9,7 @@ WITH n, n.space AS space, n.archive_below AS threshold, n.max_active AS cap, coa
 WITH *, now - duration({seconds: n.min_age_days * 86400}) AS old_enough,
      CASE WHEN cap IS NULL THEN 0 ELSE COUNT { ()-[:FACT {space: space, archived: false}]->() }
        + COUNT { (:Episode {space: space, archived: false}) } - cap END AS excess
-CALL (space, threshold, old_enough, excess) {
+CALL (n, now, space, threshold, old_enough, excess) {
   CALL (space) {
     MATCH ()-[m:FACT {space: space, archived: false}]->() USING INDEX SEEK m:FACT(space, archived)
     RETURN m, m AS fact, null AS episode
@@ -17,7 +17,21 @@ CALL (space, threshold, old_enough, excess) {
     MATCH (m:Episode {space: space, archived: false}) USING INDEX SEEK m:Episode(space, archived)
     RETURN m, null AS fact, m AS episode
   }
-  WITH m, fact, episode, m.strength AS seen
+  // The only record of a lasting thing counts as not yet faded, as in graphmem/maintenance/sparing.py.
+  WITH m, fact, episode, CASE
+    WHEN m.strength >= threshold OR threshold > 0.1 OR n.forget_after_days IS NOT NULL
+      OR m.feedback < 1 OR m.usual_half_life < 45 THEN m.strength
+    WHEN fact.valid_to > now AND NOT fact.retracted AND (
+      fact.importance >= 0.9
+      OR fact.predicate IN ['allergic_to', 'diagnosed_with', 'rule', 'does_not_want', 'name', 'birthday', 'born_in',
+                            'grew_up_in', 'has_mother', 'has_father', 'has_sister', 'has_brother', 'has_child']
+      OR (fact.importance > 0.5 AND fact.episode_ids <> [] AND fact.confirmed_at > now - duration({days: 730}))
+    ) THEN threshold
+    WHEN episode.role = 'user' AND episode.withdrawn_at IS NULL
+      AND (episode.importance >= 0.9 OR (episode.importance > 0.5 AND episode.at > now - duration({days: 730})))
+      AND NOT EXISTS { (episode)-[:STATES]->() } THEN threshold
+    ELSE m.strength
+  END AS seen
   WHERE excess > 0 OR seen < threshold
   LET spared = CASE WHEN m.pinned THEN 'pinned' WHEN m.recorded_at > old_enough THEN 'young' END
   WITH * ORDER BY seen, m.id
