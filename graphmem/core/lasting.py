@@ -1,4 +1,9 @@
-"""What does not go stale by itself, however long nobody mentions it."""
+"""What does not go stale by itself, though nobody mentions it.
+
+cypher/procedures/archive.cypher has the same rules for the tick, and a test holds the two equal.
+"""
+
+from datetime import timedelta
 
 # What an extractor gives to health, identity and standing instructions.
 LASTING_IMPORTANCE = 0.9
@@ -18,6 +23,8 @@ LASTING_PREDICATES = (
     "has_brother",
     "has_child",
 )
+# What is more important than this, and is the only record of what it says, is kept for so long.
+WORTH_KEEPING, KEPT_FOR = 0.5, timedelta(days=730)
 
 
 def lasts(importance: float, predicate: str | None = None) -> bool:

@@ -2,13 +2,15 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
+from itertools import chain
 
 from graphmem.core.records import Stored, StoredFact
 from graphmem.core.results import Counts, DatabaseTickReport, TickReport
 from graphmem.errors import GraphMemError
 from graphmem.maintenance.expiry import expire, expired
+from graphmem.maintenance.sparing import only_records
 from graphmem.store import memories
 from graphmem.store.space import Space
 from graphmem.store.views import View
@@ -68,12 +70,12 @@ def dry_tick(view: View) -> TickReport:
     active: Counter[str] = Counter()
     faded: Counter[str] = Counter()
     spared = []
-    for memory in _active(view):
+    for memory, strength in _active(view):
         kind = "facts" if isinstance(memory, StoredFact) else "episodes"
         active[kind] += 1
         if memory.state.pinned or now - memory.recorded_at < timedelta(days=policy.min_age_days):
             continue
-        if (strength := memory.state.at(policy, now)) < policy.archive_below:
+        if strength < policy.archive_below:
             faded[kind] += 1
         elif policy.max_active:
             spared.append((strength, memory.id, kind))
@@ -86,8 +88,13 @@ def dry_tick(view: View) -> TickReport:
     )
 
 
-def _active(view: View) -> Iterator[Stored]:
-    for facts in memories.all_facts(view, archived=False):
-        yield from facts
-    for episodes in memories.all_episodes(view, archived=False):
-        yield from episodes
+def _active(view: View) -> Iterator[tuple[Stored, float]]:
+    """Each with its strength. The only record of a lasting thing counts as not yet faded."""
+    policy = view.rules.policy
+    pages: Iterable[Sequence[Stored]] = chain(
+        memories.all_facts(view, archived=False), memories.all_episodes(view, archived=False)
+    )
+    for page in pages:
+        strengths = {each.id: each.state.at(policy, view.now) for each in page}
+        kept = only_records(view, [each for each in page if strengths[each.id] < policy.archive_below])
+        yield from ((each, policy.archive_below if each.id in kept else strengths[each.id]) for each in page)

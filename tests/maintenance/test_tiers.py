@@ -1,6 +1,7 @@
 import pytest
 
 from graphmem import Counts, NotFoundError, Policy
+from graphmem.core.lasting import LASTING_PREDICATES
 
 
 def liking(memory, thing, **more):
@@ -109,3 +110,39 @@ def test_auto_forgetting_reopens_nothing_and_keeps_an_episode_s_facts(memory, cl
         (2024, None, []),
     ]
     assert memory.check().ok
+
+
+def test_the_only_record_of_a_lasting_thing_outlasts_its_strength(memory, clock):
+    def said(text, importance, *facts):
+        stated = [{"subject": "Ana", "predicate": "lives_in", "object": city} for city in facts]
+        return memory.add(text, importance=importance, facts=stated)
+
+    def active():
+        return {each.text for each in (*memory.facts(include_history=True), *memory.episodes())}
+
+    for_good = {memory.add_fact("Bo", name, "Cy").added[0].text for name in LASTING_PREDICATES}
+    for_good.add(said("Never call after nine.", 0.9).episodes[0].text)
+    said("Home is Oslo.", 0.6, "Oslo")
+    clock.advance(days=1)
+    said("Home is Lima now.", 0.6, "Lima")
+    said("The stopcock is behind the washer.", 0.6)
+    said("Thanks, that helps.", 0.5)
+    memory.weaken(said("The key is under the mat.", 0.6).episodes[0].id, "unhelpful")
+
+    clock.advance(days=700)
+    ticked(memory)
+    assert active() == {*for_good, "Ana lives in Lima", "The stopcock is behind the washer."}
+    clock.advance(days=9000)
+    ticked(memory)
+    assert active() == for_good
+
+
+@pytest.mark.parametrize(
+    "policy", [Policy(forget_after_days=900), Policy(archive_below=0.2), Policy(half_life_days=30)]
+)
+def test_a_stricter_policy_spares_nothing(memory, clock, policy):
+    memory.configure(policy=policy)
+    memory.add_fact("Ana", "allergic_to", "peanuts")
+    clock.advance(days=400)
+
+    assert ticked(memory).archived == Counts(facts=1)
