@@ -40,7 +40,9 @@ CALL (entities) {
   LET inword = '[\\p{L}\\p{N}\\p{M}&&[^\\x{e00}-\\x{eff}\\x{1000}-\\x{11ff}\\x{1780}-\\x{17ff}\\x{2e80}-\\x{3ffff}]]',
       accent = '\\p{InCombiningDiacriticalMarks}'
   UNWIND reduce(names = [$name], e IN entities | names + e.name + coalesce(e.aliases, [])) AS name
-  LET letters = [letter IN split(normalize(replace(toLower(trim(name)), 'ß', 'ss'), NFKD), '') WHERE NOT letter =~ accent]
+  LET plain = left(normalize(replace(toLower(trim(name)), 'ß', 'ss'), NFKD), 1000)
+  // split() would cut an emoji in two.
+  LET letters = [letter IN [i IN range(0, size(plain) - 1) | substring(plain, i, 1)] WHERE NOT letter =~ accent]
   FILTER trim(name) <> '' AND size(letters) > 0
   // Java matches by recursion, so only the start of a very long name is sought.
   LET body = reduce(text = '', letter IN letters[..200] | text + CASE

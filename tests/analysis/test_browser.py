@@ -117,7 +117,7 @@ def test_an_analyst_logs_in_and_sees_the_demos_graph(local, run, page, monkeypat
         page.mouse.up()
         page.screenshot(path=file)
     run_favourite(page, "A slot's timeline")
-    expect(latest.locator("table")).to_contain_text(home)
+    expect(latest.locator("table")).to_contain_text(max(facts, key=lambda fact: fact.recorded_at).object)
 
     run_favourite(page, "The neighbourhood of an entity")
     latest.locator("g.node", has_text="user").dispatch_event("dblclick")
@@ -125,9 +125,6 @@ def test_an_analyst_logs_in_and_sees_the_demos_graph(local, run, page, monkeypat
     assert any(
         text.startswith(f"until {old_home.valid_to.year}") for text in captions(latest, "relationship")
     )
-    if file:
-        page.wait_for_timeout(5000)
-        page.screenshot(path=Path(file).with_stem("expanded"))
 
     for title, column in (("Upkeep 1", "episodes"), ("Upkeep 2", "too_young")):
         run_favourite(page, title)
