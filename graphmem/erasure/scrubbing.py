@@ -67,7 +67,8 @@ class Scrubber:
     def notes(self) -> list[str]:
         """Blank the reasons for holds, which stay in force, and drop dead ids. Returns what it blanked."""
         seen = self._target.seen
-        ids = [each.id for each in (*seen.held_facts, *seen.episodes) if self._noted(each) != each]
+        candidates: list[Stored] = [*seen.held_facts, *seen.episodes]
+        ids = [each.id for each in candidates if self._noted(each) != each]
         current = {each.id: each for each in memories.read_memories(self._write, ids).values()}
         memories.update(self._write, ((each, self._noted(each)) for each in current.values()))
         return [id for id, each in current.items() if self._names.occur_in(each.state.hold)]
