@@ -102,11 +102,11 @@ class Reading:
         if isinstance(entry, LeftOut):
             self.left_out[entry] += 1
         elif isinstance(entry, Stated):
-            named = {side: self._named(entry[side]) for side in ("subject", "object")}
-            (stated,) = statement(self._now, label, **entry | named, id=ids.of_content(*_identity(entry)))
+            (stated,) = statement(self._now, label, **self._about_me(entry), id=ids.of_content(*_identity(entry)))
             yield Item(stated, dated=bool(entry.get("valid_from")))
         else:
-            said = drafts(self._now, label, **entry)
+            told = entry.get("facts") and [self._about_me(each) for each in entry["facts"]]
+            said = drafts(self._now, label, **entry | {"facts": told})
             if said.skipped:
                 self.left_out[kind_of(entry["content"][0]) or "message with no text"] += 1
             for draft in said:
@@ -126,6 +126,9 @@ class Reading:
         speaker = self._named(message.speaker) if message.role == "user" else message.speaker
         topic = None if self._named(message.topic) == "user" else message.topic
         return replace(draft, message=message.model_copy(update={"speaker": speaker, "topic": topic}))
+
+    def _about_me(self, fact: Mapping[str, Any]) -> dict[str, Any]:
+        return {**fact, "subject": self._named(fact["subject"]), "object": self._named(fact["object"])}
 
     def _named(self, name: Any) -> Any:
         me = self._whole.me

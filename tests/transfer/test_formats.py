@@ -350,8 +350,9 @@ def test_observations_on_two_entities_do_not_end_each_other(memory, saved):
     }
 
 
-def test_what_mem0_itself_wrote_by_the_guide(memory):
+def test_what_mem0_itself_wrote_by_the_guide(memory, clock):
     report = memory.import_file(PEERS / "ana.json")
+    clock.set(report.last_at)
     assert (report.speakers, report.warnings) == ({"assistant": 21, "user": 1, "Bo": 1}, [])
     assert current(memory) == ["Bo lives in Riga", "user lives in Graz"]
 

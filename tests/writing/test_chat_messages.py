@@ -147,7 +147,7 @@ def test_every_item_and_block_that_the_sdks_define():
         "local_shell_call_output:output",
         "apply_patch_call_output:output",
         "mcp_call:output",
-        "mcp_call:error",
+        "mcp_call:error.message",
         "file_search_call:results.text",
         "code_interpreter_call:outputs.logs",
         "program_output:result",
