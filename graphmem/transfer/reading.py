@@ -102,7 +102,9 @@ class Reading:
         if isinstance(entry, LeftOut):
             self.left_out[entry] += 1
         elif isinstance(entry, Stated):
-            (stated,) = statement(self._now, label, **self._about_me(entry), id=ids.of_content(*_identity(entry)))
+            (stated,) = statement(
+                self._now, label, **self._about_me(entry), id=ids.of_content(*_identity(entry))
+            )
             yield Item(stated, dated=bool(entry.get("valid_from")))
         else:
             told = entry.get("facts") and [self._about_me(each) for each in entry["facts"]]
