@@ -62,7 +62,8 @@ class TrainedReader:
             return
         people = {turn.message.speaker for turn in earlier if turn.message.role not in MACHINE_ROLES}
         named = [each for turn in reversed(earlier) for each in turn.referents]
-        last = earlier[-1].message if earlier and earlier[-1].message.speaker != message.speaker else None
+        spoken = [turn.message for turn in earlier if turn.message.role not in ("system", "tool")]
+        last = spoken[-1] if spoken and spoken[-1].speaker != message.speaker else None
         left = deque(meant(sentences, message.text))
         for voice in said:
             own = []
