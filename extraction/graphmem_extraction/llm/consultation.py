@@ -10,7 +10,7 @@ import httpx
 
 from graphmem.core.protocol import Message
 from graphmem_extraction.llm.endpoint import Chat, Endpoint, Form, Tokens
-from graphmem_extraction.llm.errors import AccessError, LLMError
+from graphmem_extraction.llm.errors import AccessError, FormError, LLMError, RejectionError
 
 _TURNS, _TURN_CHARACTERS = 6, 2000
 # After this many failures in a row the endpoint counts as down, and the rest of the batch is not sent.
@@ -78,6 +78,9 @@ class Consultation:
             self._in_a_row = 0 if error.isolated else self._in_a_row + 1
             if isinstance(error, AccessError) or self._in_a_row >= _FAILURES:
                 self._outage = error
+            elif isinstance(error, RejectionError | FormError):
+                # Until it happens to several, the message is a likelier cause than the settings.
+                error.isolated = True
 
 
 def _earlier_turns(messages: Sequence[Message]) -> dict[str, list[Message]]:

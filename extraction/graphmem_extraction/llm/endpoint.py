@@ -13,7 +13,14 @@ from pydantic import BaseModel, SecretStr, ValidationError
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, wait_random_exponential
 
 from graphmem.errors import InvalidInputError
-from graphmem_extraction.llm.errors import AccessError, LastingError, LLMError, RefusalError, TooLongError
+from graphmem_extraction.llm.errors import (
+    AccessError,
+    FormError,
+    LLMError,
+    RefusalError,
+    RejectionError,
+    TooLongError,
+)
 
 Chat = Sequence[Mapping[str, str]]
 Form = TypeVar("Form", bound=BaseModel)
@@ -165,7 +172,7 @@ class Endpoint:
             return AccessError(f"{lead} {_ADVICE[status]} {words}")
         if not (response.is_success or response.is_server_error or status in (408, 409, 429)):
             advice = "It rejects the request: check base_url, temperature, max_tokens and extra_body."
-            return LastingError(f"{lead} {advice} {words}")
+            return RejectionError(f"{lead} {advice} {words}")
         if (seconds := _pause(response.headers)) > _LONGEST_WAIT:
             return AccessError(f"{lead} Try again in {seconds:.0f} s. {words}")
         return LLMError(f"{lead} {words}", seconds)
@@ -188,7 +195,7 @@ class Endpoint:
         fenced = None if reply.startswith("{") else _FENCED.search(reply)
         with suppress(ValidationError):
             return form.model_validate_json(fenced[1] if fenced else reply)
-        raise LLMError(
+        raise FormError(
             f"The model's reply is not the JSON that was asked for: {self._quoted(text)}. "
             "Choose a model with structured output."
         )

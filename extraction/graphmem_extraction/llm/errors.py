@@ -18,8 +18,16 @@ class LastingError(LLMError):
         super().__init__(message, retry_after)
 
 
+class RejectionError(LastingError):
+    """The server takes the request for a bad one, because of its message or of a setting."""
+
+
+class FormError(LLMError):
+    """The reply is not what was asked for. Some models refuse like this, and some can do no better."""
+
+
 class AccessError(LastingError):
-    """So would every other: the key, the address or the quota is at fault."""
+    """Every request would fail: the key, the address or the quota is at fault."""
 
 
 class TooLongError(LastingError):

@@ -1,0 +1,64 @@
+"""Against llama.cpp's server with SmolLM2-135M. It reads badly, so these are about the exchange."""
+
+import runpy
+from datetime import UTC, datetime
+from pathlib import Path
+
+import httpx
+import pytest
+
+from graphmem import Context, KnownFact, LLMError, LLMExtractor, Message, Vocabulary
+from graphmem_extraction.llm.grounding import occurs
+
+SCRIPTS = Path(__file__).parents[3] / "scripts"
+
+
+@pytest.fixture(scope="module")
+def url():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(SCRIPTS)
+        serving = runpy.run_path(str(SCRIPTS / "serve_llm.py"))["serving"]
+    with serving() as base_url:
+        yield base_url
+
+
+def extract(url, text, facts=(), **options):
+    options = {"temperature": 0, "max_tokens": 300, "timeout": 500, "attempts": 1} | options
+    extractor = LLMExtractor("SmolLM2", base_url=url, **options)
+    message = Message(id="m", text=text, at=datetime(2025, 6, 18, tzinfo=UTC))
+    return *extractor.extract([message], Context(Vocabulary(), facts=facts)), extractor.usage
+
+
+def test_the_converted_model_still_knows_things(url):
+    question = {"role": "user", "content": "What is the capital of France?"}
+    body = {"messages": [question], "temperature": 0, "max_tokens": 12}
+    assert "Paris" in httpx.post(f"{url}/chat/completions", json=body, timeout=500).text
+
+
+def test_it_reads_a_message(url):
+    text = "I've been a baker since 2015."
+    found, usage = extract(url, text)
+    assert found.claims
+    assert all(occurs(claim.object, text) for claim in found.claims)
+    assert usage.requests == 1
+    assert usage.prompt_tokens > usage.completion_tokens > 0
+
+
+def test_it_answers_as_the_linker(url):
+    facts = [KnownFact("user", "plays", "chess", id="1")]
+    found, usage = extract(url, "I no longer play chess.", facts, stages="linker")
+    assert (usage.requests, found.refused) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("I live in Graz.", {"max_tokens": 2}, "cut off"),
+        ("I live in Graz. " * 2000, {}, "too long.*context size"),
+        ("I live in Graz.", {"extra_body": {"tool_choice": "often"}}, "often"),
+    ],
+    ids=["length", "context", "bad field"],
+)
+def test_its_own_errors_are_understood(url, text, options, message):
+    with pytest.raises(LLMError, match=message):
+        extract(url, text, **options)
