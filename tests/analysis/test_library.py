@@ -197,7 +197,7 @@ def test_said_about_takes_any_name_as_text(ask, scripted):
         "ΟΔΟΣ",
         "O\u2019Neil",
         "東京",
-        "e" + "\u0301" * 500,
+        "u" + "\u0301" * 500,
         "long " * 1999,
     ]
     scripted.add_many({"content": f"Of {name}!"} for name in [*names, "aXb"])
