@@ -4,10 +4,11 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import psutil
 
@@ -15,6 +16,7 @@ from graphmem.assets.notices import say
 from graphmem.errors import ServerError
 from graphmem.local.java import cannot_run, environment, tool_mark
 
+T = TypeVar("T")
 MAIN_CLASS = "org.neo4j.server.Neo4jCommunity"
 STOP_SECONDS = 120
 # Windows' flags for a new process, which `subprocess` defines only there.
@@ -54,7 +56,7 @@ def launch(command: list[str], folder: Path, output: Path) -> psutil.Process:
     return process
 
 
-def _outside_job(start: "partial[subprocess.Popen[bytes]]") -> "subprocess.Popen[bytes]":
+def _outside_job(start: Callable[..., T]) -> T:
     """An MCP client puts us in a job object, and Windows kills all that is in it when the client ends."""
     try:
         return start(creationflags=NO_WINDOW | BREAKAWAY_FROM_JOB)

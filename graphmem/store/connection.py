@@ -159,7 +159,8 @@ class Connection:
             reraise=True,
         )
         with self._translated():
-            return retrying(self._in_session, write, attempt)
+            result: T = retrying(self._in_session, write, attempt)
+            return result
 
     def _in_session(self, write: bool, attempt: Callable[[neo4j.Session], T]) -> T:
         if self._closed:
@@ -204,7 +205,7 @@ class Connection:
 
     def _reset_bookmarks(self) -> None:
         """Bookmarks make a reader in a cluster wait for this client's writes, and for its parent's."""
-        latest: deque[neo4j.Bookmarks] = deque([neo4j.Bookmarks()], maxlen=1)
+        latest: deque[neo4j.Bookmarks] = deque([neo4j.Bookmarks.from_raw_values(())], maxlen=1)
         self._bookmarks = PerProcess(
             lambda: neo4j.GraphDatabase.bookmark_manager(latest[0], bookmarks_consumer=latest.append)
         )
