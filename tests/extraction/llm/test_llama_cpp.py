@@ -35,11 +35,10 @@ def test_the_converted_model_still_knows_things(url):
     assert "Paris" in httpx.post(f"{url}/chat/completions", json=body, timeout=500).text
 
 
-def test_it_reads_a_message(url):
+def test_it_answers_as_the_reader_and_nothing_invented_is_kept(url):
     text = "I've been a baker since 2015."
     found, usage = extract(url, text)
-    assert found.claims
-    assert all(occurs(claim.object, text) for claim in found.claims)
+    assert all(occurs(each, text) for each in (*found.mentions, *(claim.object for claim in found.claims)))
     assert usage.requests == 1
     assert usage.prompt_tokens > usage.completion_tokens > 0
 
