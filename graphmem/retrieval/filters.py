@@ -165,7 +165,7 @@ def _need(key: str, wanted: Any) -> dict[str, Any] | None:
     """For a key with given values: a source has one of the `tags`, or its metadata holds `listed`."""
     if key in _LOGIC or wanted == _ANYTHING or (key in _SAID and isinstance(wanted, dict)):
         return None
-    values = wanted if isinstance(wanted, list) else []
+    values: Any = wanted if isinstance(wanted, list) else []
     if isinstance(wanted, dict) and wanted.keys() <= set(OPERATORS):
         values = [wanted["eq"]] if "eq" in wanted else wanted.get("in")
         if not isinstance(values, list):

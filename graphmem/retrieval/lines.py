@@ -85,7 +85,8 @@ class Wording:
         line = self._fact(memory) if isinstance(memory, Fact) else self._message(memory, hit)
         if later := self.doubts.get(address):
             line = f"{self._message(later)}\n  - earlier, and may no longer hold: {line}"
-        return Entry(address, rank, title, f"- {lead}{line}", memory.pinned, later and (namespace, later.id))
+        quotes = (namespace, later.id) if later else None
+        return Entry(address, rank, title, f"- {lead}{line}", memory.pinned, quotes)
 
     def _fact(self, fact: Fact) -> str:
         return f"{self._quote(fact.text)} ({_validity(fact, self.moment)})"

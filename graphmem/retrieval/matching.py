@@ -81,7 +81,8 @@ class _Finder:
 
 def kinds_held(members: Mapping[str, frozenset[str]], spelled: Iterable[str]) -> list[str]:
     """The terms that these words answer by being of their kind."""
-    return [term for word in spelled for term in members.get(word) or members.get(word.removesuffix("s"), ())]
+    singulars = (word if word in members else word.removesuffix("s") for word in spelled)
+    return [term for word in singulars if word in members for term in members[word]]
 
 
 def match_facts(
@@ -111,12 +112,21 @@ def _elsewhere(pool: Pool, finder: _Finder, kind: type[Candidate]) -> list[froze
 
 def _with_names(memories: dict[str, Scored[C]], finder: _Finder, weights: Weights) -> dict[str, Scored[C]]:
     """ "Bay 31 holds pallet 7" has the name "Bay 31", and "Bay 7 holds pallet 31" only its words."""
-    for scored in memories.values() if finder.phrases else ():
-        if scored.matched:
-            scored.phrases = finder.whole(scored.memory.text)
-            share = len(scored.phrases) / len(finder.phrases)
-            scored.add("names", _WHOLE_NAMES * weights.names * scored.own * share)
+    holding = [each for each in memories.values() if each.matched] if finder.phrases else []
+    for scored in holding:
+        scored.phrases = finder.whole(scored.memory.text)
+    contested = {phrase for phrase in finder.phrases if _is_contested(phrase, holding)}
+    for scored in holding if contested else ():
+        share = len(scored.phrases & contested) / len(contested)
+        scored.add("names", _WHOLE_NAMES * weights.names * scored.own * share)
     return memories
+
+
+def _is_contested(phrase: str, memories: Sequence[Scored[C]]) -> bool:
+    """People shorten a name when they use it again, so having it whole counts only against a look-alike."""
+    parts = stems(phrase)
+    numbered = any(map(str.isdigit, phrase))
+    return numbered or any(parts <= each.matched and phrase not in each.phrases for each in memories)
 
 
 def _scored(

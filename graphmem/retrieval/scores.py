@@ -23,7 +23,7 @@ class Weights:
     names: float = 0.25
     time: float = 0.6
     importance: float = 0.2
-    recency: float = 0.7
+    recency: float = 0.9
     # Neither of these two changes the order, unless a reranker is given.
     chance: float = 1.0
     reranker: float = 1.0

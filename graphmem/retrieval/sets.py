@@ -12,17 +12,23 @@ from graphmem.retrieval.words import words
 _PLAUSIBLE = 0.6
 # A member moves this share of the way up to the best score, so the members keep their order.
 _LIFT = 0.95
+_AHEAD = 1.1
 
 
 def lift_members(
     query: Query, pool: Pool, facts: Mapping[str, ScoredFact], everything: Mapping[str, AnyScored]
 ) -> None:
     holding = [each for each in best(facts) if not each.outdated] if query.asks_all else []
-    members = _of_the_kind(query, pool, holding) or _of_the_slot(holding)
+    of_the_kind = _of_the_kind(query, pool, holding)
+    members = of_the_kind or _of_the_slot(holding)
     top = max((each.total for each in everything.values()), default=0.0)
-    if len(members) > 1 and members[0].total >= _PLAUSIBLE * top:
-        for scored in members:
-            scored.add("set", _LIFT * (top - scored.total))
+    if of_the_kind and query.topic <= frozenset[str]().union(*query.members.values()):
+        # The question is about nothing but the kind, so its members are the whole answer.
+        top *= _AHEAD
+    elif len(members) < 2 or members[0].total < _PLAUSIBLE * top:
+        return
+    for scored in members:
+        scored.add("set", _LIFT * (top - scored.total))
 
 
 def _of_the_kind(query: Query, pool: Pool, facts: list[ScoredFact]) -> list[ScoredFact]:
