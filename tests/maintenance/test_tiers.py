@@ -131,7 +131,12 @@ def test_the_only_record_of_a_lasting_thing_outlasts_its_strength(memory, clock)
 
     clock.advance(days=700)
     ticked(memory)
-    assert active() == {*for_good, "Ana lives in Lima", "The stopcock is behind the washer."}
+    assert active() == {
+        *for_good,
+        "Ana lives in Lima",
+        "Home is Lima now.",
+        "The stopcock is behind the washer.",
+    }
     clock.advance(days=9000)
     ticked(memory)
     assert active() == for_good

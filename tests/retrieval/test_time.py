@@ -110,7 +110,7 @@ def test_a_retracted_fact_is_only_in_history_and_in_what_was_known(memory, clock
 def test_the_archive_is_searched_on_request_and_for_the_past(memory, clock):
     memory.add_fact("Bo", "lives_in", "Bern", valid_from="2020-01-01", importance=0)
     memory.add_fact("Bo", "lives_in", "Riga", valid_from="2024-01-01", importance=0)
-    memory.add("The spare key is under the pot.", importance=0)
+    memory.add("The spare key is under the pot.", importance=0, facts=[])
     clock.advance(days=100)
     memory.decay_tick()
 
