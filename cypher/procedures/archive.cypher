@@ -29,7 +29,11 @@ CALL (n, now, space, threshold, old_enough, excess) {
     ) THEN threshold
     WHEN episode.role = 'user' AND episode.withdrawn_at IS NULL
       AND (episode.importance >= 0.9 OR (episode.importance > 0.5 AND episode.at > now - duration({days: 730})))
-      AND NOT EXISTS { (episode)-[:STATES]->() } THEN threshold
+      AND NOT EXISTS {
+        MATCH (episode)-[:STATES]->(c)
+        MATCH ()-[f:FACT {space: space, id: c.fact}]->() USING INDEX SEEK f:FACT(space, id)
+        WHERE c.kind = 'assert' AND (f.valid_to <= now OR f.retracted)
+      } THEN threshold
     ELSE m.strength
   END AS seen
   WHERE excess > 0 OR seen < threshold
