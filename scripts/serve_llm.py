@@ -6,6 +6,7 @@ The server and the model are fetched into graphmem's cache. It prints the `base_
 """
 
 import argparse
+import signal
 import socket
 import subprocess
 import tempfile
@@ -66,6 +67,8 @@ if __name__ == "__main__":
     parser.add_argument("model", nargs="?", default=SMALLEST)
     parser.add_argument("--quantisation", choices=QUANTISATIONS, default=QUANTISATIONS[0])
     parser.add_argument("--threads", type=int, default=1)
+    # So that `kill` stops the server too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), serving(**vars(parser.parse_args())) as url:
         print(url, flush=True)
         threading.Event().wait()
