@@ -50,7 +50,7 @@ def _folded_character(character: str) -> str:
 
 
 @dataclass(frozen=True)
-class Reading:
+class TextReading:
     """A text, with some stretches taken for the characters that they stand for."""
 
     text: str
@@ -81,11 +81,11 @@ class Reading:
         return origins
 
 
-def readings(text: str) -> Iterator[Reading]:
+def readings(text: str) -> Iterator[TextReading]:
     """As it stands, and without its escapes. Both count: C:\\tom has a name that its decoding hides."""
-    yield Reading(text)
+    yield TextReading(text)
     if decoded := tuple((escape.span(), _meaning(escape)) for escape in _ESCAPE.finditer(text)):
-        yield Reading(text, decoded)
+        yield TextReading(text, decoded)
 
 
 def _meaning(escape: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from graphmem.core.identity import name_key
-from graphmem.erasure.folding import Reading, Span, fold, readings
+from graphmem.erasure.folding import Span, TextReading, fold, readings
 from graphmem.writing.extracting import BLANK
 
 # From Thai on, most scripts put no space between words, so there each character stands alone.
@@ -44,7 +44,7 @@ class Names:
     def blank(self, text: str) -> str:
         return blanked(text, self.spans(text))
 
-    def _spans_in(self, reading: Reading) -> Iterator[Span]:
+    def _spans_in(self, reading: TextReading) -> Iterator[Span]:
         likely = [name for name, clue in self._clues.items() if clue in reading.folded]
         if not likely:
             return

@@ -21,10 +21,12 @@ class _Unreinforcing(Memory):
     """For read-only keys, whose searches must not change a memory's strength either."""
 
     def search(self, *args: Any, **options: Any) -> list[Hit]:
-        return super().search(*args, **options | {"reinforce": False})
+        options["reinforce"] = False
+        return super().search(*args, **options)
 
     def context(self, *args: Any, **options: Any) -> str:
-        return super().context(*args, **options | {"reinforce": False})
+        options["reinforce"] = False
+        return super().context(*args, **options)
 
 
 class Backend:

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from types import SimpleNamespace
+from types import GenericAlias, SimpleNamespace
 from typing import Annotated, Any, NotRequired, get_args, get_origin, get_type_hints
 
 from pydantic import ConfigDict, Field, with_config
@@ -80,4 +80,4 @@ def calls() -> list[Call]:
 
 def _as_json(kind: Any) -> Any:
     """pydantic would check an iterable only as it is read, in the middle of a write."""
-    return list[get_args(kind)[0]] if get_origin(kind) is Iterable else kind  # type: ignore[misc]
+    return GenericAlias(list, get_args(kind)[0]) if get_origin(kind) is Iterable else kind

@@ -17,7 +17,7 @@ from graphmem.transfer.files import Bundle, Paths, bundles
 from graphmem.transfer.json_records import Rejection
 from graphmem.transfer.note_files import NoteFiles
 from graphmem.transfer.preview import Overview
-from graphmem.transfer.reading import Item, Reading
+from graphmem.transfer.reading import ImportPass, Item
 from graphmem.transfer.reports import ImportReport
 from graphmem.transfer.restoring import restore
 from graphmem.writing.episodes import add_episodes, draft_weight
@@ -78,7 +78,7 @@ class _Importer:
         view = space.view()
         notes = note_files.stored_notes(view) if "notes" in formats.values() else {}
         self._require_content({source for note in notes.values() for source in note.sources})
-        read = partial(Reading, self._whole, reading.readers(self._whole, formats), now=view.now)
+        read = partial(ImportPass, self._whole, reading.readers(self._whole, formats), now=view.now)
         checked = read(NoteFiles(notes))
         overview = self._check(checked)
         self._require_me(overview)
@@ -108,7 +108,7 @@ class _Importer:
             if not (bundle.container or bundle.source in sources_of_notes or bundle.files[0].head()):
                 raise InvalidInputError(f"{bundle.name} is empty.")
 
-    def _check(self, items: Reading) -> Overview:
+    def _check(self, items: ImportPass) -> Overview:
         overview, bad = Overview(), len(self._found.unreadable)
         self._rejected += map(str, self._found.unreadable)
         for item in items:
@@ -144,7 +144,7 @@ class _Importer:
             )
         return warnings
 
-    def _note_changes(self, checked: Reading, on_disk: bool) -> dict[str, list[str]]:
+    def _note_changes(self, checked: ImportPass, on_disk: bool) -> dict[str, list[str]]:
         """A note that could not be read has not left its file."""
         formats = self._found.formats
         whole = {
@@ -155,7 +155,7 @@ class _Importer:
         folders = [f"{bundle.source}/" for bundle in self._named if bundle.container and is_sound]
         return checked.notes.changes(whole, folders, present, on_disk=on_disk)
 
-    def _add_all(self, items: Reading, total: int, progress: Progress) -> None:
+    def _add_all(self, items: ImportPass, total: int, progress: Progress) -> None:
         done = 0
         for batch in batches((each for each in items if not isinstance(each, Rejection)), _weight):
             try:

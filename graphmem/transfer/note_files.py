@@ -31,7 +31,8 @@ class StoredNote:
 
 
 def stored_notes(view: View) -> dict[str, StoredNote]:
-    notes, after = {}, 0
+    notes: dict[str, StoredNote] = {}
+    after = 0
     asked = {"thread": thread_key(SESSION), "prefixes": [_PREFIX, RELEASE_1], "limit": _PAGE}
     while rows := view.run("transfer/list_notes", after=after, **asked):
         notes |= {row["id"]: StoredNote(row["sources"], row["withdrawn"], row["blanked"]) for row in rows}

@@ -68,7 +68,7 @@ def readers(whole: Import, formats: Mapping[InputFile, str]) -> dict[InputFile, 
     return {file: by_format[format] for file, format in formats.items()}
 
 
-class Reading:
+class ImportPass:
     def __init__(
         self, whole: Import, files: Mapping[InputFile, Reader], notes: NoteFiles, now: datetime
     ) -> None:
@@ -108,7 +108,8 @@ class Reading:
             yield Item(stated, dated=bool(entry.get("valid_from")))
         else:
             told = entry.get("facts") and [self._about_me(each) for each in entry["facts"]]
-            said = drafts(self._now, label, **entry | {"facts": told})
+            arguments: dict[str, Any] = {**entry, "facts": told}
+            said = drafts(self._now, label, **arguments)
             if said.skipped:
                 self.left_out[kind_of(entry["content"][0]) or "message with no text"] += 1
             for draft in said:
@@ -142,3 +143,6 @@ def _identity(entry: Stated) -> Iterator[list[str]]:
     for value in map(entry.get, _IDENTIFYING):
         written = str(in_utc(value) if isinstance(value, datetime) else value)
         yield unicodedata.normalize("NFKC", written).casefold().split()
+
+
+Reading = ImportPass

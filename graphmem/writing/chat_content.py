@@ -54,7 +54,7 @@ def kind_of(item: Mapping[str, Any]) -> str:
 def sort_content(content: object) -> Sorted:
     found = Sorted()
     for given in listed(content):
-        part = {"text": given} if isinstance(given, str) else mapping(given, "Content that is not text")
+        part = mapping({"text": given} if isinstance(given, str) else given, "Content that is not text")
         if kind_of(part) == "non_standard" and isinstance(part.get("value"), Mapping):
             part = part["value"]
         kind = kind_of(part)
