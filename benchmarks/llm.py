@@ -59,7 +59,7 @@ class Metered:
             self.failures += sum(isinstance(each, LLMError) for each in error.results)
             return [Extraction() if isinstance(each, LLMError) else each for each in error.results]
         finally:
-            self.messages += len(messages)
+            self.messages += sum(message.role == "user" for message in messages)
             self.seconds += time.perf_counter() - start
 
     def cost(self):
@@ -91,7 +91,8 @@ def real_text(folder, size, extractor):
 def facts_of(message, extractor):
     with fresh_memory(SAID, extractor=extractor) as memory:
         for number, turn in enumerate(message["context"]):
-            memory.add(turn["text"], speaker=turn["speaker"], at=SAID + timedelta(minutes=number), facts=[])
+            unread = {} if turn["speaker"] == "assistant" else {"facts": []}
+            memory.add(turn["text"], speaker=turn["speaker"], at=SAID + timedelta(minutes=number), **unread)
         memory.add(message["text"], speaker=message["speaker"], at=SAID + timedelta(hours=1))
         return memory.facts(include_history=True)
 
