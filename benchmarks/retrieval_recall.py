@@ -90,7 +90,7 @@ def names(options, size=2000, questions=100):
     print(f"The named bay first, among {size:,}: {statistics.mean(right):.3f} of {questions}")
 
 
-def use(options, people=8):
+def use(options, people=3):
     """Each person states three values of each relation, and for half a year uses one. Chance is a third."""
     dice, marks = random.Random(0), {}
     for _ in range(people):
