@@ -16,8 +16,10 @@ import serve_llm
 from graphmem import local
 from graphmem.assets import conda
 from graphmem.assets.folders import cache_folder
+from graphmem.assets.hub import model_file
 from graphmem.local.jars import Release
 
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 OLDEST_LOCK = Path(__file__).parents[1] / "tests" / "local" / "oldest-neo4j.lock"
 
 
@@ -60,6 +62,7 @@ def main() -> None:
     with ThreadPoolExecutor() as threads:
         downloads = [threads.submit(local.setup), threads.submit(Release.read(OLDEST_LOCK).libraries)]
         downloads.append(threads.submit(serve_llm.fetch))
+        downloads.append(threads.submit(model_file, MULTILINGUAL, "model.safetensors"))
         programs = [chromium(), npm()]
         for download in downloads:
             download.result()
