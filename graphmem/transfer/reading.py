@@ -143,6 +143,3 @@ def _identity(entry: Stated) -> Iterator[list[str]]:
     for value in map(entry.get, _IDENTIFYING):
         written = str(in_utc(value) if isinstance(value, datetime) else value)
         yield unicodedata.normalize("NFKC", written).casefold().split()
-
-
-Reading = ImportPass

@@ -11,7 +11,7 @@ from graphmem.transfer.entries import Import
 from graphmem.transfer.files import bundles
 from graphmem.transfer.json_records import Rejection
 from graphmem.transfer.note_files import NoteFiles
-from graphmem.transfer.reading import Reading, readers
+from graphmem.transfer.reading import ImportPass, readers
 
 
 def as_bytes(content):
@@ -48,7 +48,7 @@ def reading(path, day_first, me):
     with bundles(path, None) as named:
         whole = Import([file for each in named for file in each.files], day_first, me)
         now = datetime(2026, 1, 1, tzinfo=UTC)
-        yield Reading(whole, readers(whole, survey(named, None).formats), NoteFiles({}), now)
+        yield ImportPass(whole, readers(whole, survey(named, None).formats), NoteFiles({}), now)
 
 
 @pytest.fixture
