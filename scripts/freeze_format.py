@@ -13,7 +13,7 @@ import neo4j
 
 from graphmem import Memory, Policy, Schema
 from graphmem.local import LocalServer
-from graphmem.store.format import FORMAT, SCHEMA_SCRIPTS, script_statements
+from graphmem.store.format import FORMAT
 
 TARGET = Path(__file__).parent.parent / "tests" / "store" / "formats" / f"{FORMAT}.json"
 now = [datetime(2026, 1, 1, tzinfo=UTC)]
@@ -31,6 +31,11 @@ def live(memory):
     (corrected,) = memory.correct(plan.id, object="pro").added
     memory.end_fact(corrected.id, at="2025-01-01")
     memory.alias("Borel", "Borel Ltd")
+    memory.add("My name is Ilse.", at="2025-07-01T06:30+09:00")
+    memory.add("I'm allergic to sesame.", at="2025-07-02")
+    memory.add("That was wrong. It's my brother who is allergic, not me", at="2025-07-03")
+    memory.add("Database: Postgres", topic="Heron", id="heron", at="2025-07-04")
+    memory.update("heron", "Database: SQLite")
     memory.pin("graz")
     memory.hold(corrected.id, "audit")
     now[0] += timedelta(days=30)
@@ -52,8 +57,9 @@ def records(driver):
     def rows(query):
         return driver.execute_query(query).records
 
-    for script in SCHEMA_SCRIPTS:
-        yield from ({"schema": text} for text in script_statements(script))
+    for plural, own in (("CONSTRAINTS", "true"), ("INDEXES", "owningConstraint IS NULL")):
+        listed = f"SHOW {plural} YIELD * WHERE name STARTS WITH 'graphmem_' AND {own} RETURN createStatement"
+        yield from ({"schema": f"CYPHER 25 {text}"} for (text,) in rows(listed))
     numbers = {}
     for (node,) in rows("MATCH (n) RETURN n"):
         numbers[node.element_id] = len(numbers)

@@ -10,7 +10,8 @@ Span = tuple[int, int]
 # Longer runs are cut, which keeps the work on any text linear.
 LONGEST_SENTENCE = 600
 
-_LINE = re.compile(r"[^\n\r]+")
+# A line goes on where it was only wrapped: it ends in a word, and the next opens with a small function word.
+_LINE = re.compile(r"(?:[^\n\r]|(?<=[a-z,])\r?\n(?=(?:in|at|of|to|for|with|and|on|the|a|an|from|by|is) ))+")
 _FENCE = re.compile(r"```|~~~")
 _BULLET = re.compile(r"\s*(?:[-*\u2022+]|#{1,6}|\d{1,3}[.)])\s+")
 _CODE = re.compile(

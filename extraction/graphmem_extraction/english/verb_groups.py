@@ -175,20 +175,10 @@ def _names_activity(sentence: Sequence[Word], group: VerbGroup) -> bool:
 
 
 def _governing_step(group: VerbGroup, sentence: Sequence[Word], position: int) -> Word | None:
-    """ "Used to live", "stopped playing", "thinking about moving", "find myself drawn"."""
+    """ "Used to live", "stopped playing", "thinking about moving"."""
     lemma, ahead = group.lemma, sentence[position : position + 4]
     if not ahead:
         return None
-    if lemma == "find" and sentence[group.end].norm == "myself":
-        group.main = Word("", group.main.start, group.main.end, "am", index=group.main.index, verb="be")
-        group.end, group.past = group.end + 1, False
-        return ahead[0] if ahead[0].tag == "VBG" else None
-    if lemma == "spend" and (task := next((w for w in ahead if w.tag == "VBG" and w.eventive), None)):
-        # "Spent the weekend moving".
-        group.governors.append("finish")
-        return task
-    if group.main.norm == "done" and group.passive:
-        lemma = "finish"
     link = ahead[0].norm if ahead[0].norm in ("to", "up", "about", "of", "on") else None
     if link is None and sentence[position - 1].norm in ("up", "back"):
         lemma = f"{lemma} {sentence[position - 1].norm}"
@@ -209,7 +199,7 @@ def _governing_step(group: VerbGroup, sentence: Sequence[Word], position: int) -
         has_object = word.index + 1 < len(sentence) and not sentence[word.index + 1].punctuation
         verbal = (
             gerund
-            and (word.tag == "VBG" or (lemma == "finish" and word.eventive))
+            and word.tag == "VBG"
             and has_object
             and lemma not in ("go", "have", "use", "need", "want", "get", "learn", "manage")
         )

@@ -2,8 +2,8 @@
 
 import math
 
-from graphmem_extraction.english.lexicon import words
-from graphmem_extraction.english.values import kinds, shape
+from graphmem_extraction.english.lexicon import stem, words
+from graphmem_extraction.english.values import kinds, shape, stems
 from graphmem_extraction.networks import outputs
 from graphmem_extraction.reading.grammar import Place
 from graphmem_extraction.reading.tagger import Tagged
@@ -18,7 +18,7 @@ def log_odds(probability: float) -> float:
 def evidence(
     tagged: Tagged, place: Place, statement: Statement, speaker: str, changes: float
 ) -> tuple[float, ...]:
-    """The shipped weights are for these figures in this order. The reader's state of the value comes last."""
+    """The shipped weights are for these figures in this order. The predicate and the state come last."""
     name, sure = next(iter(tagged.predicates.items()))
     open_class = name in (outputs.VERB, outputs.ATTRIBUTE)
     doubts = (
@@ -41,7 +41,27 @@ def evidence(
         *_of_value(statement, place),
         *_of_clause(place, own),
     )
-    return (*map(log_odds, doubts), *map(float, marks), *tagged.state.tolist())
+    # A predicate that the sentence has no word of is the reader's own guess.
+    wording = stems(statement.predicate.replace("_", " "))
+    said = not wording.isdisjoint(stem(word.verb or word.norm) for word in place.sentence.words)
+    lost = any(word.among("verbs.loss") for word in place.sentence.words)
+    unreal = any(
+        word.among("grammar.unreal_modals") or word.norm in ("if", "wish") for word in place.sentence.words
+    )
+    broad = name in words("predicates.broad")
+    guess = (
+        said,
+        broad,
+        log_odds(sure) * said,
+        log_odds(sure) * broad,
+        speaker == "user",
+        lost,
+        lost and name in ("has", "owns", "has_pet"),
+        unreal,
+        math.log(len(place.sentence.words)),
+    )
+    which = (float(each == name) for each in outputs.PREDICATES)
+    return (*map(log_odds, doubts), *map(float, (*marks, *guess)), *which, *tagged.state.tolist())
 
 
 def _of_value(statement: Statement, place: Place) -> tuple[bool, ...]:

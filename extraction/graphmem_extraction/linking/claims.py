@@ -209,10 +209,18 @@ class Settlement:
                 yield self._end(fact, stop)
 
     def _is_contradicted(self, link: Link, statements: Sequence[Statement]) -> bool:
-        """The message states the very fact that would end, or its new value is another named thing's."""
+        """The message only weighs a change, states the very fact that would end, or is about another thing."""
         fact, new = link.fact, link.statement
         if link.verdict == "confirms":
             return False
+        kept = [each for each in statements if is_kept(each)]
+        if (
+            kept
+            and all(each.predicate in ("considering", "trying") for each in kept)
+            and _stance(fact.predicate) == "for"
+        ):
+            # What is only weighed ends nothing.
+            return True
         for each in statements:
             holds = is_kept(each) and not (each.over or each.timing.past)
             if (
@@ -293,9 +301,11 @@ def _stance(predicate: str) -> str:
 
 
 def _repeats_an_end(statement: Statement, gone: Sequence[KnownFact]) -> bool:
-    """ "Sold the Corolla" has ended the stored fact, and is not a second one."""
+    """ "Sold the car" has ended the stored fact, and is not a second one."""
     return (statement.over or statement.timing.past) and any(
-        same_thing(statement.value, fact.object) for fact in gone
+        same_thing(statement.value, fact.object)
+        or (statement.value.islower() and statement.predicate == fact.predicate)
+        for fact in gone
     )
 
 

@@ -22,7 +22,7 @@ _LONGEST_VALUE = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class Encounter:
     fact: KnownFact
     excerpt: Excerpt
     # The network's probability for each of `outputs.VERDICTS`, and its pick for the next value.
@@ -43,7 +43,7 @@ def compare(
     statements: Sequence[Statement],
     facts: Sequence[KnownFact],
     vocabulary: Vocabulary,
-) -> Iterator[Comparison]:
+) -> Iterator[Encounter]:
     """One pass of the network serves all the facts."""
     text = message.text[slice(*excerpt.span)]
     pieces = message_pieces(text, excerpt.before)
@@ -65,7 +65,7 @@ def compare(
             key=lambda each: (key(each.value) == key(fact.object), key(each.subject) == key(fact.subject)),
             default=None,
         )
-        yield Comparison(
+        yield Encounter(
             fact, excerpt, scores.verdicts, pointed, echo, _successor(fact, pointed, statements, vocabulary)
         )
 
@@ -96,7 +96,7 @@ def _successor(
     fresh = [
         each
         for each in statements
-        if not (each.over or each.timing.past)
+        if not (each.over or each.timing.past or stems(each.value) <= stems(fact.subject))
         and not (key(each.value) == key(fact.object) and in_slot(each, fact, vocabulary))
     ]
     best = max(fresh, key=rank, default=None)
@@ -108,7 +108,7 @@ def _successor(
 
 
 def features(
-    pair: Comparison, others: Sequence[Comparison], message: Message, vocabulary: Vocabulary
+    pair: Encounter, others: Sequence[Encounter], message: Message, vocabulary: Vocabulary
 ) -> Floats:
     """The shipped weights are for these figures in this order."""
     fact, echo, new = pair.fact, pair.echo, pair.successor
@@ -152,6 +152,14 @@ def features(
         bool(new and new.new),
         bool(new and key(new.subject) != key(fact.subject) and own == "I"),
         slot,
+        slot
+        and bool(new and new.new)
+        and not any(new and each is not pair and in_slot(new, each.fact, vocabulary) for each in others),
+        not slot and any(new and in_slot(new, each.fact, vocabulary) for each in others),
+        bool(new) and not slot and _are_specific(fact.predicate, new.predicate if new else "", vocabulary),
+        bool(new and not new.new) and not one and named == 0,
+        not new and fits[:4].sum() == 0,
+        fact.predicate in words("predicates.broad") and fits[:3].sum() + fits[5] == 0,
         slot and one and bool(new and key(new.scope or "") == key(fact.scope or "")),
         bool(new and kinds(new.value) & kinds(fact.object)),
         bool(new and kinds(new.value) and kinds(fact.object) and not kinds(new.value) & kinds(fact.object)),
@@ -162,7 +170,11 @@ def features(
     return np.array(figures, np.float32)
 
 
-def _fit(pair: Comparison, message: Message) -> Floats:
+def _are_specific(one: str, other: str, vocabulary: Vocabulary) -> bool:
+    return all(each in vocabulary and each not in words("predicates.broad") for each in (one, other))
+
+
+def _fit(pair: Encounter, message: Message) -> Floats:
     """How much of the fact's value, subject, scope and predicate is said, and what fits the new value."""
     fact, new = pair.fact, pair.successor
     said = stems(message.text[slice(*pair.excerpt.span)])

@@ -7,8 +7,8 @@ from typing import cast
 from graphmem.core.protocol import KnownFact, Message
 from graphmem.core.vocabulary import Vocabulary
 from graphmem_extraction.english.lexicon import words
-from graphmem_extraction.english.values import kinds, same_thing, shape, stems
-from graphmem_extraction.linking.comparison import Comparison, compare, features
+from graphmem_extraction.english.values import kinds, same_thing, shape, stems, terms
+from graphmem_extraction.linking.comparison import Encounter, compare, features
 from graphmem_extraction.networks import heads, outputs
 from graphmem_extraction.networks.session import Floats
 from graphmem_extraction.stages import Excerpt, Link, Reading, Span, Statement, Timing, Verdict, overlap
@@ -48,7 +48,7 @@ def _is_outbid(link: Link, links: Sequence[Link], message: Message) -> bool:
 
 def comparisons(
     message: Message, reading: Reading, candidates: Sequence[KnownFact], vocabulary: Vocabulary
-) -> Iterator[tuple[Comparison, Floats]]:
+) -> Iterator[tuple[Encounter, Floats]]:
     """Of a long text, only the excerpts that are likeliest to change something are compared."""
     likeliest = sorted(reading.excerpts, key=lambda each: -each.changes)[:_EXCERPTS]
     for excerpt in sorted(likeliest, key=lambda each: each.span) if candidates else ():
@@ -57,12 +57,12 @@ def comparisons(
         yield from ((pair, features(pair, pairs, message, vocabulary)) for pair in pairs)
 
 
-def _decided(pair: Comparison, shares: Floats, message: Message) -> Link | None:
+def _decided(pair: Encounter, shares: Floats, message: Message) -> Link | None:
     chance = dict(zip(outputs.VERDICTS, map(float, shares), strict=True))
     if chance["confirms"] >= _CONFIRMS:
         return Link(pair.fact, "confirms", chance["confirms"], pair.echo) if pair.echo else None
     change = chance["replaces"] + chance["ends"] + chance["corrects"]
-    if change < CHANGES or _is_of_another_kind(pair, message):
+    if change < CHANGES or _stands_beside(pair, message):
         return None
     wrong = chance["corrects"] >= _CORRECTS * change
     successor = pair.successor or _from_pointer(pair, change)
@@ -73,15 +73,26 @@ def _decided(pair: Comparison, shares: Floats, message: Message) -> Link | None:
     return Link(pair.fact, cast(Verdict, verdict), change, successor, span, timing)
 
 
-def _is_of_another_kind(pair: Comparison, message: Message) -> bool:
-    """A task runner does not take the place of a host, unless the message says so."""
-    old, new = kinds(pair.fact.object), kinds(pair.successor.value) if pair.successor else frozenset()
-    tools = words("kinds.tools")
-    apart = bool(old & tools and new & tools) and old.isdisjoint(new)
-    return apart and stems(pair.fact.object).isdisjoint(stems(message.text))
+def _stands_beside(pair: Encounter, message: Message) -> bool:
+    """Some new values take no old one's place, unless the message names that one."""
+    new = pair.successor
+    if new is None or not stems(pair.fact.object).isdisjoint(stems(message.text)):
+        return False
+    sorts = kinds(pair.fact.object), kinds(new.value)
+    other_tool = all(each & words("kinds.tools") for each in sorts) and sorts[0].isdisjoint(sorts[1])
+    added = not words("grammar.adding").isdisjoint(terms(message.text[slice(*new.span or (0, 0))]))
+    elsewhere = bool(new.scope and pair.fact.scope) and stems(new.scope or "").isdisjoint(
+        stems(pair.fact.scope or "")
+    )
+    return (
+        other_tool
+        or added
+        or elsewhere
+        or (pair.fact.predicate in words("predicates.gathering") and not new.new)
+    )
 
 
-def _from_pointer(pair: Comparison, probability: float) -> Statement | None:
+def _from_pointer(pair: Encounter, probability: float) -> Statement | None:
     """The next value, where the reader made no statement of it: "rent went up to 950"."""
     fact, pointed = pair.fact, pair.pointed
     if not (pointed and pointed.span and pointed.probability >= 0.6 and any(map(str.isalnum, pointed.text))):
@@ -101,7 +112,7 @@ def _from_pointer(pair: Comparison, probability: float) -> Statement | None:
     )
 
 
-def _cue(pair: Comparison, message: Message) -> tuple[Span, Timing]:
+def _cue(pair: Encounter, message: Message) -> tuple[Span, Timing]:
     """The clause that names what ended, or else the one with a date, or else the whole excerpt."""
     about = stems(f"{pair.fact.object} {pair.fact.scope or ''}")
     clauses = pair.excerpt.timings

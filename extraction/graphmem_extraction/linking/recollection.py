@@ -14,7 +14,7 @@ from graphmem_extraction.reading.referents import tie
 from graphmem_extraction.stages import Reading, Statement
 
 # A message with a lower chance of changing anything is only held against the slots that it states.
-_MAY_CHANGE = 0.04
+_MAY_CHANGE = 0.01
 # As many as the linker is shown, whatever the size of the store.
 _CANDIDATES = 14
 _STATEMENTS, _TEXTS, _TEXT_CHARACTERS = 40, 3, 1000
@@ -102,6 +102,9 @@ class Recollection:
         stated = [fact for fact in latest if (key(fact.subject), fact.predicate) in slots]
         values = [stems(each.value) for each in reading.statements]
         if not may_change(reading):
+            if all(each.evidence is None for each in reading.statements) and not reading.changes:
+                # The rules read it, and the schema says what it replaces.
+                return []
             one = (fact for fact in stated if name(fact.predicate).one)
             return _in_turn(
                 one, (fact for fact in latest if any(stems(fact.object) & each for each in values))

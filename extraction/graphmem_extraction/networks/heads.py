@@ -34,13 +34,11 @@ def softmax(scores: Floats) -> Floats:
 
 
 def sigmoid(scores: Floats) -> Floats:
-    shares: Floats = 0.5 + 0.5 * np.tanh(scores / 2)
-    return shares
+    return np.asarray(0.5 + 0.5 * np.tanh(scores / 2), np.float32)
 
 
 def gelu(values: Floats) -> Floats:
-    passed: Floats = values * sigmoid(1.5958 * (values + 0.044715 * values**3))
-    return passed
+    return np.asarray(values * (1 + np.tanh(0.7979 * (values + 0.044715 * values**3))) / 2, np.float32)
 
 
 def linear(values: Floats, name: str, file: str = "heads") -> Floats:

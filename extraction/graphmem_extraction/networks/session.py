@@ -20,7 +20,7 @@ _GRAPH_VERSION = 1  # Raise it when graph.py changes, so that cached graphs are 
 def states_of(text: Encoded) -> Floats:
     """One text at a time: activations are rounded by their range, so a batch would sway them."""
     feed = {"ids": text.ids, "positions": text.positions, "marks": text.marks}
-    feed["hidden"] = np.where(text.sees(), np.float32(0), np.float32(-1e4))[None]  # type: ignore[assignment]
+    feed["hidden"] = np.where(text.sees(), np.float32(0), np.float32(-1e4))[None]
     states: Floats = _session().run(None, {name: values[None] for name, values in feed.items()})[0][0]
     return states
 

@@ -1,5 +1,6 @@
 """Reads a few sentences: the tagger proposes statements, and the rules read what is plain."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,19 +12,20 @@ from graphmem_extraction.english.spacy_model import English
 from graphmem_extraction.english.values import key
 from graphmem_extraction.keeping.evidence import evidence
 from graphmem_extraction.networks.pieces import prompting
+from graphmem_extraction.reading.bygones import bygones
 from graphmem_extraction.reading.choices import chosen
-from graphmem_extraction.reading.grammar import Parsed, Place, clause_span, place_of
+from graphmem_extraction.reading.grammar import ParsedSentence, Place, clause_span, place_of
 from graphmem_extraction.reading.plain_sentences import Triple, is_plain, tells_of_change, triples
 from graphmem_extraction.reading.referents import Referent, Referents
 from graphmem_extraction.reading.second_opinion import with_second_opinion
 from graphmem_extraction.reading.tagger import Tagged, Tagging
 from graphmem_extraction.reading.timing import is_bygone, timing
-from graphmem_extraction.reading.wording import Wording
+from graphmem_extraction.reading.wording import Phrasing
 from graphmem_extraction.stages import Excerpt, Statement, overlap
 
 _LONGEST_WORDS, _LONGEST_CHARACTERS = 8, 200
 # What the rules read is about this often true.
-_RULE_CONFIDENCE, _RULE_IMPORTANCE = 0.9, 0.6
+_RULE_CONFIDENCE, _RULE_IMPORTANCE, _BYGONE_IMPORTANCE = 0.9, 0.6, 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,20 +41,26 @@ class Setting:
 class ExcerptReader:
     """`plain`: nobody in the message speaks of themselves or to anybody."""
 
-    def __init__(self, setting: Setting, sentences: Sequence[Parsed], *, plain: bool) -> None:
+    def __init__(self, setting: Setting, sentences: Sequence[ParsedSentence], *, plain: bool) -> None:
         self._setting, self._sentences, self._plain = setting, sentences, plain
         self._span = start, end = sentences[0].span[0], sentences[-1].span[1]
         text = setting.message.text[start:end]
         self._before = prompting(setting.previous.text, text) if setting.previous else ""
         choice = chosen(self._before, text)
         self._tagging = Tagging(choice or text, self._before, None if choice else start)
-        self._wording = Wording(setting.english, setting.vocabulary, setting.message.at)
+        # Only an answer that picks or agrees takes its value from the question.
+        self._borrows = bool(choice) or (
+            "?" in self._before and sentences[0].words[0].among("grammar.assent")
+        )
+        self._wording = Phrasing(setting.english, setting.vocabulary, setting.message.at)
 
     def read(self) -> tuple[list[Statement], Excerpt]:
-        tagged = list(filter(_is_whole, filter(None, map(self._proposed, self._tagging.values()))))
+        tagged = list(filter(_is_whole, filter(None, map(self._proposed, self._with_shared_subjects()))))
         ruled: list[Statement] = []
         for sentence in self._sentences:
-            found = list(filter(_is_whole, self._ruled(sentence, tagged)))
+            found = list(
+                filter(_is_whole, [*self._ruled(sentence, tagged), *self._bygones(sentence, tagged)])
+            )
             # A plain sentence says nothing beyond what its rule read.
             taken = [sentence.span] if self._plain and found else [each.value_span for each in found]
             tagged = [each for each in tagged if not any(overlap(each.value_span, span) for span in taken)]
@@ -61,7 +69,7 @@ class ExcerptReader:
         return self._with_spans(statements), self._excerpt(static=self._plain and bool(ruled) and not tagged)
 
     def _excerpt(self, *, static: bool) -> Excerpt:
-        """`static`: the rules read all of it. Unless it tells of a deed, only the schema makes it a change."""
+        """`static`: the rules read all of it. Unless it tells of a deed, it is taken for no change."""
         clauses = [clause for sentence in self._sentences for clause in sentence.clauses]
         now = self._setting.message.at
         timings = [(span, timing(each, "change", now)) for each in clauses if (span := clause_span(each))]
@@ -72,7 +80,29 @@ class ExcerptReader:
         speaker = self._setting.referents.speaker
         return Excerpt(speaker, self._span, self._before, changes, self._tagging.touches(), timings)
 
+    def _with_shared_subjects(self) -> Iterator[Tagged]:
+        """ "The api runs on Fly.io, and uses arq" says nothing of the speaker."""
+        last, text = None, self._setting.message.text
+        for each in self._tagging.values():
+            if last and last.subject.text and last.value.span and each.value.span and not each.subject.text:
+                between = text[last.value.span[1] : each.value.span[0]]
+                if re.fullmatch(r",? and \w+s(?: \w+){0,2} ", between) and not re.search(
+                    r"\b(?:i|my|we|our)\b", between, re.I
+                ):
+                    each = replace(each, subject=last.subject)
+            last = each
+            yield each
+
+    def _bygones(self, sentence: ParsedSentence, tagged: Sequence[Statement]) -> Iterator[Statement]:
+        speaker, text = self._setting.referents.speaker, self._setting.message.text
+        for predicate, span in bygones(sentence, self._setting.vocabulary):
+            if not any(each.timing.valid_from and overlap(each.value_span, span) for each in tagged):
+                found = Statement(speaker, predicate, text[slice(*span)], over=True, value_span=span)
+                yield replace(found, confidence=_RULE_CONFIDENCE, importance=_BYGONE_IMPORTANCE)
+
     def _proposed(self, tagged: Tagged) -> Statement | None:
+        if tagged.value.span is None and not self._borrows:
+            return None
         place = place_of(tagged.value.span or self._span, self._sentences)
         tagged = with_second_opinion(
             tagged, place, self._sentences, self._setting.message.text, self._setting.vocabulary
@@ -101,7 +131,7 @@ class ExcerptReader:
         shared = together and next(iter(tagged.predicates)) in words("predicates.shared")
         return Referent(referents.we if shared else referents.speaker)
 
-    def _ruled(self, sentence: Parsed, tagged: Sequence[Statement]) -> Iterator[Statement]:
+    def _ruled(self, sentence: ParsedSentence, tagged: Sequence[Statement]) -> Iterator[Statement]:
         """What the rules read where the sentence is plain, or has a predicate of the schema's own."""
         vocabulary = self._setting.vocabulary
         for triple, clause in triples(sentence, vocabulary) if self._plain or vocabulary.own else ():

@@ -14,7 +14,7 @@ from graphmem_extraction.stages import Span
 _DENIAL_REACH = 4
 
 
-class Parsed:
+class ParsedSentence:
     """One sentence."""
 
     def __init__(self, words: Sentence) -> None:
@@ -38,7 +38,7 @@ class Parsed:
 class Place:
     """Some words, and what is round them."""
 
-    sentence: Parsed
+    sentence: ParsedSentence
     words: Sequence[Word]
     clause: Clause | None
 
@@ -73,7 +73,7 @@ def clause_span(clause: Clause) -> Span | None:
     return (inside[0].start, inside[-1].end) if inside else None
 
 
-def place_of(span: Span, sentences: Sequence[Parsed]) -> Place:
+def place_of(span: Span, sentences: Sequence[ParsedSentence]) -> Place:
     sentence = sentences[max(0, bisect_right(sentences, span[0], key=lambda each: each.span[0]) - 1)]
     words = [word for word in sentence.words if word.start < span[1] and word.end > span[0]]
     words = words or [min(sentence.words, key=lambda word: abs(word.start - span[0]))]

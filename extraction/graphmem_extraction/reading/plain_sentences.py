@@ -7,7 +7,7 @@ from graphmem.core.vocabulary import ATTRIBUTE, Vocabulary, predicate_name
 from graphmem_extraction.english.clauses import Clause
 from graphmem_extraction.english.lexicon import third_person, words
 from graphmem_extraction.english.phrases import Phrase
-from graphmem_extraction.reading.grammar import Parsed
+from graphmem_extraction.reading.grammar import ParsedSentence
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,7 @@ class Triple:
     scope: Phrase | None = None
 
 
-def triples(sentence: Parsed, vocabulary: Vocabulary) -> Iterator[tuple[Triple, Clause]]:
+def triples(sentence: ParsedSentence, vocabulary: Vocabulary) -> Iterator[tuple[Triple, Clause]]:
     for previous, clause in zip([None, *sentence.clauses], sentence.clauses, strict=False):
         group, subject = clause.group, clause.subject
         if not (group and subject and clause.phrases and clause in sentence.stated):
@@ -37,13 +37,16 @@ def triples(sentence: Parsed, vocabulary: Vocabulary) -> Iterator[tuple[Triple, 
 
 def tells_of_change(clause: Clause) -> bool:
     """The rules know no verb's effect, so these are left to the trained reader."""
-    listed = any(clause.verb_in(f"verbs.{name}") for name in ("changing", "ending", "acquiring", "joining"))
-    return listed and not (
-        clause.passive and any(each.preposition in ("by", "in") for each in clause.phrases)
-    )
+    if clause.passive:
+        moved = clause.verb_in("verbs.changing") or clause.verb_in("verbs.ending")
+        return moved and not any(each.preposition in ("by", "in") for each in clause.phrases)
+    if not clause.object and [each.preposition for each in clause.phrases] == ["in"]:
+        # It only says where something happened.
+        return False
+    return any(clause.verb_in(f"verbs.{name}") for name in ("changing", "ending", "acquiring", "joining"))
 
 
-def is_plain(triple: Triple, clause: Clause, sentence: Parsed) -> bool:
+def is_plain(triple: Triple, clause: Clause, sentence: ParsedSentence) -> bool:
     """A whole sentence about something named, with nothing in it that the triple would leave out."""
     parts = [each for each in (triple.subject, triple.value, triple.scope) if each]
     last = max(each.span[1] for each in parts)
@@ -137,7 +140,7 @@ def _specified(clause: Clause, subject: Phrase, inner: Clause) -> Triple | None:
     return Triple(inner.subject, predicate_name(f"{verb} {link}"), clause.object) if inner.subject else None
 
 
-def _listed(triple: Triple, sentence: Parsed, vocabulary: Vocabulary) -> Iterator[Triple]:
+def _listed(triple: Triple, sentence: ParsedSentence, vocabulary: Vocabulary) -> Iterator[Triple]:
     """One for each member of a list. Where only one value fits, "Trinidad and Tobago" is no list."""
     values = triple.value.members
     if vocabulary.rule(triple.predicate).one:

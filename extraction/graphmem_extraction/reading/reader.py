@@ -9,10 +9,10 @@ from graphmem.core.vocabulary import Vocabulary
 from graphmem_extraction.english.parsing import Sentence, parse
 from graphmem_extraction.english.spacy_model import English
 from graphmem_extraction.keeping.importance import message_importance
-from graphmem_extraction.keeping.keeper import is_kept, weighed
+from graphmem_extraction.keeping.keeper import is_kept, weighed, without_rivals
 from graphmem_extraction.reading.excerpts import ExcerptReader, Setting
 from graphmem_extraction.reading.framing import Voice, blanked_outside, meant, voices
-from graphmem_extraction.reading.grammar import Parsed
+from graphmem_extraction.reading.grammar import ParsedSentence
 from graphmem_extraction.reading.referents import Referent, Referents
 from graphmem_extraction.stages import Excerpt, Reading, Statement
 
@@ -56,7 +56,7 @@ class TrainedReader:
         sentences: Sequence[Sentence],
         earlier: Sequence[_Turn],
         vocabulary: Vocabulary,
-    ) -> Iterator[tuple[Setting, list[Parsed]]]:
+    ) -> Iterator[tuple[Setting, list[ParsedSentence]]]:
         """Each voice's sentences, and what they are read against."""
         if message.role in MACHINE_ROLES:
             return
@@ -72,7 +72,10 @@ class TrainedReader:
             if own:
                 we = voice.speaker if {voice.speaker, *people} == {"user"} else "we"
                 referents = Referents(voice.speaker, we, own, named)
-                yield Setting(message, last, referents, self._english, vocabulary), list(map(Parsed, own))
+                yield (
+                    Setting(message, last, referents, self._english, vocabulary),
+                    list(map(ParsedSentence, own)),
+                )
                 last = None
 
 
@@ -87,7 +90,7 @@ def _within_reach(recent: Sequence[Message], messages: Sequence[Message]) -> lis
 
 
 def _reading(
-    message: Message, sentences: Sequence[Sentence], parts: Sequence[tuple[Setting, list[Parsed]]]
+    message: Message, sentences: Sequence[Sentence], parts: Sequence[tuple[Setting, list[ParsedSentence]]]
 ) -> Reading:
     statements: list[Statement] = []
     excerpts: list[Excerpt] = []
@@ -97,7 +100,7 @@ def _reading(
             found, excerpt = ExcerptReader(
                 replace(setting, previous=None) if number else setting, run, plain=plain
             ).read()
-            statements += map(weighed, found)
+            statements += without_rivals(list(map(weighed, found)), setting.vocabulary)
             excerpts.append(excerpt)
     names = (word.text for sentence in sentences for word in sentence if word.role == "name")
     read = sum(sentence[-1].end - sentence[0].start for sentence in sentences)
@@ -112,7 +115,7 @@ def _reading(
     )
 
 
-def _runs(sentences: Sequence[Parsed], text: str) -> Iterator[list[Parsed]]:
+def _runs(sentences: Sequence[ParsedSentence], text: str) -> Iterator[list[ParsedSentence]]:
     """Sentences that the network reads together. It sees no line breaks, so an unstopped line ends a run."""
     run = [sentences[0]]
     for sentence in sentences[1:]:

@@ -2,20 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import dropwhile, takewhile
 
 from graphmem.core.vocabulary import Vocabulary
+from graphmem_extraction.english.clauses import Clause
 from graphmem_extraction.english.lexicon import words
 from graphmem_extraction.english.phrases import Phrase
-from graphmem_extraction.reading.grammar import Parsed, Place, clause_span, place_of
+from graphmem_extraction.networks import outputs
+from graphmem_extraction.reading.grammar import ParsedSentence, Place, clause_span, place_of
 from graphmem_extraction.reading.quotes import Quote
 from graphmem_extraction.reading.tagger import Tagged
 from graphmem_extraction.stages import overlap
 
 
 def with_second_opinion(
-    tagged: Tagged, place: Place, sentences: Sequence[Parsed], text: str, vocabulary: Vocabulary
+    tagged: Tagged, place: Place, sentences: Sequence[ParsedSentence], text: str, vocabulary: Vocabulary
 ) -> Tagged:
     predicate = next(iter(tagged.predicates))
+    if predicate == outputs.VERB and tagged.relation.text.lower() == "trying":
+        predicate = "considering"
     subject, scope = tagged.subject, tagged.scope
     if (
         subject.span
@@ -30,14 +35,50 @@ def with_second_opinion(
         and not overlap(place.clause.subject.span, tagged.value.span)
     ):
         subject = _of_the_clause(subject, place, predicate, text, vocabulary)
-    if purpose := _purpose_after(place, predicate, scope):
+    moved = _moved(place, text) if predicate in words("predicates.scoped") else None
+    if moved and (not subject.span or overlap(subject.span, moved.span)):
+        subject, scope = Quote("", None, subject.probability), replace(moved, probability=scope.probability)
+    elif purpose := _purpose_after(place, predicate, scope):
         scope = Quote(purpose.bare().text, purpose.bare().span, scope.probability)
     elif scope.span and not _is_near(scope, place):
         scope = Quote("", None, scope.probability)
-    return replace(tagged, subject=subject, scope=scope)
+    value = _widened(tagged.value, place, text) if predicate in words("predicates.tastes") else tagged.value
+    tagged = replace(
+        tagged,
+        subject=subject,
+        scope=Quote("", None) if overlap(scope.span, value.span) else scope,
+        value=value,
+    )
+    return (
+        tagged
+        if subject.text or not place.clause
+        else _with_whole_attribute(tagged, place.clause, predicate, vocabulary)
+    )
 
 
-def _is_a_purpose(subject: Quote, value: Quote, sentences: Sequence[Parsed]) -> bool:
+def _with_whole_attribute(tagged: Tagged, clause: Clause, predicate: str, vocabulary: Vocabulary) -> Tagged:
+    """ "My work email" is not just any email, and what "my car is insured with" is not my flat's insurer."""
+    named = clause.subject
+    if not named or named.norms[0] not in ("my", "our", "the") or overlap(named.span, tagged.value.span):
+        return tagged
+    bare = named.bare()
+    if len(bare.words) > 3 or not all(
+        word.role == "word" and word.norm.isalpha() and word.tag != "IN" for word in bare.words
+    ):
+        return tagged
+    if predicate == outputs.ATTRIBUTE and overlap(tagged.relation.span, bare.span):
+        return replace(tagged, relation=replace(tagged.relation, text=bare.text, span=bare.span))
+    rule = vocabulary.rule(predicate)
+    if tagged.scope.text or not rule.one or vocabulary.rule(bare.text).name == rule.name:
+        return tagged
+    if vocabulary.rule(bare.head.norm).name == rule.name:
+        bare = bare.part(0, -1)
+    elif not clause.passive:
+        return tagged
+    return replace(tagged, scope=Quote(bare.text, bare.span, tagged.scope.probability))
+
+
+def _is_a_purpose(subject: Quote, value: Quote, sentences: Sequence[ParsedSentence]) -> bool:
     """In "uses Go for the backend" the backend is the scope."""
     assert subject.span
     before = (
@@ -67,6 +108,10 @@ def _of_the_clause(subject: Quote, place: Place, predicate: str, text: str, voca
         and predicate in words("predicates.personal")
     ):
         return Quote(parsed.text, parsed.span, subject.probability)
+    personal = any(word.among("grammar.personal") for word in place.sentence.words)
+    if parsed.has_name and not (subject.text or personal) and place.clause.verb == "be":
+        # A sentence about somebody else says nothing of the speaker.
+        return Quote(text[slice(*parsed.bare().span)], parsed.bare().span, subject.probability)
     # "My sister's car is blue" describes the car, and "my work laptop" is not just any laptop.
     if (
         subject.span
@@ -107,9 +152,54 @@ def _purpose_after(place: Place, predicate: str, scope: Quote) -> Phrase | None:
             plain = len(phrase.bare().words) <= 4 and phrase.noun not in words("nouns.vague") | words(
                 "nouns.occasions"
             )
-            if plain and (misplaced or (expected and not overlap(scope.span, phrase.span))):
+            if plain and (misplaced or expected or overlap(scope.span, phrase.span)):
                 return phrase
     return None
+
+
+def _widened(value: Quote, place: Place, text: str) -> Quote:
+    """Somebody who likes "books about war" does not just like books."""
+    following = (
+        each
+        for clause in place.sentence.clauses
+        for each in clause.phrases
+        if each.words[0].index == place.words[-1].index + 2
+    )
+    phrase = next((each for each in following if each.preposition in ("about", "from", "by", "with")), None)
+    if (
+        not (value.span and phrase and place.words[-1].tag in ("NN", "NNS"))
+        or phrase.is_pronoun
+        or phrase.possessed
+    ):
+        return value
+    span = value.span[0], phrase.members[-1].span[1]
+    return (
+        replace(value, text=text[slice(*span)], span=span) if len(text[slice(*span)].split()) <= 7 else value
+    )
+
+
+def _moved(place: Place, text: str) -> Quote | None:
+    """What "moved the gateway from Express to Fastify" moved is the scope of both values."""
+    before = [word for word in place.before if not word.adverb]
+    verb = next(
+        (word for word in reversed(before) if word.verb in words("verbs.changing") and word.past), None
+    )
+    if (
+        verb is None
+        or before[-1].norm not in ("from", "to")
+        or any(word.nominal for word in before[: before.index(verb)][-1:])
+    ):
+        return None
+    named = list(takewhile(lambda word: word.norm not in ("from", "to"), before[before.index(verb) + 1 :]))
+    named = list(dropwhile(lambda word: word.tag in ("DT", "PRP$"), named))
+    if (
+        not 0 < len(named) <= 3
+        or not named[-1].nominal
+        or any(word.tag in ("IN", "PRP") or word.punctuation for word in named)
+    ):
+        return None
+    span = named[0].start, named[-1].end
+    return Quote(text[slice(*span)], span)
 
 
 def _is_near(scope: Quote, place: Place) -> bool:

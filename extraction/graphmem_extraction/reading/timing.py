@@ -51,11 +51,11 @@ def timing(clause: Clause | None, aspect: Aspect, now: datetime, value: Span | N
         return replace(found, valid_to=max(found.valid_to or start + _BRIEF, start + _BRIEFEST))
     if aspect not in ("event", "bygone"):
         return found
-    start, loosely, end = (
+    began, loosely, end = (
         each if each and each <= now else None
         for each in (found.valid_from, found.period_end, found.valid_to)
     )
-    return Timing(start, loosely, end, past=True)
+    return Timing(began, loosely, end, past=True)
 
 
 def _with(found: Timing, phrase: Phrase, clause: Clause, aspect: Aspect, now: datetime) -> Timing:

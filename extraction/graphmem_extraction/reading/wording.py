@@ -20,7 +20,7 @@ _NEAR = 6
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class Phrasing:
     english: English
     vocabulary: Vocabulary
     now: datetime
@@ -35,7 +35,8 @@ class Wording:
             return None
         scope = (
             tagged.scope.text
-            if key(tagged.scope.text) not in ("", key(tagged.value.text), key(subject))
+            if key(tagged.scope.text)
+            not in ("", key(tagged.value.text), key(subject), key(tagged.relation.text))
             else None
         )
         if predicate in words("predicates.unscoped"):
@@ -71,6 +72,8 @@ class Wording:
                 relation = relation[-2:] if len(relation) > 4 else relation
                 return self._attribute(" ".join(relation))
             if lemma := self.english.verb(relation[0]):
+                if lemma == "try" and not past:
+                    return "trying"
                 as_said = past or (relation[0].endswith("ed") and relation[-1] == "by")
                 links = [term for term in relation[1:3] if term not in words("grammar.determiners")]
                 return predicate_name(" ".join([relation[0] if as_said else third_person(lemma), *links]))

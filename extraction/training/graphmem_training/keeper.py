@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from graphmem_extraction.keeping.keeper import TRUE, USEFUL
-from graphmem_extraction.networks import shipped
+from graphmem_extraction.keeping.keeper import graded, is_kept
+from graphmem_extraction.networks import outputs, shipped
 from graphmem_extraction.networks.layout import WIDTH
 from graphmem_extraction.stages import Statement
 from graphmem_training import judging, regression
@@ -21,15 +21,14 @@ from graphmem_training.regression import Floats
 
 _BINS = (0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.95, 1.001)
 # The reader's state has many more figures than there are judgements to fit them on.
-_PENALTY, _STATE_PENALTY = 1.0, 150.0
+_PENALTY, _PREDICATE_PENALTY, _STATE_PENALTY = 1.0, 100.0, 300.0
 
 
-def report(title: str, true: Floats, idle: Floats, grades: NDArray[np.int64]) -> None:
+def report(title: str, true: Floats, kept: NDArray[np.bool_], grades: NDArray[np.int64]) -> None:
     """`grades` has -1 for a false statement."""
     right = grades >= 0
     order = true.argsort().argsort()
     auc = (order[right].mean() - (right.sum() - 1) / 2) / (~right).sum()
-    kept = (true >= TRUE) & (true * (1 - idle) >= USEFUL)
     print(
         f"{title}: AUC {auc:.3f}. It keeps {kept.sum()} of {len(grades)}: "
         f"{np.mean(grades[kept] < 0):.1%} false, "
@@ -43,6 +42,7 @@ def fit(found: Sequence[tuple[str, Statement]]) -> None:
     figures = np.array([each.evidence for _, each, _ in rows], np.float32)
     grades = np.array([judging.GRADES.index(grade) - 1 for _, _, grade in rows])
     penalty = np.full(figures.shape[1], _PENALTY, np.float32)
+    penalty[-WIDTH - len(outputs.PREDICATES) :] = _PREDICATE_PENALTY
     penalty[-WIDTH:] = _STATE_PENALTY
     right = (grades >= 0).astype(np.int64)
 
@@ -51,10 +51,12 @@ def fit(found: Sequence[tuple[str, Statement]]) -> None:
     real = np.array([not id.startswith("written:") for id, _, _ in rows])
     for title, folds in (("Each source left out", sources), ("By turn", turns)):
         true = regression.out_of_fold(figures, right, 2, penalty, folds)[:, 1]
-        idle = regression.out_of_fold(figures, np.maximum(grades, 0), 4, penalty, folds, among=right == 1)[
-            :, 0
-        ]
-        report(f"{title}, real text", true[real], idle[real], grades[real])
+        shares = regression.out_of_fold(figures, np.maximum(grades, 0), 4, penalty, folds, among=right == 1)
+        weighed = (
+            graded(row[1], float(chance), each) for row, chance, each in zip(rows, true, shares, strict=True)
+        )
+        kept = np.array(list(map(is_kept, weighed)))
+        report(f"{title}, real text", true[real], kept[real], grades[real])
     for low, high in pairwise(_BINS):
         inside = (true >= low) & (true < high)
         print(f"Confidence {low:.2f} to {high:.2f}: {right[inside].mean():.1%} of {inside.sum()} are true")

@@ -1,7 +1,7 @@
 """Fit the linker on the trained encoder: python -m graphmem_training.linker
 
 It fits which slots a message touches, and then the verdict on each candidate. The verdicts are fitted on
-chats that the encoder never saw, among facts of other chats, and the figures printed are from cross-validation.
+chats that the encoder never saw, among facts of other chats. The figures printed are from cross-validation.
 """
 
 import argparse

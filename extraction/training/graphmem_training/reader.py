@@ -48,12 +48,18 @@ def _joined(turns: list[Turn], chance: random.Random) -> list[Turn]:
     return [*made, *(turn for turn in turns if id(turn) not in used)]
 
 
-def first_epoch(wild: Path, chance: random.Random) -> list[list[Target]]:
+def _apart_from(source: str | None, turns: dict[str, Turn]) -> list[Turn]:
+    return [turn for id, turn in turns.items() if id.partition(":")[0] != source]
+
+
+def first_epoch(wild: Path, without: str | None, chance: random.Random) -> list[list[Target]]:
     """Reading alone, on the spans that come with the real text."""
-    return _batches([target(turn) for turn in _drawn(list(corpus.spans(wild).values()), chance)], chance)
+    return _batches(
+        [target(turn) for turn in _drawn(_apart_from(without, corpus.spans(wild)), chance)], chance
+    )
 
 
-def later_epoch(wild: Path, chance: random.Random) -> list[list[Target]]:
+def later_epoch(wild: Path, without: str | None, chance: random.Random) -> list[list[Target]]:
     """Reading and linking, on everything."""
     written = [turn for chat in corpus.chats(held=False) for turn in chat if turn.speaker != "assistant"]
     pairing = Pairing(written, chance)
@@ -65,8 +71,10 @@ def later_epoch(wild: Path, chance: random.Random) -> list[list[Target]]:
     targets = [target(turn, pairing.pairs(turn)) for turn in linked]
     chosen = set(map(id, linked))
     targets += map(target, _joined([turn for turn in written if id(turn) not in chosen], chance))
-    seen = [turn for turn in _drawn(list(corpus.spans(wild).values()), chance) if chance.random() < 0.5]
-    for turn in [*seen, *corpus.labelled_pool(wild).values()]:
+    seen = [
+        turn for turn in _drawn(_apart_from(without, corpus.spans(wild)), chance) if chance.random() < 0.5
+    ]
+    for turn in [*seen, *_apart_from(without, corpus.labelled_pool(wild))]:
         calm = not any(label.flags & {"new", "over", "not"} for label in turn.labels)
         targets.append(target(turn, pairing.pairs(turn) if calm and chance.random() < 0.15 else ()))
     return _batches(targets, chance)
@@ -89,11 +97,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("wild", type=Path, help="the folder of real text")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--without", metavar="SOURCE", help="leave out one source of real text, such as irc")
     arguments = parser.parse_args()
     torch.set_flush_denormal(True)
     chance, network = fitting.seeded(arguments.seed), TrainedNetwork()
-    fitting.fit(network, 2, lambda: first_epoch(arguments.wild, chance), network.loss, _RATE)
-    fitting.fit(network, 4, lambda: later_epoch(arguments.wild, chance), network.loss, _RATE)
+    fitting.fit(
+        network, 2, lambda: first_epoch(arguments.wild, arguments.without, chance), network.loss, _RATE
+    )
+    fitting.fit(
+        network, 4, lambda: later_epoch(arguments.wild, arguments.without, chance), network.loss, _RATE
+    )
     ship(network.state_dict())
 
 
