@@ -6,10 +6,10 @@ from datetime import timedelta
 
 import numpy as np
 from extraction_data import current_and_ended, fresh_memory, holds, instant, lines, share
-from graphmem_training import corpus
-from graphmem_training.pairs import BROAD
 
 from graphmem import SentenceTransformerEmbedder
+from graphmem_training import corpus
+from graphmem_training.pairs import BROAD
 
 
 class Remembering(SentenceTransformerEmbedder):
@@ -90,5 +90,6 @@ def changes(folder, show, others=150):
     for name, results in {**parts, "all": parts["studied"] + parts["held out"]}.items():
         passed, right, wrong = zip(*results, strict=True)
         print(
-            f"Changes after {others} other facts, {name}: {share(passed)}; facts alone {share(right)}; wrongly ended {share(wrong)}"
+            f"Changes after {others} other facts, {name}: {share(passed)}; "
+            f"facts alone {share(right)}; wrongly ended {share(wrong)}"
         )

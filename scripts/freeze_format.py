@@ -13,6 +13,7 @@ import neo4j
 
 from graphmem import Memory, Policy, Schema
 from graphmem.local import LocalServer
+from graphmem.store.connection import statement
 from graphmem.store.format import FORMAT
 
 TARGET = Path(__file__).parent.parent / "tests" / "store" / "formats" / f"{FORMAT}.json"
@@ -53,13 +54,29 @@ def plain(properties):
     return {name: value(name, stored) for name, stored in sorted(properties.items())}
 
 
+def schema(rows):
+    """The statements that make the constraints and indexes as they are."""
+    for (text,) in rows("SHOW CONSTRAINTS YIELD createStatement RETURN createStatement"):
+        yield f"CYPHER 25 {text}"
+    own = "WHERE name STARTS WITH 'graphmem_' AND owningConstraint IS NULL"
+    for name, text, options in rows(f"SHOW INDEXES YIELD * {own} RETURN name, createStatement, options"):
+        if text is None:
+            # Neo4j gives none for a vector index with filters.
+            config = ", ".join(
+                f"`{key}`: {json.dumps(value)}" for key, value in options["indexConfig"].items()
+            )
+            yield statement(f"schema/{name.removeprefix('graphmem_')}_index").replace(
+                "$config", f"{{{config}}}"
+            )
+        else:
+            yield f"CYPHER 25 {text}"
+
+
 def records(driver):
     def rows(query):
         return driver.execute_query(query).records
 
-    for plural, own in (("CONSTRAINTS", "true"), ("INDEXES", "owningConstraint IS NULL")):
-        listed = f"SHOW {plural} YIELD * WHERE name STARTS WITH 'graphmem_' AND {own} RETURN createStatement"
-        yield from ({"schema": f"CYPHER 25 {text}"} for (text,) in rows(listed))
+    yield from ({"schema": text} for text in schema(rows))
     numbers = {}
     for (node,) in rows("MATCH (n) RETURN n"):
         numbers[node.element_id] = len(numbers)

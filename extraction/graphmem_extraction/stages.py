@@ -47,6 +47,9 @@ class Statement:
     importance: float | None = None
     # The message's other name for the subject. Its claim keeps that, in case the alias is taken back.
     called: str | None = None
+    # It follows "I think"; it is all that a short sentence says.
+    hedged: bool = False
+    simple: bool = False
     # What the keeper weighs. Without it, the figures above stand.
     evidence: tuple[float, ...] | None = field(default=None, repr=False)
 

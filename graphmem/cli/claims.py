@@ -48,7 +48,7 @@ def reread(
     )
     if report.spared:
         lines.append(
-            f"Left as they are: {counted(len(report.spared), 'episode')} held, withdrawn or given with their facts."
+            f"Spared {counted(len(report.spared), 'episode')}: held, withdrawn or given with their facts."
         )
     show(report, "\n".join(lines), as_json)
     raise typer.Exit(1 if report.failed else 0)

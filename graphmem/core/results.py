@@ -1,7 +1,7 @@
 """What calls return."""
 
 from collections.abc import Callable
-from datetime import datetime, time, timedelta, timezone
+from datetime import MAXYEAR, MINYEAR, datetime, time, timedelta, timezone
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, computed_field
@@ -31,7 +31,7 @@ class _Remembered(Result):
     def local(self, moment: datetime) -> datetime:
         """One of its times, on the speaker's clock."""
         zone = timezone(timedelta(seconds=self.utc_offset or 0))
-        return moment.astimezone(zone) if datetime.min.year < moment.year < datetime.max.year else moment
+        return moment.astimezone(zone) if MINYEAR < moment.year < MAXYEAR else moment
 
 
 class Fact(_Remembered):

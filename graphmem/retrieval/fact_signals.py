@@ -7,7 +7,7 @@ from graphmem.retrieval.candidates import FactCandidate, Pool
 from graphmem.retrieval.matching import Terms
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.scores import ScoredFact, Weights, best
-from graphmem.retrieval.walk import Link, neighbourhood, pagerank
+from graphmem.retrieval.walk import WalkedEdge, neighbourhood, pagerank
 
 Span = tuple[float, float]
 # The best matches are where the walk starts when the query names nothing, and a lesser start when it does.
@@ -81,7 +81,7 @@ def add_graph(
         name for name in {each.memory.predicate for each in facts.values()} if vocabulary.rule(name).symmetric
     }
     links = [
-        Link(
+        WalkedEdge(
             id,
             fact.subject_id,
             fact.object_id,

@@ -18,7 +18,7 @@ _WHOLE = 0.1
 _NEGLIGIBLE = 4e-3
 
 
-class Link(NamedTuple):
+class WalkedEdge(NamedTuple):
     fact: str
     subject: str
     object: str
@@ -36,7 +36,7 @@ class Visit:
     before: tuple[str, ...]
 
 
-def neighbourhood(links: Iterable[Link]) -> "networkx.MultiDiGraph[str]":
+def neighbourhood(links: Iterable[WalkedEdge]) -> "networkx.MultiDiGraph[str]":
     graph: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
     for link in links:
         graph.add_edge(link.subject, link.object, link.fact, weight=link.weight, symmetric=link.symmetric)

@@ -57,7 +57,7 @@ def draft_weight(draft: Draft) -> float:
 
 
 def read_again(space: Space) -> list[str]:
-    """Give the extractor the episodes that it failed on. Returns the other extractors that have failed on some."""
+    """Give the extractor the episodes that it failed on. Returns the others that failed on some."""
     view = space.view()
     unread = memories.read_episodes(view, (row["id"] for row in view.run("store/list_unread_episodes")))
     name = extractor_name(space.runtime.extractor)

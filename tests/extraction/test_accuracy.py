@@ -1,6 +1,6 @@
 """A floor under the models, on text that was written for this test and never trained on."""
 
-# Each message, and the value of each fact in it that is worth keeping, with the predicates that would be true.
+# Each message, and the value of each fact that is worth keeping, with the predicates that would be true.
 MESSAGES = {
     "quick q, im a pastry chef so im up at 3am, is a nap at noon bad": {"pastry chef": "works_as is_a"},
     "we're in Tromsø so the sun is gone till january lol, lamp recs?": {"Tromsø": "lives_in located_in"},

@@ -93,10 +93,10 @@ def test_the_framework_notes_keep_each_choice_in_its_scope(memory):
     )
     assert {(fact.predicate, fact.object, fact.scope) for fact in memory.facts()} == {
         ("uses", "Express", "API gateway"),
-        ("considering", "Fastify", "Express replacement"),
         ("uses", "Fastify", "main service"),
         ("trying", "Hono", "edge service"),
     }
+    assert ended(memory) == {("user", "considering", "Fastify")}
     assert current(memory, as_of="2025-02-01") == {("user", "uses", "Express")}
     moved = memory.add("Moved the API gateway from Express to Fastify", at="2025-06-15")
     assert [(fact.object, fact.scope) for fact in moved.ended] == [("Express", "API gateway")]

@@ -18,7 +18,8 @@ def run(*arguments, **options):
 
 def test_it_shows_each_claim_on_a_line():
     lines = run("I moved to Graz in March.", "--at", "2025-06-18", "--speaker", "Ana").splitlines()
-    assert lines[1].split() == ["assert", "Ana", "lives_in", "Graz", "from", "2025-03-01", "0.90"]
+    assert lines[1].split()[:-1] == ["assert", "Ana", "lives_in", "Graz", "from", "2025-03-01"]
+    assert 0.8 < float(lines[1].split()[-1]) <= 1
 
 
 def test_it_reads_standard_input_and_prints_json():

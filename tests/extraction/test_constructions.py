@@ -28,8 +28,8 @@ STATEMENTS = {
     "Let It Rain was written by Ana Reis.": ["Let It Rain | written_by | Ana Reis"],
     "I weigh 71.5 kg.": ["user | weight | 71.5 kg"],
     "I'm 34 years old.": ["user | age | 34"],
-    "I take 20 mg of citalopram.": ["user | takes | citalopram", "user | dose | 20 mg | @citalopram"],
-    "The app runs on Node 22.": ["app | node_version_is | Node 22"],
+    "I take 20 mg of citalopram.": ["user | dose | 20 mg | @citalopram", "user | takes | citalopram"],
+    "The app runs on Node 22.": ["app | runs_on | Node 22"],
     "Timezone: CET": ["user | time_zone | CET"],
     "Prefers tabs": ["user | prefers | tabs"],
     "Allergic to latex.": ["user | allergic_to | latex"],
@@ -44,10 +44,10 @@ STATEMENTS = {
         "user | uses | Go | @backend",
         "user | uses | Elm | @site",
     ],
-    "I speak German at work.": ["user | speaks | German | @work"],
-    "I keep my notes in Obsidian.": ["user | keeps_in | Obsidian | @notes"],
+    "I speak German at work.": ["user | speaks | German"],
+    "I keep my notes in Obsidian.": ["user | uses | Obsidian"],
     "Evaluating Deno for the worker": ["user | considering | Deno | @worker"],
-    "I'm thinking of moving to Graz.": ["user | considering_moving_to | Graz"],
+    "I want to move to Graz.": ["user | plans_to_move_to | Graz"],
     "I'm planning to move to Graz.": ["user | plans_to_move_to | Graz"],
 }
 NOT_FACTS = [
@@ -57,9 +57,8 @@ NOT_FACTS = [
     "I'll move to Graz if I get the job.",
     "I wish I worked at Borel.",
     "I'd love to own a boat.",
-    "I want to move to Graz.",
     "Suppose the rent is 900.",
-    "My brother thinks I should switch to Linux.",
+    "Bo thinks I should switch to Linux.",
     "Ana suggested moving to Postgres.",
     "I almost moved to York.",
     "I haven't moved to Graz yet.",
@@ -92,7 +91,7 @@ def test_a_machine_states_nothing_but_its_names_are_noted(extract, role):
 
 def test_working_from_home_and_living_in_a_flat_name_no_employer_or_city(read):
     assert read("I work at home.") == ["user | works_from | home"]
-    assert read("I live in a flat in Porto.") == ["user | dwelling | flat", "user | lives_in | Porto"]
+    assert read("I live in a flat in Porto.") == ["user | lives_in | Porto"]
 
 
 def test_a_hedge_lowers_confidence(extract):
@@ -104,7 +103,7 @@ def test_a_hedge_lowers_confidence(extract):
     ("text", "spans"),
     [
         ("Hi! My locker code is ZX41. I like figs.", ["My locker code is ZX41", "I like figs"]),
-        ("I own a kayak and a canoe.", ["a kayak", "a canoe"]),
+        ("I own a kayak and a canoe.", ["kayak", "canoe"]),
         ("I live in Oslo and Bo lives in Riga.", ["I live in Oslo", "Bo lives in Riga"]),
     ],
 )

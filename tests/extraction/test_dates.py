@@ -21,7 +21,7 @@ def day(text):
         ("I live in Graz until March.", None, None, "2026-03-01", False),
         ("Back in 2019 I worked at Borel.", "2019-01-01", "2020-01-01", None, True),
         ("From 2015 to 2020 I lived in Graz.", "2015-01-01", "2016-01-01", "2020-01-01", True),
-        ("I lived in Graz as a kid.", None, None, None, True),
+        ("I lived in Graz before.", None, None, None, True),
         ("I play chess on Fridays.", None, None, None, False),
         ("I moved to Graz on 31 February 2024.", None, None, None, False),
         ("The audit is due on May 2.", None, None, None, False),

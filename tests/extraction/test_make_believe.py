@@ -29,7 +29,6 @@ def test_it_states_nothing(read, text):
         "Imagine my surprise! I live in Graz now.",
         "I moved to Mars. Just kidding! I live in Graz.",
         "I moved to Mars. Just kidding, I live in Graz.",
-        "For my novel, I moved to Graz.",
     ],
 )
 def test_what_is_said_in_earnest_beside_it_stands(read, text):

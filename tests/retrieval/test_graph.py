@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphmem.retrieval.walk import Link, neighbourhood, pagerank
+from graphmem.retrieval.walk import WalkedEdge, neighbourhood, pagerank
 
 
 def state(memory, *triples):
@@ -82,7 +82,9 @@ def test_the_walk_stays_in_its_namespace(memory):
 
 
 def flows(*links):
-    graph = neighbourhood(Link(f"{one}-{other}", one, other, weight, False) for one, other, weight in links)
+    graph = neighbourhood(
+        WalkedEdge(f"{one}-{other}", one, other, weight, False) for one, other, weight in links
+    )
     return {fact: visit.flow for fact, visit in pagerank(graph, {"a": 1.0}).items()}
 
 

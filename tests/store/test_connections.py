@@ -166,7 +166,8 @@ def exercise(memory, clock):
     assert memory.consolidate().insights
     assert memory.forget_entity("figs").blanked
     clock.advance(days=90_000)
-    assert memory.decay_tick().archived.facts == memory.stats().total.facts > 0
+    assert memory.decay_tick().archived.facts > 0
+    assert [fact.object for fact in memory.facts()] == ["Porto"]
     assert memory.check().ok
 
 

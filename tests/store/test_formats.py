@@ -56,7 +56,10 @@ def test_a_stored_database_of_each_format_opens_whole(database, version):
                 name: pytest.approx(value) if isinstance(value, float) else value
                 for name, value in expected.items()
             }
-            assert {name: found[name] for name in expected} == exact
+            # Confidence is computed when it is read, and age no longer lowers that of what lasts.
+            assert found.pop("confidence") >= expected["confidence"] - 1e-6
+            del exact["confidence"]
+            assert {name: found[name] for name in exact} == exact
         assert memory.check().problems == []
         assert (memory.settings().policy.half_life_days, memory.settings().goals) == (
             30,

@@ -17,7 +17,7 @@ def is_english(sentence: str, english: English) -> bool:
     found = _WORD.findall(sentence)
     plain = [word for word in found if word == word.lower()]
     known = [
-        word for word in plain if word in function_words() or (len(word) > 3 and english.is_common(word))
+        word for word in plain if word in function_words() or (len(word) > 2 and english.is_common(word))
     ]
     if not found or 3 * len(known) >= 2 * len(plain):
         return bool(found)

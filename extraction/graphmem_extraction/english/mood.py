@@ -30,6 +30,25 @@ def stated(clauses: Sequence[Clause]) -> Iterator[Clause]:
         previous = clause
 
 
+def is_surely_unstated(clause: Clause, clauses: Sequence[Clause]) -> bool:
+    """The cases that the parse is sure of: supposed, dictated, asked outright, or somebody else's view."""
+    sentence, start = clause.sentence, clause.group.start if clause.group else clause.start
+    if start >= min(supposition_start(sentence), _dictation_start(clauses)):
+        return True
+    opening = [word.norm for word in sentence[:2]]
+    inverted = opening[1:] in (["i"], ["we"]) and sentence[0].among("grammar.auxiliaries")
+    if inverted and start <= 3:
+        return True
+    index = clauses.index(clause)
+    if index and clauses[index - 1].verb_in("verbs.reporting") and _is_embedded(clause, clauses[index - 1]):
+        return not _vouches_for(clauses[index - 1])
+    conditional = any(map(_is_condition, clauses[index + 1 : index + 2]))
+    advised = any(
+        word.verb in ("suggest", "recommend") and word.past for word in sentence[clause.start : clause.end]
+    )
+    return advised or (conditional and bool(clause.group and clause.group.modal))
+
+
 def _after_rhetoric(clauses: Sequence[Clause]) -> Sequence[Clause]:
     """ "Who was I kidding, I'm back on coffee." A question with no mark ends where "I" starts afresh."""
     sentence = clauses[0].sentence

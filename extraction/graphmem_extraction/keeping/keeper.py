@@ -15,11 +15,12 @@ from graphmem_extraction.stages import Statement
 # The importance of each grade of a true statement: idle, optional, lasting and vital.
 _IMPORTANCE = np.array([0.2, 0.45, 0.75, 0.97])
 _VITAL, _ENDED = 0.95, 0.4
-_USEFUL = 0.45
-# A false fact is worse than a missed one, since the text stays searchable. So a detail must be nearly certain,
+_HEDGED = 0.85
+USEFUL = 0.45
+# A false fact is worse than a missed one, since the text stays searchable. So a detail must be quite sure,
 # and only what matters is worth a risk: the confidence needed at each importance.
-_BARS = ((0.45, 0.82), (0.8, 0.55), (0.95, 0.45))
-# What is over, dated or only weighed misleads less if it is wrong.
+_AT_IMPORTANCE, _BARS = (0.45, 0.8, 0.95), (0.82, 0.55, 0.45)
+# What is over, dated or only weighed misleads less if it is wrong, and a simple sentence seldom is.
 _PASSING_BAR = 0.6
 
 
@@ -34,7 +35,10 @@ def weighed(statement: Statement) -> Statement:
 def graded(statement: Statement, true: float, grades: Floats) -> Statement:
     importance = round(float(grades @ _IMPORTANCE), 2)
     statement = replace(
-        statement, confidence=round(true, 3), worth=1 - float(grades[0]), importance=importance
+        statement,
+        confidence=round(min(true, _HEDGED if statement.hedged else 1), 3),
+        worth=1 - float(grades[0]),
+        importance=importance,
     )
     if statement.over or statement.brief or statement.timing.past:
         return replace(statement, importance=min(statement.importance or _ENDED, _ENDED))
@@ -43,16 +47,18 @@ def graded(statement: Statement, true: float, grades: Floats) -> Statement:
     return statement
 
 
+def bar(statement: Statement) -> float:
+    """The confidence that it needs."""
+    passing = statement.over or statement.timing.valid_to or statement.timing.past
+    weighed_only = statement.predicate in ("considering", "trying")
+    by_importance = float(np.interp(statement.importance or 0, _AT_IMPORTANCE, _BARS))
+    if statement.importance is None or statement.simple or passing or weighed_only:
+        return min(_PASSING_BAR, by_importance)
+    return by_importance
+
+
 def is_kept(statement: Statement) -> bool:
-    timing = statement.timing
-    dated = timing.valid_to or (timing.past and timing.valid_from)
-    passing = statement.over or dated or statement.predicate in ("considering", "trying")
-    bar = (
-        _PASSING_BAR
-        if passing or statement.importance is None
-        else np.interp(statement.importance, *zip(*_BARS, strict=True))
-    )
-    return bool(statement.confidence >= bar) and statement.confidence * statement.worth >= _USEFUL
+    return statement.confidence >= bar(statement) and statement.confidence * statement.worth >= USEFUL
 
 
 def without_rivals(statements: Sequence[Statement], vocabulary: Vocabulary) -> list[Statement]:

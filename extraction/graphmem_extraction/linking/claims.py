@@ -209,7 +209,7 @@ class Settlement:
                 yield self._end(fact, stop)
 
     def _is_contradicted(self, link: Link, statements: Sequence[Statement]) -> bool:
-        """The message only weighs a change, states the very fact that would end, or is about another thing."""
+        """The message only weighs a change, states the very fact, or is about another thing."""
         fact, new = link.fact, link.statement
         if link.verdict == "confirms":
             return False
@@ -250,6 +250,9 @@ class Settlement:
         own = [each.predicate for each in held if key(each.subject) == key(statement.subject)]
         if relative and not set(own).isdisjoint(tie_predicates(relative)):
             return True
+        said = self.message.text[: (statement.value_span or (0, 0))[0]].lower().split()
+        if {"my", "our"}.isdisjoint(said[-2:]):
+            return False
         name = key(owned(statement.subject, statement.value))
         return any(
             is_kept(each) and f"{key(each.subject)}'s ".startswith(f"{name}'s ") for each in statements

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from graphmem.core.protocol import Claim, KnownFact
 from graphmem.core.vocabulary import ATTRIBUTE, Vocabulary
-from graphmem_extraction.english.lexicon import words
+from graphmem_extraction.english.lexicon import singular, words
 from graphmem_extraction.english.values import key
 from graphmem_extraction.linking.recollection import tie_predicates
 from graphmem_extraction.reading.referents import tie
@@ -68,7 +68,12 @@ def aliases(
             and value.replace(" ", "").replace("-", "").isalpha()
         ):
             yield alias(speaker, value)
-    elif noun != statement.predicate and noun in words("nouns.kin") | words("nouns.pets") and not tie(value):
+    elif (
+        noun != statement.predicate
+        and noun in words("nouns.kin") | words("nouns.pets")
+        and noun != "pet"
+        and not tie(singular(key(value)))
+    ):
         name = vocabulary.rule(statement.predicate).name
         if not any(key(each.subject) == key(statement.subject) and each.predicate == name for each in facts):
             yield alias(value, f"{statement.subject}'s {noun}")

@@ -1,5 +1,6 @@
 """The trained linker: which stored facts a message confirms, replaces, ends or corrects."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import cast
@@ -14,7 +15,7 @@ from graphmem_extraction.networks.session import Floats
 from graphmem_extraction.stages import Excerpt, Link, Reading, Span, Statement, Timing, Verdict, overlap
 
 # Below these it abstains. A wrongly ended fact is worse than a stale one.
-CHANGES, _CONFIRMS, _CORRECTS = 0.55, 0.6, 0.6
+CHANGES, _CONFIRMS, _CORRECTS = 0.72, 0.6, 0.6
 _EXCERPTS = 40
 
 
@@ -36,14 +37,22 @@ class TrainedLinker:
 
 
 def _is_outbid(link: Link, links: Sequence[Link], message: Message) -> bool:
-    """One new value takes the place of one old one, unless the message names more."""
-    if link.verdict != "replaces" or stems(link.fact.object) & stems(message.text):
+    """A fact that the message does not name gives way to one that it names, or to a likelier rival."""
+    said, fact = stems(message.text), link.fact
+    if link.verdict == "confirms" or stems(fact.object) <= said:
         return False
-    rivals = (each for each in links if each.statement == link.statement and each.verdict != "confirms")
-    return any(
-        each.probability > link.probability and not same_thing(each.fact.object, link.fact.object)
-        for each in rivals
+    others = [
+        each for each in links if each.verdict != "confirms" and not same_thing(each.fact.object, fact.object)
+    ]
+    siblings = (
+        each.fact
+        for each in others
+        if (each.fact.subject, each.fact.predicate) == (fact.subject, fact.predicate)
     )
+    if any(stems(each.object) <= said for each in siblings):
+        return True
+    rivals = (each for each in others if link.statement and each.statement == link.statement)
+    return stems(fact.object).isdisjoint(said) and any(each.probability > link.probability for each in rivals)
 
 
 def comparisons(
@@ -62,6 +71,11 @@ def _decided(pair: Encounter, shares: Floats, message: Message) -> Link | None:
     if chance["confirms"] >= _CONFIRMS:
         return Link(pair.fact, "confirms", chance["confirms"], pair.echo) if pair.echo else None
     change = chance["replaces"] + chance["ends"] + chance["corrects"]
+    if pair.successor and re.search(
+        rf"\b(?:instead of|in place of) {re.escape(pair.fact.object)}\b", message.text, re.I
+    ):
+        change = max(change, pair.successor.confidence)
+        chance["replaces"] = change
     if change < CHANGES or _stands_beside(pair, message):
         return None
     wrong = chance["corrects"] >= _CORRECTS * change

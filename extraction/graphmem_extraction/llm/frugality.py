@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from graphmem.core.protocol import KnownFact, Message
 from graphmem.core.vocabulary import Vocabulary
-from graphmem_extraction.keeping.keeper import TRUE, USEFUL
+from graphmem_extraction.keeping.keeper import USEFUL, bar
 from graphmem_extraction.linking.linker import CHANGES, TrainedLinker, comparisons, verdicts
 from graphmem_extraction.linking.recollection import may_change
 from graphmem_extraction.networks.outputs import VERDICTS
@@ -17,7 +17,7 @@ _CHANGING = [VERDICTS.index(name) for name in ("replaces", "ends", "corrects")]
 
 def is_doubtful(reading: Reading) -> bool:
     return reading.unread or any(
-        each.worth >= USEFUL and abs(each.confidence - TRUE) < _MARGIN for each in reading.statements
+        each.worth >= USEFUL and abs(each.confidence - bar(each)) < _MARGIN for each in reading.statements
     )
 
 

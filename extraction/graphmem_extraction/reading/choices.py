@@ -19,13 +19,16 @@ _PICK = re.compile(
 _BETWEEN = re.compile(r",? or |, ")
 
 
-def chosen(question: str, reply: str) -> str | None:
-    """The words of the alternative that the reply picks."""
+def chosen(question: str, reply: str) -> tuple[str, str] | None:
+    """The question without its alternatives, and the words of the one that the reply picks."""
     pick = _PICK.fullmatch(reply.lower())
     asked = re.split(r"[.!?:]\s", question.rstrip("?! "))[-1]
     if not pick or " or " not in asked:
         return None
     opening, *others = _BETWEEN.split(asked)
     # The first one has the question's own words in front. It is about as long as the second.
-    options = [" ".join(opening.split()[-len(others[0].split()) :]), *others]
-    return options[_PLACES[pick[1]]] if _PLACES[pick[1]] < len(options) else None
+    size = len(others[0].split())
+    stem, options = opening.split()[:-size], [" ".join(opening.split()[-size:]), *others]
+    return (
+        (f"{' '.join(stem)} which?", options[_PLACES[pick[1]]]) if _PLACES[pick[1]] < len(options) else None
+    )

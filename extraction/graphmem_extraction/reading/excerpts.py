@@ -16,7 +16,7 @@ from graphmem_extraction.reading.bygones import bygones
 from graphmem_extraction.reading.choices import chosen
 from graphmem_extraction.reading.grammar import ParsedSentence, Place, clause_span, place_of
 from graphmem_extraction.reading.plain_sentences import Triple, is_plain, tells_of_change, triples
-from graphmem_extraction.reading.referents import Referent, Referents
+from graphmem_extraction.reading.referents import Referent, Referents, is_vocative
 from graphmem_extraction.reading.second_opinion import with_second_opinion
 from graphmem_extraction.reading.tagger import Tagged, Tagging
 from graphmem_extraction.reading.timing import is_bygone, timing
@@ -47,7 +47,7 @@ class ExcerptReader:
         text = setting.message.text[start:end]
         self._before = prompting(setting.previous.text, text) if setting.previous else ""
         choice = chosen(self._before, text)
-        self._tagging = Tagging(choice or text, self._before, None if choice else start)
+        self._tagging = Tagging(choice[1], choice[0], None) if choice else Tagging(text, self._before, start)
         # Only an answer that picks or agrees takes its value from the question.
         self._borrows = bool(choice) or (
             "?" in self._before and sentences[0].words[0].among("grammar.assent")
@@ -65,7 +65,7 @@ class ExcerptReader:
             taken = [sentence.span] if self._plain and found else [each.value_span for each in found]
             tagged = [each for each in tagged if not any(overlap(each.value_span, span) for span in taken)]
             ruled += found
-        statements = sorted([*tagged, *ruled], key=lambda each: each.value_span or (0, 0))
+        statements = self._joined(sorted([*tagged, *ruled], key=lambda each: each.value_span or (0, 0)))
         return self._with_spans(statements), self._excerpt(static=self._plain and bool(ruled) and not tagged)
 
     def _excerpt(self, *, static: bool) -> Excerpt:
@@ -101,9 +101,9 @@ class ExcerptReader:
                 yield replace(found, confidence=_RULE_CONFIDENCE, importance=_BYGONE_IMPORTANCE)
 
     def _proposed(self, tagged: Tagged) -> Statement | None:
-        if tagged.value.span is None and not self._borrows:
-            return None
         place = place_of(tagged.value.span or self._span, self._sentences)
+        if self._is_no_value(tagged, place):
+            return None
         tagged = with_second_opinion(
             tagged, place, self._sentences, self._setting.message.text, self._setting.vocabulary
         )
@@ -118,6 +118,16 @@ class ExcerptReader:
             through += (previous.id,)
         weighed = evidence(tagged, place, found, self._setting.referents.speaker, self._tagging.changes)
         return replace(found, through=through, evidence=weighed)
+
+    def _is_no_value(self, tagged: Tagged, place: Place) -> bool:
+        if tagged.value.span is None:
+            return not self._borrows
+        addressed = (
+            place.before and "?" not in self._before and is_vocative(place.words[0], place.sentence.words)
+        )
+        return place.is_unreal or bool(
+            addressed and next(iter(tagged.predicates)) in words("predicates.naming")
+        )
 
     def _subject(self, tagged: Tagged, place: Place) -> Referent | None:
         referents, topic = self._setting.referents, self._setting.message.topic
@@ -158,6 +168,27 @@ class ExcerptReader:
                 confidence=_RULE_CONFIDENCE,
                 importance=_RULE_IMPORTANCE,
             )
+
+    def _joined(self, statements: Sequence[Statement]) -> list[Statement]:
+        """Where only one value fits, "Trinidad and Tobago" is no list."""
+        found: list[Statement] = []
+        for each in statements:
+            last, text = found[-1] if found else None, self._setting.message.text
+            if (
+                last
+                and last.value_span
+                and each.value_span
+                and (last.subject, last.predicate) == (each.subject, each.predicate)
+            ):
+                span = last.value_span[0], each.value_span[1]
+                if (
+                    text[slice(*span)] == f"{last.value} and {each.value}"
+                    and self._setting.vocabulary.rule(each.predicate).one
+                ):
+                    found[-1] = replace(last, value=text[slice(*span)], value_span=span)
+                    continue
+            found.append(each)
+        return found
 
     def _with_spans(self, statements: Sequence[Statement]) -> list[Statement]:
         """A statement's span is its clause if that states nothing else, and otherwise only its value."""

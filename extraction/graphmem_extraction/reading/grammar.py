@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from graphmem_extraction.english.clauses import Clause, clauses
-from graphmem_extraction.english.mood import stated
+from graphmem_extraction.english.mood import is_surely_unstated, stated
 from graphmem_extraction.english.parsing import Sentence
 from graphmem_extraction.english.tokens import Word
 from graphmem_extraction.stages import Span
@@ -49,6 +49,32 @@ class Place:
     @property
     def is_stated(self) -> bool:
         return self.clause in self.sentence.stated
+
+    @property
+    def is_whole_statement(self) -> bool:
+        """ "I use Jira.": the parse sees a subject, a verb and this value, and nothing else."""
+        clause = self.clause
+        if not (
+            clause and clause.group and clause.subject and self.is_stated and len(self.sentence.clauses) == 1
+        ):
+            return False
+        marked = clause.group.past or clause.group.modal or clause.negated
+        return (
+            not marked
+            and clause.subject.norms in (["i"], ["we"])
+            and len(self.sentence.words) - len(self.words) <= 5
+        )
+
+    @property
+    def is_unreal(self) -> bool:
+        """Even a question takes for granted what it calls "my dog"."""
+        granted = (
+            any(word.norm in ("my", "our") for word in self.before[-2:])
+            and self.sentence.words[-1].norm == "?"
+        )
+        return (
+            self.clause is not None and not granted and is_surely_unstated(self.clause, self.sentence.clauses)
+        )
 
     @property
     def is_denied(self) -> bool:

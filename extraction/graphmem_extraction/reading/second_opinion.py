@@ -22,6 +22,9 @@ def with_second_opinion(
     if predicate == outputs.VERB and tagged.relation.text.lower() == "trying":
         predicate = "considering"
     subject, scope = tagged.subject, tagged.scope
+    if subject.span and subject.span[0] < place.sentence.span[0] < subject.span[1]:
+        inside = place.sentence.span[0], subject.span[1]
+        subject = Quote(text[slice(*inside)], inside, subject.probability)
     if (
         subject.span
         and predicate in words("predicates.scoped")
@@ -42,7 +45,7 @@ def with_second_opinion(
         scope = Quote(purpose.bare().text, purpose.bare().span, scope.probability)
     elif scope.span and not _is_near(scope, place):
         scope = Quote("", None, scope.probability)
-    value = _widened(tagged.value, place, text) if predicate in words("predicates.tastes") else tagged.value
+    value = _widened(tagged.value, place, text, predicate)
     tagged = replace(
         tagged,
         subject=subject,
@@ -157,24 +160,28 @@ def _purpose_after(place: Place, predicate: str, scope: Quote) -> Phrase | None:
     return None
 
 
-def _widened(value: Quote, place: Place, text: str) -> Quote:
-    """Somebody who likes "books about war" does not just like books."""
-    following = (
-        each
-        for clause in place.sentence.clauses
-        for each in clause.phrases
-        if each.words[0].index == place.words[-1].index + 2
-    )
-    phrase = next((each for each in following if each.preposition in ("about", "from", "by", "with")), None)
+def _widened(value: Quote, place: Place, text: str, predicate: str) -> Quote:
+    """Somebody who likes "books about war" does not just like books, and "a flat in Graz" is not any flat."""
+    phrases = (phrase for clause in place.sentence.clauses for phrase in clause.phrases)
+    phrase = next((each for each in phrases if each.words[0].index == place.words[-1].index + 2), None)
     if (
         not (value.span and phrase and place.words[-1].tag in ("NN", "NNS"))
         or phrase.is_pronoun
         or phrase.possessed
     ):
         return value
-    span = value.span[0], phrase.members[-1].span[1]
+    narrows = predicate in words("predicates.tastes") and phrase.preposition in (
+        "about",
+        "from",
+        "by",
+        "with",
+        "of",
+    )
+    locates = predicate in ("owns", "has") and phrase.preposition in ("in", "on", "at") and phrase.is_name
+    span = value.span[0], (phrase.members[-1] if narrows else phrase).span[1]
+    wider = text[slice(*span)]
     return (
-        replace(value, text=text[slice(*span)], span=span) if len(text[slice(*span)].split()) <= 7 else value
+        replace(value, text=wider, span=span) if (narrows or locates) and len(wider.split()) <= 7 else value
     )
 
 

@@ -31,7 +31,11 @@ class Phrasing:
         predicate = self._predicate(tagged, place, past="past" in flags)
         if predicate is None:
             return None
+        if place.before and place.before[-1].norm in ("instead of", "in place of"):
+            flags = flags - {"new"} | {"over"}
         if place.is_denied and not flags & {"not", "over"} and not _carries_the_denial(predicate, place):
+            return None
+        if predicate in words("predicates.naming") and not tagged.subject.text and _is_anothers(place):
             return None
         scope = (
             tagged.scope.text
@@ -45,6 +49,11 @@ class Phrasing:
             subject, predicate, tagged.value.text, scope, new="new" in flags, value_span=tagged.value.span
         )
         found = _by_its_shape(_naming(found))
+        found = replace(
+            found,
+            hedged=bool(place.clause and place.clause.says("grammar.hedges")),
+            simple=place.is_whole_statement,
+        )
         if "not" in flags and "over" not in flags:
             denial = denied(found.predicate, self.vocabulary)
             return replace(found, predicate=denial) if denial else None
@@ -128,6 +137,17 @@ class Phrasing:
         return lasting or name in self.vocabulary
 
 
+def _is_anothers(place: Place) -> bool:
+    """A name makes its bearer the speaker, so it takes the first person, or little but the name."""
+    said = [word for word in place.sentence.words if not word.punctuation]
+    personal = any(word.among("grammar.first_person") for word in said) or said[0].norm in (
+        "this",
+        "it",
+        "name",
+    )
+    return not personal and (len(said) > len(place.words) + 3 or any(word.norm == "'s" for word in said))
+
+
 def _carries_the_denial(predicate: str, place: Place) -> bool:
     """ "I don't like yoga" is a dislike, and "I haven't tried yoga" is not."""
     group = place.clause.group if place.clause else None
@@ -145,7 +165,12 @@ def _naming(found: Statement) -> Statement:
 
 
 def _by_its_shape(found: Statement) -> Statement:
-    """A count and a version each hold one value, which a loose verb would not."""
+    """A count and a version each hold one value, which a loose verb would not. "On project Elm" is Elm."""
+    noun, _, rest = found.value.partition(" ")
+    if rest[:1].isupper() and found.predicate == f"on_{noun}":
+        return replace(found, value=rest)
+    if found.predicate in ("works", "works_at", "works_in") and key(found.value) == "home":
+        return replace(found, predicate="works_from")
     count = re.fullmatch(r"\d[\d,]* ([a-z]+s)", found.value)
     if count and found.predicate == "has" and count[1].removesuffix("s") not in words("nouns.units"):
         return replace(found, predicate=f"{singular(count[1])}_count{ATTRIBUTE}")
