@@ -39,6 +39,8 @@ def is_surely_unstated(clause: Clause, clauses: Sequence[Clause]) -> bool:
     inverted = opening[1:] in (["i"], ["we"]) and sentence[0].among("grammar.auxiliaries")
     if inverted and start <= 3:
         return True
+    if _is_only_imagined(clause):
+        return True
     index = clauses.index(clause)
     if index and clauses[index - 1].verb_in("verbs.reporting") and _is_embedded(clause, clauses[index - 1]):
         return not _vouches_for(clauses[index - 1])
@@ -47,6 +49,31 @@ def is_surely_unstated(clause: Clause, clauses: Sequence[Clause]) -> bool:
         word.verb in ("suggest", "recommend") and word.past for word in sentence[clause.start : clause.end]
     )
     return advised or (conditional and bool(clause.group and clause.group.modal))
+
+
+def is_asked_of_another(word: Word, clauses: Sequence[Clause]) -> bool:
+    """ "Do you like football?" has no word for its speaker, and so says nothing of them."""
+    sentence = clauses[0].sentence
+    start = _question_start(clauses)
+    question = sentence[start:]
+    return (
+        word.index >= start
+        and any(each.norm in ("?", "you") for each in question)
+        and not any(each.among("grammar.first_person") for each in (question if start else sentence))
+    )
+
+
+def _is_only_imagined(clause: Clause) -> bool:
+    """ "I almost moved" and "I'd happily live there", but not "I'd rather walk", which is a taste."""
+    group = clause.group
+    if not group or group.governors or clause.negated:
+        return False
+    if group.past and clause.adverbs & {"almost", "nearly"}:
+        return clause.verb != "be" and "always" not in clause.adverbs
+    taste = "rather" in clause.adverbs or any(
+        clause.verb_in(f"verbs.{name}") for name in ("liking", "disliking", "wishing")
+    )
+    return group.modal == "would" and not taste
 
 
 def _after_rhetoric(clauses: Sequence[Clause]) -> Sequence[Clause]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from graphmem_extraction.english.clauses import Clause, clauses
-from graphmem_extraction.english.mood import is_surely_unstated, stated
+from graphmem_extraction.english.mood import is_asked_of_another, is_surely_unstated, stated
 from graphmem_extraction.english.parsing import Sentence
 from graphmem_extraction.english.tokens import Word
 from graphmem_extraction.stages import Span
@@ -72,9 +72,10 @@ class Place:
             any(word.norm in ("my", "our") for word in self.before[-2:])
             and self.sentence.words[-1].norm == "?"
         )
-        return (
-            self.clause is not None and not granted and is_surely_unstated(self.clause, self.sentence.clauses)
-        )
+        if self.clause is None or granted:
+            return False
+        every = self.sentence.clauses
+        return is_surely_unstated(self.clause, every) or is_asked_of_another(self.words[0], every)
 
     @property
     def is_denied(self) -> bool:
