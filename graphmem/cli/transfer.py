@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from graphmem import ImportReport
 
 Format = Literal[
-    "graphmem", "messages", "chatgpt", "claude", "slack", "whatsapp", "mem0", "mcp-memory", "csv", "notes"
+    "graphmem", "messages", "chatgpt", "claude", "whatsapp", "mcp-memory", "csv", "notes", "slack", "mem0"
 ]
 _LISTED = 8
 

@@ -48,7 +48,7 @@ class Phrasing:
         found = Statement(
             subject, predicate, tagged.value.text, scope, new="new" in flags, value_span=tagged.value.span
         )
-        found = _by_its_shape(_naming(found))
+        found = _by_its_shape(_naming(_without_label(found)))
         found = replace(
             found,
             hedged=bool(place.clause and place.clause.says("grammar.hedges")),
@@ -135,6 +135,13 @@ class Phrasing:
         name = self.vocabulary.rule(predicate).name
         lasting = name.partition("_")[0] in words("predicates.outcomes") or name.endswith(("_by", ATTRIBUTE))
         return lasting or name in self.vocabulary
+
+
+def _without_label(found: Statement) -> Statement:
+    """`on_project` says already that "project Fir" is a project."""
+    label, _, name = found.value.partition(" ")
+    repeats = label.islower() and name[:1].isupper() and stem(label) in map(stem, found.predicate.split("_"))
+    return replace(found, value=name) if repeats else found
 
 
 def _is_anothers(place: Place) -> bool:
