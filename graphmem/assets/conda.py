@@ -30,7 +30,8 @@ def environment(package: str, version: str, *, title: str | None = None) -> Path
     `version` is as conda writes it, such as `25.0.2`, `22.*` or `*`. `title` names it to the user.
     """
     title = title or package
-    install = partial(_install, f"{package} {version}")
+    wanted = version if "*" in version else f"=={version}"
+    install = partial(_install, f"{package} {wanted}")
     return cached(
         f"{title.lower()}-{version.replace('*', 'x')}",
         lambda folder: _download(f"{title} {version}", install, folder),
