@@ -68,6 +68,8 @@ class Excerpt:
     touches: Sequence[str] = ()
     # When each of its clauses says that it took effect.
     timings: Sequence[tuple[Span, Timing]] = ()
+    # All of it is a rumour or a maybe, or is said of nobody, so it changes nothing.
+    disowned: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -76,7 +76,7 @@ def _decided(pair: Encounter, shares: Floats, message: Message) -> Link | None:
     ):
         change = max(change, pair.successor.confidence)
         chance["replaces"] = change
-    if change < CHANGES or _stands_beside(pair, message):
+    if change < CHANGES or pair.excerpt.disowned or _stands_beside(pair, message):
         return None
     wrong = chance["corrects"] >= _CORRECTS * change
     successor = pair.successor or _from_pointer(pair, change)

@@ -78,7 +78,8 @@ class ExcerptReader:
         )
         changes = 0.0 if static and not deed and len(self._sentences) == 1 else self._tagging.changes
         speaker = self._setting.referents.speaker
-        return Excerpt(speaker, self._span, self._before, changes, self._tagging.touches(), timings)
+        disowned = all(sentence.is_disowned for sentence in self._sentences)
+        return Excerpt(speaker, self._span, self._before, changes, self._tagging.touches(), timings, disowned)
 
     def _with_shared_subjects(self) -> Iterator[Tagged]:
         """ "The api runs on Fly.io, and uses arq" says nothing of the speaker."""

@@ -30,6 +30,12 @@ class ParsedSentence:
         return list(stated(self.clauses))
 
     @property
+    def is_disowned(self) -> bool:
+        """ "Rumour has it...", "Maybe we...", "Nobody has agreed to...", with nothing stated beside it."""
+        first = self.clauses[0] if self.clauses and not self.stated else None
+        return first is not None and (first.says("grammar.doubts") or self.words[0].among("grammar.nobody"))
+
+    @property
     def personal(self) -> bool:
         return any(word.among("grammar.personal") for word in self.words)
 
@@ -75,7 +81,11 @@ class Place:
         if self.clause is None or granted:
             return False
         every = self.sentence.clauses
-        return is_surely_unstated(self.clause, every) or is_asked_of_another(self.words[0], every)
+        return (
+            self.sentence.is_disowned
+            or is_surely_unstated(self.clause, every)
+            or is_asked_of_another(self.words[0], every)
+        )
 
     @property
     def is_denied(self) -> bool:
