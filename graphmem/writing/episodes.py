@@ -9,7 +9,7 @@ from graphmem.core.protocol import Extraction, Message
 from graphmem.core.records import TOLD, StoredEpisode, titled
 from graphmem.core.results import AddResult
 from graphmem.core.strength import Strength
-from graphmem.errors import ConflictError, ExtractionError
+from graphmem.errors import ConflictError, EmbeddingError, ExtractionError
 from graphmem.ledger import committing, planning
 from graphmem.ledger.reach import Edit
 from graphmem.ledger.reports import add_result
@@ -98,7 +98,12 @@ class Addition:
         }
         if messages := [_message(draft, stored) for draft in fresh if draft.told is None]:
             surroundings = Surroundings(view, messages, self.vectors)
-            outcomes = read(view, messages, surroundings.context)
+            try:
+                outcomes = read(view, messages, surroundings.context)
+            except EmbeddingError:
+                # The search for candidates embeds the whole batch. This names the item that it fails on.
+                self._embed(view, fresh)
+                raise
             self._readings |= {each.id: found for each, found in zip(messages, outcomes, strict=True)}
             self._cited = surroundings.offered & {id for each in outcomes for id in each.cited}
             self.late = surroundings.late
@@ -107,7 +112,8 @@ class Addition:
     def _embed(self, view: View, drafts: Sequence[Draft]) -> None:
         def texts(draft: Draft) -> list[str]:
             text = titled(draft.message.text, draft.message.speaker, draft.message.topic, draft.metadata)
-            claims = self._readings[draft.message.id].extraction.claims
+            outcome = self._readings.get(draft.message.id)
+            claims = outcome.extraction.claims if outcome else ()
             return passages(
                 draft.message.speaker, text, view.space.runtime.encoder.reads_whole
             ) + likely_texts(view, claims)

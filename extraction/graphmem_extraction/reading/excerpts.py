@@ -26,6 +26,7 @@ from graphmem_extraction.stages import Excerpt, Statement, overlap
 _LONGEST_WORDS, _LONGEST_CHARACTERS = 8, 200
 # What the rules read is about this often true.
 _RULE_CONFIDENCE, _RULE_IMPORTANCE, _BYGONE_IMPORTANCE = 0.9, 0.6, 0.4
+_FIELD = re.compile(r"(?P<label>\w+(?: \w+){0,2}): +(?P<value>.+?)\.?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,9 +59,11 @@ class ExcerptReader:
         tagged = list(filter(_is_whole, filter(None, map(self._proposed, self._with_shared_subjects()))))
         ruled: list[Statement] = []
         for sentence in self._sentences:
-            found = list(
-                filter(_is_whole, [*self._ruled(sentence, tagged), *self._bygones(sentence, tagged)])
-            )
+            read = [*self._field(sentence, tagged)] or [
+                *self._ruled(sentence, tagged),
+                *self._bygones(sentence, tagged),
+            ]
+            found = list(filter(_is_whole, read))
             # A plain sentence says nothing beyond what its rule read.
             taken = [sentence.span] if self._plain and found else [each.value_span for each in found]
             tagged = [each for each in tagged if not any(overlap(each.value_span, span) for span in taken)]
@@ -94,6 +97,22 @@ class ExcerptReader:
             last = each
             yield each
 
+    def _field(self, sentence: ParsedSentence, tagged: Sequence[Statement]) -> Iterator[Statement]:
+        """ "Status: blocked", in a note on a topic, is that topic's status."""
+        message = self._setting.message
+        field = _FIELD.fullmatch(message.text, *sentence.span) if message.topic else None
+        if not (message.topic and field) or sentence.personal:
+            return
+        if any(each.value_span == field.span("value") and not each.over for each in tagged):
+            yield Statement(
+                message.topic,
+                self._wording.attribute(field["label"].lower()),
+                field["value"],
+                value_span=field.span("value"),
+                confidence=_RULE_CONFIDENCE,
+                importance=_RULE_IMPORTANCE,
+            )
+
     def _bygones(self, sentence: ParsedSentence, tagged: Sequence[Statement]) -> Iterator[Statement]:
         speaker, text = self._setting.referents.speaker, self._setting.message.text
         for predicate, span in bygones(sentence, self._setting.vocabulary):
@@ -108,6 +127,9 @@ class ExcerptReader:
         tagged = with_second_opinion(
             tagged, place, self._sentences, self._setting.message.text, self._setting.vocabulary
         )
+        if not tagged.subject.span and "?" not in self._before:
+            # Only a question lends its subject to the next turn.
+            tagged = replace(tagged, subject=replace(tagged.subject, text=""))
         subject = self._subject(tagged, place)
         found = subject and self._wording.statement(tagged, subject.name, place)
         if not (subject and found):

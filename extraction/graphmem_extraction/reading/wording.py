@@ -79,7 +79,7 @@ class Phrasing:
             if name == outputs.ATTRIBUTE:
                 # The pointer's ends can fall on two different nouns.
                 relation = relation[-2:] if len(relation) > 4 else relation
-                return self._attribute(" ".join(relation))
+                return self.attribute(" ".join(relation))
             if lemma := self.english.verb(relation[0]):
                 if lemma == "try" and not past:
                     return "trying"
@@ -88,7 +88,7 @@ class Phrasing:
                 return predicate_name(" ".join([relation[0] if as_said else third_person(lemma), *links]))
         return None
 
-    def _attribute(self, noun: str) -> str:
+    def attribute(self, noun: str) -> str:
         if (relative := tie(noun)) and relative not in words("nouns.roles"):
             return f"has_{predicate_name(relative)}"
         # "The capital of Peru" must not turn into a verb that happens to be listed, such as `plays`.
