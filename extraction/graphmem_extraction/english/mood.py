@@ -53,13 +53,12 @@ def is_surely_unstated(clause: Clause, clauses: Sequence[Clause]) -> bool:
 
 def is_asked_of_another(word: Word, clauses: Sequence[Clause]) -> bool:
     """ "Do you like football?" has no word for its speaker, and so says nothing of them."""
-    sentence = clauses[0].sentence
     start = _question_start(clauses)
-    question = sentence[start:]
+    question = clauses[0].sentence[start:]
     return (
         word.index >= start
         and any(each.norm in ("?", "you") for each in question)
-        and not any(each.among("grammar.first_person") for each in (question if start else sentence))
+        and not any(each.among("grammar.first_person") for each in question)
     )
 
 
