@@ -29,11 +29,15 @@ class SentenceTransformerEmbedder:
 
     On the CPU, a BERT such as the default, MiniLM or BGE runs on ONNX Runtime, which gives the same vectors
     sooner. Any other model, or a `device` such as "cuda", needs sentence-transformers itself and torch.
+    The default model multiplies in 8 bits there, unless `full_precision`. The two kinds of vector may be mixed.
     """
 
-    def __init__(self, model: str = DEFAULT_MODEL, *, device: str | None = None) -> None:
+    def __init__(
+        self, model: str = DEFAULT_MODEL, *, device: str | None = None, full_precision: bool = False
+    ) -> None:
         self.name = model
         self._device = device
+        self._full_precision = full_precision
 
     def embed_documents(self, texts: Sequence[str]) -> NDArray[np.float32]:
         if isinstance(texts, str):
@@ -49,7 +53,7 @@ class SentenceTransformerEmbedder:
         if type(self).embed_documents is not SentenceTransformerEmbedder.embed_documents:
             return True  # A subclass that embeds in its own way may have no such model to ask.
         (readable,), prompt = self._prepared([text], "document")
-        return _loaded(self.name, self._device).reads_whole(readable, prompt)
+        return self._encoder().reads_whole(readable, prompt)
 
     def embed_queries(self, texts: Sequence[str]) -> NDArray[np.float32]:
         if type(self).embed_query is SentenceTransformerEmbedder.embed_query:
@@ -59,12 +63,19 @@ class SentenceTransformerEmbedder:
         return np.array([self.embed_query(text) for text in texts])  # A subclass's own way.
 
     def _encode(self, texts: Sequence[str], kind: str) -> NDArray[np.float32]:
-        encoder = _loaded(self.name, self._device)
+        encoder = self._encoder()
         readable, prompt = self._prepared(texts, kind)
         try:
             return encoder.encode(readable, prompt)
         except Exception as error:  # Neither runtime has a base class for its errors.
             raise EmbeddingError(f"{self.name} failed on {len(texts)} text(s): {error}") from error
+
+    def _encoder(self) -> _Encoder:
+        # What rounding costs has been measured for the default model alone.
+        key = self.name, self._device, self.name == DEFAULT_MODEL and not self._full_precision
+        if key not in _encoders:
+            _encoders.setdefault(key, PerProcess(partial(_load, *key)))
+        return _encoders[key].get()
 
     def _prepared(self, texts: Sequence[str], kind: str) -> tuple[list[str], str | None]:
         """The texts as the model is given them, and which of its own prompts it should add."""
@@ -81,22 +92,16 @@ class _Encoder(Protocol):
 
 
 # A runtime's threads do not survive a fork, so a child loads the model again.
-_encoders: dict[tuple[str, str | None], PerProcess[_Encoder]] = {}
+_encoders: dict[tuple[str, str | None, bool], PerProcess[_Encoder]] = {}
 
 
-def _loaded(model: str, device: str | None) -> _Encoder:
-    if (model, device) not in _encoders:
-        _encoders.setdefault((model, device), PerProcess(partial(_load, model, device)))
-    return _encoders[model, device].get()
-
-
-def _load(model: str, device: str | None) -> _Encoder:
+def _load(model: str, device: str | None, rounded: bool) -> _Encoder:
     # Both libraries report usage to their makers unless these are set before they are imported.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         if device in (None, "cpu"):
-            return _on_cpu(model, device)
+            return _on_cpu(model, device, rounded)
         return _on_torch(model, device, f"to run on {device!r}")
     except GraphMemError:
         raise
@@ -107,13 +112,13 @@ def _load(model: str, device: str | None) -> _Encoder:
         ) from error
 
 
-def _on_cpu(model: str, device: str | None) -> _Encoder:
+def _on_cpu(model: str, device: str | None, rounded: bool) -> _Encoder:
     from graphmem.embedding.bert_model import NeedsTorchError, describe
 
     with uninterrupted():  # A native module that is half imported cannot be imported again.
         from graphmem.embedding.onnx_encoder import OnnxEncoder
     try:
-        return OnnxEncoder(describe(model))
+        return OnnxEncoder(describe(model), rounded=rounded)
     except NeedsTorchError as reason:
         return _on_torch(model, device, f"because {reason}")
     except Exception:

@@ -1,4 +1,4 @@
-"""A BERT on ONNX Runtime: its published weights at full precision, without torch."""
+"""A BERT on ONNX Runtime: its published weights, without torch."""
 
 import json
 import os
@@ -16,16 +16,17 @@ from tokenizers import Tokenizer
 from graphmem.assets.cache import cached
 from graphmem.embedding.bert_model import BertModel
 
-GRAPH_VERSION = 1  # Raise it when onnx_graph.py changes, so that cached graphs are built again.
+GRAPH_VERSION = 2  # Raise it when onnx_graph.py changes, so that cached graphs are built again.
 BATCH_TOKENS = 512  # Larger batches were no faster, and take more memory.
 QUERY_THREADS = 4  # One short text has too little work for more.
 
 
 class OnnxEncoder:
-    """Safe to call from several threads at once."""
+    """Safe to call from several threads at once. If `rounded`, it multiplies in 8 bits."""
 
-    def __init__(self, model: BertModel) -> None:
-        folder = cached(f"{model.key}-onnx{GRAPH_VERSION}", lambda empty: _convert(model, empty))
+    def __init__(self, model: BertModel, *, rounded: bool) -> None:
+        name = f"{model.key}-onnx{GRAPH_VERSION}{'-int8' * rounded}"
+        folder = cached(name, lambda empty: _convert(model, empty, rounded))
         self._model = model
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
@@ -92,12 +93,12 @@ def _session(graph: Path) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
-def _convert(model: BertModel, folder: Path) -> None:
+def _convert(model: BertModel, folder: Path, rounded: bool) -> None:
     from safetensors.numpy import load_file
 
-    from graphmem.embedding.onnx_graph import pooled_bert
+    from graphmem.embedding.onnx_graph import pooled_bert, save
 
     config = json.loads(model.file("config.json").read_bytes())
-    graph = pooled_bert(config, load_file(model.file("model.safetensors")), model.pooling)
-    (folder / "model.onnx").write_bytes(graph.SerializeToString())
+    graph = pooled_bert(config, load_file(model.file("model.safetensors")), model.pooling, rounded=rounded)
+    save(graph, folder / "model.onnx")
     shutil.copyfile(model.file("tokenizer.json"), folder / "tokenizer.json")

@@ -9,7 +9,7 @@ from sentence_transformers.sentence_transformer.modules import Pooling
 
 from graphmem import SentenceTransformerEmbedder
 from graphmem.assets.folders import cache_folder
-from graphmem.embedding.models import DEFAULT_MODEL, _loaded
+from graphmem.embedding.models import DEFAULT_MODEL
 from graphmem.embedding.onnx_encoder import OnnxEncoder
 from graphmem.embedding.torch_encoder import TorchEncoder
 
@@ -41,15 +41,21 @@ def test_the_default_model_has_e5_s_prefixes(device, runtime):
     model = plain(DEFAULT_MODEL)
     documents = model.encode([f"passage: {text}" for text in TEXTS], normalize_embeddings=True)
     query = model.encode(f"query: {QUERY}", normalize_embeddings=True)
-    assert_same(SentenceTransformerEmbedder(device=device), documents, query)
-    assert isinstance(_loaded(DEFAULT_MODEL, device), runtime)
+    embedder = SentenceTransformerEmbedder(device=device, full_precision=True)
+    assert_same(embedder, documents, query)
+    assert isinstance(embedder._encoder(), runtime)
+
+
+def test_in_8_bits_the_default_model_s_vectors_still_match():
+    documents = plain(DEFAULT_MODEL).encode([f"passage: {text}" for text in TEXTS], normalize_embeddings=True)
+    assert (SentenceTransformerEmbedder().embed_documents(TEXTS) * documents).sum(axis=1).min() > 0.99
 
 
 @pytest.mark.parametrize("name", [MINI, "all-MiniLM-L6-v2"])
 def test_minilm_from_the_hub_runs_on_onnx(name):
     model = plain(MINI)
     assert_same(SentenceTransformerEmbedder(name), model.encode(TEXTS), model.encode(QUERY))
-    assert isinstance(_loaded(name, None), OnnxEncoder)
+    assert isinstance(SentenceTransformerEmbedder(name)._encoder(), OnnxEncoder)
 
 
 @pytest.mark.parametrize(("pooling", "runtime"), [("cls", OnnxEncoder), ("max", TorchEncoder)])
@@ -62,7 +68,7 @@ def test_a_saved_model_keeps_its_pooling_prompts_and_length(pooling, runtime, tm
 
     embedder = SentenceTransformerEmbedder(folder)
     assert_same(embedder, model.encode_document(TEXTS), model.encode_query(QUERY))
-    assert isinstance(_loaded(folder, None), runtime)
+    assert isinstance(embedder._encoder(), runtime)
     assert embedder.embed_documents([]).shape == (0, 384)
     assert [embedder.reads_whole("word " * count) for count in (35, 37)] == [True, False]
 

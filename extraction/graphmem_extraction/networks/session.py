@@ -14,7 +14,7 @@ from graphmem_extraction.networks import shipped
 from graphmem_extraction.networks.layout import Encoded, base_weights
 
 Floats = NDArray[np.float32]
-_GRAPH_VERSION = 1  # Raise it when graph.py changes, so that cached graphs are built again.
+_GRAPH_VERSION = 2  # Raise it when graph.py changes, so that cached graphs are built again.
 
 
 def states_of(text: Encoded) -> Floats:
@@ -47,9 +47,10 @@ def _session() -> Any:
 def _build(folder: Path) -> None:
     from safetensors.numpy import load_file
 
+    from graphmem.embedding.onnx_graph import save
     from graphmem_extraction.networks.graph import encoder_graph
 
     published = load_file(base_model_file("model.safetensors"))
     weights = shipped.tuned_encoder(base_weights(published))
     graph = encoder_graph(published["embeddings.word_embeddings.weight"], weights)
-    (folder / "model.onnx").write_bytes(graph.SerializeToString())
+    save(graph, folder / "model.onnx")

@@ -80,8 +80,16 @@ def later_epoch(wild: Path, without: str | None, chance: random.Random) -> list[
     return _batches(targets, chance)
 
 
-def ship(trained: dict[str, torch.Tensor]) -> None:
-    arrays = {name: values.numpy() for name, values in trained.items()}
+def trained(wild: Path, without: str | None, seed: int, later_epochs: int = 4) -> TrainedNetwork:
+    torch.set_flush_denormal(True)
+    chance, network = fitting.seeded(seed), TrainedNetwork()
+    fitting.fit(network, 2, lambda: first_epoch(wild, without, chance), network.loss, _RATE)
+    fitting.fit(network, later_epochs, lambda: later_epoch(wild, without, chance), network.loss, _RATE)
+    return network
+
+
+def ship(state: dict[str, torch.Tensor]) -> None:
+    arrays = {name: values.numpy() for name, values in state.items()}
     encoder = {
         name.rpartition(".")[2]: values for name, values in arrays.items() if name.startswith("encoder.")
     }
@@ -99,15 +107,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--without", metavar="SOURCE", help="leave out one source of real text, such as irc")
     arguments = parser.parse_args()
-    torch.set_flush_denormal(True)
-    chance, network = fitting.seeded(arguments.seed), TrainedNetwork()
-    fitting.fit(
-        network, 2, lambda: first_epoch(arguments.wild, arguments.without, chance), network.loss, _RATE
-    )
-    fitting.fit(
-        network, 4, lambda: later_epoch(arguments.wild, arguments.without, chance), network.loss, _RATE
-    )
-    ship(network.state_dict())
+    ship(trained(arguments.wild, arguments.without, arguments.seed).state_dict())
 
 
 if __name__ == "__main__":
