@@ -19,6 +19,7 @@ from graphmem.errors import (
 )
 
 if TYPE_CHECKING:
+    from graphmem.client import warm_local_server
     from graphmem.core.identity import digest
     from graphmem.core.protocol import Claim, Context, Extraction, Extractor, KnownFact, Lookup, Message
     from graphmem.core.results import (
@@ -119,12 +120,14 @@ __all__ = [
     "UnavailableError",
     "Vocabulary",
     "digest",
+    "warm_local_server",
 ]
 
 # Each module is imported on the first use of one of its names, which keeps `import graphmem` quick.
 # The results that are not listed are in graphmem.core.results.
 _MODULES = {
     "graphmem.retrieval.reranking": ("CrossEncoderReranker", "Reranker"),
+    "graphmem.client": ("warm_local_server",),
     "graphmem.core.identity": ("digest",),
     "graphmem.integrations.async_memory": ("AsyncMemory",),
     "graphmem.integrations.async_subscription": ("AsyncSubscription",),

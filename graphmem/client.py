@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from functools import cache
 
@@ -10,9 +11,10 @@ from graphmem.core.settings import Policy, Schema
 from graphmem.embedding.checked import CheckedEmbedder
 from graphmem.embedding.models import DEFAULT_MODEL, SentenceTransformerEmbedder
 from graphmem.embedding.protocol import Embedder
-from graphmem.errors import InvalidInputError
+from graphmem.errors import GraphMemError, InvalidInputError
+from graphmem.retrieval.rehearsal import rehearse
 from graphmem.store.connection import Connection, Login
-from graphmem.store.format import migrate
+from graphmem.store.format import FORMAT, migrate, stored_format
 from graphmem.store.runtime import Runtime
 
 
@@ -35,16 +37,42 @@ def open_runtime(
     model = embedder or SentenceTransformerEmbedder(
         os.environ.get("GRAPHMEM_EMBEDDING_MODEL") or DEFAULT_MODEL
     )
+    reader = extractor or _default_extractor()
+    uri = os.environ.get("NEO4J_URI") or None if uri is None else uri
     connection = _connect(uri, auth, database)
+    runtime = Runtime(connection, CheckedEmbedder(model), reader, clock or _now, schema, policy)
     try:
         migrate(connection)
+        if uri is None:
+            _warm_if_cold(runtime)
     except BaseException:
         connection.close()
         raise
-    reader = extractor or _default_extractor()
-    return Runtime(
-        connection, CheckedEmbedder(model), reader, clock or (lambda: datetime.now(UTC)), schema, policy
-    )
+    return runtime
+
+
+def warm_local_server() -> None:
+    """Have the local server plan a search's statements now, unless it has since it started."""
+    with suppress(GraphMemError), closing(_connect_locally(None)) as connection:
+        # A migration is left to the first client, so that there is time for a backup.
+        if stored_format(connection) == FORMAT:
+            _warm_if_cold(
+                Runtime(
+                    connection, CheckedEmbedder(SentenceTransformerEmbedder()), _default_extractor(), _now
+                )
+            )
+
+
+def _warm_if_cold(runtime: Runtime) -> None:
+    from graphmem.local import LocalServer
+
+    if LocalServer().needs_warming():
+        with suppress(GraphMemError):  # The call that meets the same fault reports it.
+            rehearse(runtime)
+
+
+def _now() -> datetime:
+    return datetime.now(UTC)
 
 
 def require_type(value: object, kind: type, what: str) -> None:
@@ -53,7 +81,7 @@ def require_type(value: object, kind: type, what: str) -> None:
 
 
 def _connect(uri: str | None, auth: tuple[str, str] | None, database: str | None) -> Connection:
-    if uri is None and not (uri := os.environ.get("NEO4J_URI")):
+    if uri is None:
         if auth is not None:
             raise InvalidInputError(
                 "auth was given without a uri. Give both, or neither for the local server."

@@ -54,7 +54,7 @@ from graphmem.store import memories, namespaces
 from graphmem.store.space import Space
 from graphmem.store.user_cypher import CypherResult, run_cypher
 from graphmem.store.views import View, Write
-from graphmem.writing import amendments, configuring, revising, use
+from graphmem.writing import amendments, configuring, goals, revising, use
 from graphmem.writing.batches import in_batches
 from graphmem.writing.blanking import blank_text
 from graphmem.writing.episodes import add_episodes, draft_weight
@@ -496,16 +496,16 @@ class Memory:
         """Bring it back from the archive at full strength."""
         return self._change(id, Strength.restored)
 
-    def set_goals(self, texts: Sequence[str]) -> None:
+    def set_goals(self, texts: Sequence[str], *, progress: Progress | None = None) -> None:
         """Replace the namespace's goals. Memories that are relevant to one fade more slowly."""
         if isinstance(texts, str) or not isinstance(texts, Sequence) or len(texts) > limits.GOALS:
             raise InvalidInputError(f"texts must be a list of at most {limits.GOALS} strings.")
-        configuring.set_goals(self._space, [inputs.text(text, "A goal") for text in texts])
+        goals.set_goals(self._space, [inputs.text(text, "A goal") for text in texts], progress)
 
-    def decay_tick(self, *, dry_run: bool = False) -> TickReport:
+    def decay_tick(self, *, dry_run: bool = False, progress: Progress | None = None) -> TickReport:
         """Refresh stored strengths and archive what has faded. How often it runs never changes a curve."""
         self._recalls.flush(self._space)
-        return tick.dry_tick(self._space.view()) if dry_run else tick.tick(self._space)
+        return tick.dry_tick(self._space.view()) if dry_run else tick.tick(self._space, progress)
 
     def decay_tick_all(self) -> DatabaseTickReport:
         """The tick in every namespace of the database. One that fails does not stop the others."""
@@ -516,11 +516,11 @@ class Memory:
         """`decay_tick_all`, unless another caller of this is running it or began it within `every`."""
         return lease.if_due(self._space.runtime.connection, every, self.decay_tick_all)
 
-    def consolidate(self, *, dry_run: bool = False) -> ConsolidationReport:
+    def consolidate(self, *, dry_run: bool = False, progress: Progress | None = None) -> ConsolidationReport:
         """Fuse near-duplicates, cap clusters of related memories, and draw an insight from each."""
         from graphmem.maintenance.consolidation import consolidate
 
-        return consolidate(self._view(), dry_run=dry_run)
+        return consolidate(self._view(), dry_run=dry_run, progress=progress)
 
     # Erasure
 
@@ -559,11 +559,11 @@ class Memory:
 
     # Upkeep
 
-    def check(self, *, repair: bool = False) -> CheckReport:
+    def check(self, *, repair: bool = False, progress: Progress | None = None) -> CheckReport:
         """Verify the graph's invariants, and with `repair` rebuild the facts from the claims."""
         from graphmem.maintenance.check import check
 
-        return check(self._space, repair=repair)
+        return check(self._space, repair=repair, progress=progress)
 
     def reread(
         self, *, force: bool = False, dry_run: bool = False, progress: Progress | None = None

@@ -101,9 +101,11 @@ def cheap_vectors(request, monkeypatch):
     A database records one embedder, but compares vectors only within a namespace. So both share a server.
     """
     request.node.add_report_section("setup", "embedder", "WordVectors, which know nothing of meaning")
-    real = models._loaded
+    real = models.SentenceTransformerEmbedder._encoder
     monkeypatch.setattr(
-        models, "_loaded", lambda name, on: WordVectors() if name == models.DEFAULT_MODEL else real(name, on)
+        models.SentenceTransformerEmbedder,
+        "_encoder",
+        lambda self: WordVectors() if self.name == models.DEFAULT_MODEL else real(self),
     )
 
 

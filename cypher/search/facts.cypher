@@ -1,6 +1,6 @@
 // The namespace $space's settings, and the facts that may answer a query, in one row.
 // They are the $nearest to $vector, the $worded best for the Lucene query `words`, those with the `ids`, and
-// those within $hops of the entities named (by one of the `keys`, or an alias in `text`) or of the best matches.
+// those within $hops of the entities named (one of the `keys` is its name or an alias) or of the best matches.
 // Each began by $begun_by, ends after $ends_after, is active unless $archived, may meet the `needs`, and could have
 // the $confidence. The nearest began from $begun_from. A hop takes $per_hop facts, and none that fan out from a $hub.
 // A need is one of some `tags`, or a list in the metadata, where a later source hides an earlier one's. The client
@@ -14,8 +14,8 @@ LET named = COLLECT {
   MATCH (e:Entity {space: $space, key: key}) USING INDEX SEEK e:Entity(space, key)
   RETURN e
   UNION
-  MATCH (alias:Alias {space: $space}) USING INDEX SEEK alias:Alias(space)
-  WHERE $asked.text CONTAINS toLower(alias.object)
+  UNWIND $asked.keys AS key
+  MATCH (alias:Alias {space: $space, object_key: key}) USING INDEX SEEK alias:Alias(space, object_key)
   MATCH (e:Entity {space: $space, id: alias.subject_id}) USING INDEX SEEK e:Entity(space, id)
   RETURN e
 }

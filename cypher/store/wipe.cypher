@@ -8,7 +8,8 @@ WITH n, COLLECT {
 } AS episodes
 WHERE all(f IN facts WHERE f.hold IS NULL) AND all(e IN episodes WHERE e.hold IS NULL)
 WITH n, episodes, [f IN facts | f.id] AS fact_ids, [e IN episodes | e.id] AS episode_ids
-REMOVE n.goals, n.goal_vectors, n.goal_baselines, n.has_insights, n.importing, n.import_counts, n.import_writes
+REMOVE n.goals, n.goal_vectors, n.goal_baselines, n.reweighed, n.has_insights,
+       n.importing, n.import_counts, n.import_writes
 CALL (episodes) {
   CALL (episodes) {
     UNWIND episodes AS e

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from graphmem.cli.options import AsJson, DryRun, Id, Namespace, Where, open_memory, where_filter
-from graphmem.cli.output import cell, counted, show
+from graphmem.cli.output import cell, counted, progress, show
 from graphmem.cli.tables import show_memory, tick_line
 from graphmem.errors import InvalidInputError
 
@@ -70,15 +70,15 @@ def restore(id: Id, namespace: Namespace = "default", as_json: AsJson = False) -
 
 def decay(dry_run: DryRun = False, namespace: Namespace = "default", as_json: AsJson = False) -> None:
     """Refresh stored strengths, and archive what has faded."""
-    with open_memory(namespace) as memory:
-        report = memory.decay_tick(dry_run=dry_run)
+    with open_memory(namespace) as memory, progress("Decaying") as advance:
+        report = memory.decay_tick(dry_run=dry_run, progress=advance)
     show(report, tick_line(report), as_json)
 
 
 def consolidate(dry_run: DryRun = False, namespace: Namespace = "default", as_json: AsJson = False) -> None:
     """Fuse near-duplicates, cap clusters, and draw insights."""
-    with open_memory(namespace) as memory:
-        report = memory.consolidate(dry_run=dry_run)
+    with open_memory(namespace) as memory, progress("Consolidating") as advance:
+        report = memory.consolidate(dry_run=dry_run, progress=advance)
     lead = "Would fuse {}, archive {} and draw {}." if dry_run else "Fused {}, archived {} and drew {}."
     headline = lead.format(
         counted(len(report.fused), "duplicate"),

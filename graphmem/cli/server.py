@@ -34,7 +34,10 @@ def setup(
 @app.command()
 def start(as_json: AsJson = False) -> None:
     """Start the server. Restart it if it runs an older Neo4j or older procedures."""
+    from graphmem import warm_local_server
+
     _server().start(renew=True)
+    warm_local_server()
     status(as_json=as_json)
 
 

@@ -56,7 +56,8 @@ def check(
         if everywhere:
             reports = {name: _checked(memory.for_namespace(name), repair) for name in _names(memory)}
         else:
-            reports = {namespace: memory.check(repair=repair)}
+            with progress("Checking") as advance:
+                reports = {namespace: memory.check(repair=repair, progress=advance)}
     broken = sum(not report.ok for report in reports.values())
     lines = [
         f"{name}: {lead}{line}"
@@ -91,8 +92,8 @@ def reembed(
 
 def _tick(namespace: str, everywhere: bool, as_json: bool) -> bool:
     """Connects afresh each time, since the server may have restarted. True if no namespace failed."""
-    with open_memory(namespace) as memory:
-        report = memory.decay_tick_all() if everywhere else memory.decay_tick()
+    with open_memory(namespace) as memory, progress("Decaying") as advance:
+        report = memory.decay_tick_all() if everywhere else memory.decay_tick(progress=advance)
     failures = getattr(report, "failed", {})
     for name, error in failures.items():
         warn(f"The namespace {name!r} failed: {error}")

@@ -15,7 +15,7 @@ from graphmem.cli.options import (
     open_memory,
     pairs,
 )
-from graphmem.cli.output import print_json, say
+from graphmem.cli.output import print_json, progress, say
 from graphmem.cli.tables import show_added, show_changed
 from graphmem.errors import InvalidInputError
 
@@ -155,7 +155,8 @@ def configure(
     new_policy = Policy.from_toml(policy) if policy else None
     with open_memory(namespace) as memory:
         if goal or no_goals:
-            memory.set_goals(goal or [])
+            with progress("Weighing") as advance:
+                memory.set_goals(goal or [], progress=advance)
         if schema or policy:
             show_changed(memory.configure(schema=new_schema, policy=new_policy), as_json)
         elif goal or no_goals:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal, Self
 
 from graphmem import inputs
-from graphmem.core.identity import digest, name_key, new_claim_id, pair_key, scope_key, slot_key
+from graphmem.core.identity import alias_keys, digest, name_key, new_claim_id, pair_key, scope_key, slot_key
 from graphmem.core.properties import values
 from graphmem.core.protocol import Claim
 from graphmem.core.records import StoredFact
@@ -75,6 +75,7 @@ class LoggedClaim:
 
     def properties(self) -> dict[str, Any]:
         stored = {name: getattr(self, name) for name in (*_FIELDS, "pair")}
+        stored |= alias_keys(self.subject, self.object) if self.kind == "alias" else {}
         return {name: value for name, value in stored.items() if value is not None}
 
     @property

@@ -39,11 +39,19 @@ def _value(name: str) -> tuple[str, ...]:
     return words
 
 
+def fact_likeness(fact: StoredFact) -> Hashable:
+    """What duplicates share, here and below."""
+    return tuple(fact.slots[:1]), _value(fact.object)
+
+
+def episode_likeness(episode: StoredEpisode, stated: frozenset[str]) -> Hashable:
+    return episode.speaker, episode.metadata, tuple(sorted(stated)), () if stated else wording(episode.text)
+
+
 def duplicate_facts(facts: Iterable[StoredFact]) -> list[list[StoredFact]]:
     """Groups of one slot's facts that differ only in how the value is worded, the first said leading."""
     ordered = sorted(facts, key=lambda fact: (fact.position, fact.id))
-    groups = _grouped(ordered, lambda fact: (tuple(fact.slots[:1]), _value(fact.object)))
-    return [group for group in groups if len(group) > 1]
+    return [group for group in _grouped(ordered, fact_likeness) if len(group) > 1]
 
 
 def duplicate_episodes(
@@ -52,12 +60,8 @@ def duplicate_episodes(
     """Groups in which one speaker says nothing beyond the leader: the fullest wording, then the latest."""
     words = {episode.id: wording(episode.text) for episode in episodes}
     ordered = sorted(episodes, key=lambda each: (len(words[each.id]), each.at, each.seq), reverse=True)
-
-    def subject(each: StoredEpisode) -> Hashable:
-        return each.speaker, each.metadata, stated[each.id] or words[each.id]
-
     found: list[list[StoredEpisode]] = []
-    for candidates in _grouped(ordered, subject):
+    for candidates in _grouped(ordered, lambda each: episode_likeness(each, stated[each.id])):
         groups: list[list[StoredEpisode]] = []
         for episode in candidates:
             fuller = (each for each in groups[-_COMPARED:] if _within(words[episode.id], words[each[0].id]))

@@ -30,6 +30,11 @@ def entity_key(name: str) -> str:
     return key if len(key) <= _KEY_CHARACTERS else key[:_KEY_CHARACTERS] + digest(key)
 
 
+def alias_keys(subject: str, object: str | None) -> dict[str, str]:
+    """The properties by which an alias claim is found."""
+    return {"subject_key": entity_key(subject), "object_key": entity_key(object or "")}
+
+
 def digest(*parts: object) -> str:
     """A short key for JSON values of any size, which is the same in every release."""
     return blake2b(json.dumps(parts, sort_keys=True).encode(), digest_size=12).hexdigest()

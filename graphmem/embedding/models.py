@@ -29,7 +29,7 @@ class SentenceTransformerEmbedder:
 
     On the CPU, a BERT such as the default, MiniLM or BGE runs on ONNX Runtime, which gives the same vectors
     sooner. Any other model, or a `device` such as "cuda", needs sentence-transformers itself and torch.
-    The default model multiplies in 8 bits there, unless `full_precision`. The two kinds of vector may be mixed.
+    The default model multiplies in 8 bits there, unless `full_precision`. Both kinds of vector mix.
     """
 
     def __init__(

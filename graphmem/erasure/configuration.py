@@ -9,7 +9,7 @@ from graphmem.store.pending import Pending
 from graphmem.store.relevance import goal_properties
 from graphmem.store.views import Write
 from graphmem.writing.configuring import configure
-from graphmem.writing.refresh import refresh_relevance
+from graphmem.writing.goals import replace_goals
 
 Setting = Literal["goals", "policy", "schema"]
 
@@ -34,9 +34,7 @@ class Reconfiguration:
         policy = _policy_without(write.rules.policy, wanted)
         schema = None if keep_schema else _schema_without(write.rules.schema, wanted)
         if goals is not None:
-            write.run("store/save_namespace", properties=self._embedded[goals])
-            write.header.update(self._embedded[goals])
-            refresh_relevance(write)
+            replace_goals(write, self._embedded[goals])
         if policy or schema:
             configure(write, schema, policy)
         changed: dict[Setting, object] = {"goals": goals, "policy": policy, "schema": schema}

@@ -52,7 +52,7 @@ def memory_target(write: Write, id: str) -> Target:
 
 def entity_target(write: Write, name: str) -> Target:
     """All that names the entity, under any of its names, and all that it said or is the topic of."""
-    wanted = Wanted(name, Aliases(alias_claims(write)))
+    wanted = Wanted(name, Aliases(alias_claims(write, [name])))
     seen = sightings(write, wanted.clues, wanted.may_concern)
     wanted.spare_namesakes(seen.claims)
     claims = find_claims(write, entities=(entity.id for entity in entities_called(write, name)))

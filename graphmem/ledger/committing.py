@@ -41,8 +41,10 @@ def _untrue(revision: Revision) -> bool:
 
 def _save_entities(write: Write, plan: Plan) -> None:
     entities = plan.entities
-    other_names = entities.aliases.other_names()
-    current = [replace(each, aliases=other_names.get(each.key)) for each in entities.by_id.values()]
+    current = [
+        replace(each, aliases=plan.other_names.get(each.key, each.aliases))
+        for each in entities.by_id.values()
+    ]
     changed = [
         each for each in current if each.id not in plan.orphans and each != entities.stored.get(each.id)
     ]

@@ -165,6 +165,6 @@ class Entities:
 
 
 def entities_called(view: View, name: str) -> list[Entity]:
-    entities = Entities(view.rules.vocabulary, Aliases(alias_claims(view)))
+    entities = Entities(view.rules.vocabulary, Aliases(alias_claims(view, [name])))
     entities.load(view, keys=[entities.aliases.key(name)])
     return entities.called(name)

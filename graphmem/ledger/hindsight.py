@@ -9,7 +9,7 @@ from graphmem.core.lanes import every_interval, settled
 from graphmem.core.reconcile import derived
 from graphmem.core.records import StoredFact
 from graphmem.ledger.entities import Aliases, Entities
-from graphmem.ledger.log import alias_claims, find_claims, in_recorded_order
+from graphmem.ledger.log import alias_claims, find_claims, in_recorded_order, names_in
 from graphmem.store.memories import read_facts
 from graphmem.store.views import View
 
@@ -23,7 +23,8 @@ def known_facts(
 ) -> list[StoredFact]:
     """The facts that these claims stated then. They are whole slots' claims, or the `complete` log."""
     around = [] if complete else _reaching(view, claims)
-    everything = {claim.id: claim for claim in (*around, *alias_claims(view), *claims)}.values()
+    aliases = [] if complete else alias_claims(view, names_in([*around, *claims]))
+    everything = {claim.id: claim for claim in (*around, *aliases, *claims)}.values()
     then = [_as_it_was(claim, known_at) for claim in everything if claim.recorded_at <= known_at]
     vocabulary = view.rules.vocabulary
     entities = Entities(vocabulary, Aliases(claim for claim in then if claim.kind == "alias"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from graphmem.core.claims import LoggedClaim
-from graphmem.core.identity import pair_key
+from graphmem.core.identity import entity_key, pair_key
 from graphmem.core.records import StoredFact
 from graphmem.store.views import View
 
@@ -37,8 +37,24 @@ def scan_claims(
     )
 
 
-def alias_claims(view: View) -> list[LoggedClaim]:
-    return in_recorded_order(map(LoggedClaim.of, view.run("store/read_aliases")[0]["claims"]))
+def alias_claims(view: View, names: Iterable[str]) -> list[LoggedClaim]:
+    """Those that decide what these names stand for: all that a chain of aliases joins to one of them."""
+    return aliases_around(view, set(map(entity_key, set(names))))
+
+
+def aliases_around(view: View, keys: set[str]) -> list[LoggedClaim]:
+    found: dict[str, LoggedClaim] = {}
+    asked: set[str] = set()
+    while keys := keys - asked:
+        asked |= keys
+        rows = [row for part in view.each("store/find_aliases", keys=list(keys)) for row in part["claims"]]
+        found |= {row["id"]: LoggedClaim.of(row) for row in rows}
+        keys = {row[side] for row in rows for side in ("subject_key", "object_key")}
+    return in_recorded_order(found.values())
+
+
+def names_in(claims: Iterable[LoggedClaim]) -> set[str]:
+    return {name for claim in claims for name in (claim.subject, claim.object) if name}
 
 
 def claims_of(view: View, facts: Sequence[StoredFact]) -> list[LoggedClaim]:

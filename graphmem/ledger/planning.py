@@ -8,7 +8,7 @@ from graphmem.core.reconcile import Reconciler, Revision
 from graphmem.core.records import StoredFact
 from graphmem.core.timeline import Interval
 from graphmem.ledger.entities import Aliases, Entities
-from graphmem.ledger.log import alias_claims, find_claims, in_recorded_order
+from graphmem.ledger.log import alias_claims, find_claims, in_recorded_order, names_in
 from graphmem.ledger.reach import Edit, Reach
 from graphmem.ledger.retractions import follow_retractions
 from graphmem.ledger.windows import recompute
@@ -23,6 +23,8 @@ class Plan:
     orphans: set[str] = field(default_factory=set)
     # Old entity keys to the keys that their names now stand for.
     merged: dict[str, str] = field(default_factory=dict)
+    # By entity key, its other names. An entity that is not listed keeps those that it has.
+    other_names: dict[str, list[str] | None] = field(default_factory=dict)
     revisions: list[Revision] = field(default_factory=list)
     # Stored facts that no longer exist under their id.
     dropped: list[StoredFact] = field(default_factory=list)
@@ -71,19 +73,25 @@ def plan(write: Write, edit: Edit, named: Mapping[str, Sequence[str]] | None = N
 
 
 def _place(write: Write, edit: Edit, named: Mapping[str, Sequence[str]]) -> Plan:
-    stored_aliases = alias_claims(write)
-    kept = [claim for claim in stored_aliases if claim.id not in edit.old]
-    aliases = Aliases([*kept, *(claim for claim in edit.new.values() if claim.kind == "alias")])
-    entities = Entities(write.rules.vocabulary, aliases)
-    merged = Aliases(stored_aliases).moved(aliases)
-    entities.load(write, keys=merged)
-    edit.include(find_claims(write, entities=entities.stored))
-    keys = entities.keys_of(edit.new.values()) | {
-        aliases.key(name) for each in named.values() for name in each
-    }
+    mentioned = [name for each in named.values() for name in each]
+    before, after = _aliases(write, edit, mentioned)
+    entities = Entities(write.rules.vocabulary, after)
+    if merged := before.moved(after):
+        entities.load(write, keys=merged)
+        edit.include(find_claims(write, entities=entities.stored))
+        before, entities.aliases = _aliases(write, edit, mentioned)
+    keys = entities.keys_of(edit.new.values()) | set(map(entities.aliases.key, mentioned))
     entities.load(write, keys=keys, ids=(id for claim in edit.old.values() for id in claim.entities))
     edit.new = {claim.id: entities.place(claim) for claim in in_recorded_order(edit.new.values())}
-    return Plan(edit, entities, merged=merged, named=named)
+    other_names = dict.fromkeys(before.other_names()) | entities.aliases.other_names()
+    return Plan(edit, entities, merged=merged, other_names=other_names, named=named)
+
+
+def _aliases(write: Write, edit: Edit, mentioned: Sequence[str]) -> tuple[Aliases, Aliases]:
+    """Of the names in the edit, before it and after."""
+    stored = alias_claims(write, [*names_in(edit.claims), *mentioned])
+    kept = [claim for claim in stored if claim.id not in edit.old]
+    return Aliases(stored), Aliases([*kept, *(claim for claim in edit.new.values() if claim.kind == "alias")])
 
 
 def _rename(write: Write, result: Plan) -> None:

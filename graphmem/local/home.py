@@ -36,6 +36,8 @@ class Home:
         self.own_settings = folder.parent / "neo4j.conf"
         # There from a start until a stop: without a process, it means that the server has died.
         self.wanted = folder / "wanted"
+        # There from a start until a client has warmed the server up.
+        self.cold = folder / "cold"
         self._replaced = folder / "data.replaced"
         self._launch = folder / "launch.json"
 

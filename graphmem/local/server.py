@@ -85,6 +85,14 @@ class LocalServer:
             outdated=(launch.version, launch.extensions) != (self._release.version, extensions.fingerprint()),
         )
 
+    def needs_warming(self) -> bool:
+        """True for the first caller after each start."""
+        try:
+            self._files.cold.unlink()
+        except OSError:
+            return False
+        return True
+
     def has_data(self) -> bool:
         """Whether a server has ever run in this home."""
         return self._files.has_data()
@@ -187,6 +195,7 @@ class LocalServer:
             if self._wait(self._launch(ports), ports):
                 self._verify(ports.address(password))
                 self._files.drop_replaced_data()
+                self._files.cold.touch()
                 return ports.address(password)
             if is_free(ports.bolt) and is_free(ports.http):
                 break  # Otherwise another program took a port while Neo4j was starting.

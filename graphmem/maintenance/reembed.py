@@ -7,7 +7,6 @@ from typing import Any
 
 from graphmem.core.results import Counts, Progress
 from graphmem.errors import ConflictError
-from graphmem.inputs import OPEN
 from graphmem.store import memories
 from graphmem.store.relevance import goal_properties, with_relevance
 from graphmem.store.runtime import Runtime
@@ -50,33 +49,22 @@ def _next_batch(move: str, goals: dict[str, Any], write: Write) -> tuple[str, in
     if kind == "done":
         write.drop_if_empty()
         return None
-    ids = _embed_facts(write, after) if kind == "facts" else _embed_episodes(write, after)
-    reached = [kind, ids[-1]] if ids else ["episodes" if kind == "facts" else "done", ""]
+    ids, last = (memories.fact_ids if kind == "facts" else memories.episode_ids)(write, after, _BATCH)
+    (_embed_facts if kind == "facts" else _embed_episodes)(write, ids)
+    reached = [kind, last] if last else ["episodes" if kind == "facts" else "done", ""]
     write.run("store/save_namespace", properties=goals | {"reembedded": [move, *reached]})
     return kind, len(ids)
 
 
-def _embed_facts(write: Write, after: str) -> list[str]:
-    anything: dict[str, Any] = {
-        "predicate": None,
-        "begun_by": OPEN,
-        "holds_at": None,
-        "tags": [],
-        "archived": True,
-    }
-    ids = [row["id"] for row in write.run("store/list_facts", after=after, limit=_BATCH, **anything)]
+def _embed_facts(write: Write, ids: list[str]) -> None:
     facts = memories.read_facts(write, ids)
     memories.embed_facts(write, facts)
     if write.header.goals:
         memories.update(write, zip(facts, with_relevance(write, facts), strict=True))
-    return ids
 
 
-def _embed_episodes(write: Write, after: str) -> list[str]:
-    anything = {"archived": True, "insights": True, "tags": []}
-    rows = write.run("store/list_episodes", after=after, limit=_BATCH, **anything)
-    episodes = memories.read_episodes(write, (row["episode"] for row in rows))
+def _embed_episodes(write: Write, ids: list[str]) -> None:
+    episodes = memories.read_episodes(write, ids)
     memories.embed_episodes(write, episodes)
     if write.header.goals:
         memories.update(write, zip(episodes, with_relevance(write, episodes), strict=True))
-    return [row["id"] for row in rows]

@@ -3,23 +3,39 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import chain
 
 from graphmem.core.records import Stored, StoredFact
-from graphmem.core.results import Counts, DatabaseTickReport, TickReport
+from graphmem.core.results import Counts, DatabaseTickReport, Progress, TickReport
 from graphmem.errors import GraphMemError
 from graphmem.maintenance.expiry import expire, expired
 from graphmem.maintenance.sparing import only_records
 from graphmem.store import memories
+from graphmem.store.connection import statement
 from graphmem.store.space import Space
 from graphmem.store.views import View
+from graphmem.writing.goals import finish_weighing
+
+# The server holds all that one run of the procedure archives in memory, so a run takes only so many.
+ARCHIVED_AT_ONCE = 50_000
+_RANKING = "WITH * ORDER BY seen, m.id"
+_STEPS = 3
 
 
-def tick(space: Space) -> TickReport:
-    view = space.view()
-    decayed, archived = _run_procedures(space, space.name)
-    return TickReport(decayed=decayed, archived=archived, forgotten=expire(view))
+def tick(space: Space, progress: Progress | None = None) -> TickReport:
+    """Its progress is in steps: decay, the archive and deletion."""
+    advance = progress or (lambda *_: None)
+    view, now = space.view(), space.now()
+    if view.header.reweighed:
+        finish_weighing(space)
+    decayed = _decay(space, space.name, now)
+    advance(1, _STEPS)
+    archived = _archive(space, space.name, now)
+    advance(2, _STEPS)
+    forgotten = expire(view)
+    advance(3, _STEPS)
+    return TickReport(decayed=decayed, archived=archived, forgotten=forgotten)
 
 
 def tick_all(space: Space) -> DatabaseTickReport:
@@ -27,7 +43,8 @@ def tick_all(space: Space) -> DatabaseTickReport:
     connection = space.runtime.connection
     reports: list[TickReport] = []
     try:
-        decayed, archived = _run_procedures(space, None)
+        now = space.now()
+        decayed, archived = _decay(space, None, now), _archive(space, None, now)
         reports.append(TickReport(decayed=decayed, archived=archived, forgotten=Counts()))
         together = True
     except GraphMemError:
@@ -38,9 +55,10 @@ def tick_all(space: Space) -> DatabaseTickReport:
         other.follow_stored_settings()
         try:
             if together:
-                reports.append(
-                    TickReport(decayed=Counts(), archived=Counts(), forgotten=expire(other.view()))
-                )
+                view = other.view()
+                if view.header.reweighed:
+                    finish_weighing(other)
+                reports.append(TickReport(decayed=Counts(), archived=Counts(), forgotten=expire(view)))
             else:
                 reports.append(tick(other))
         except GraphMemError as error:
@@ -51,10 +69,20 @@ def tick_all(space: Space) -> DatabaseTickReport:
     return DatabaseTickReport.model_validate(totals | {"failed": failures})
 
 
-def _run_procedures(space: Space, namespace: str | None) -> tuple[Counts, Counts]:
-    run, now = space.runtime.connection.run, space.now()
-    decayed = Counts(**run("procedures/decay", namespace=namespace, now=now)[0])
-    return decayed, Counts(**run("procedures/archive", namespace=namespace, now=now)[0])
+def _decay(space: Space, namespace: str | None, now: datetime) -> Counts:
+    return Counts(**space.runtime.connection.run("procedures/decay", namespace=namespace, now=now)[0])
+
+
+def _archive(space: Space, namespace: str | None, now: datetime) -> Counts:
+    """What is spared ranks last here. The procedure only counts those, and a tick does not report them."""
+    bounded = f"WITH * ORDER BY spared IS NOT NULL, seen, m.id LIMIT {ARCHIVED_AT_ONCE}"
+    text, rounds = statement("procedures/archive").replace(_RANKING, bounded), []
+    while True:
+        row = space.runtime.connection.run_text(text, {"namespace": namespace, "now": now}, write=True)[0]
+        rounds.append(Counts(**row))
+        # Half, since writers may have saved some of a full round.
+        if 2 * (row["facts"] + row["episodes"]) < ARCHIVED_AT_ONCE:
+            return _sum(rounds)
 
 
 def _sum(counts: Iterable[Counts]) -> Counts:

@@ -227,8 +227,7 @@ class Gatherer:
                 "search/facts",
                 **(self._filters | window),
                 space=self._space.key,
-                asked=self._asked(breadth, ids)
-                | {"keys": list(query.names), "text": query.text[:1000].lower()},
+                asked=self._asked(breadth, ids) | {"keys": list(query.names)},
                 nearest=breadth.facts,
                 worded=breadth.worded,
                 hops=min(HOPS, query.relations + 1) if breadth.worded else 0,

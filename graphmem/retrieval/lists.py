@@ -68,7 +68,8 @@ def _known(
     else:
         slots = (slot for claim in find_claims(view, entities=entities) for slot in claim.slots)
         facts = known_facts(view, known_at, find_claims(view, slots=slots))
-    aliases = Aliases(claim for claim in alias_claims(view) if claim.recorded_at <= known_at)
+    bound = alias_claims(view, [subject] if subject else [])
+    aliases = Aliases(claim for claim in bound if claim.recorded_at <= known_at)
     for fact in sifting.selected(view, selection, facts):
         if rule and fact.predicate != rule.name:
             continue

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from graphmem.core.identity import alias_keys
 from graphmem.errors import FormatError
 from graphmem.store.connection import Connection, statement
 from graphmem.store.search_indexes import leave_binary_quantisation
@@ -28,7 +29,14 @@ def _to_format_2(connection: Connection) -> None:
         connection.run_text(text, {}, write=True)
     leave_binary_quantisation(connection)
     spell_out(connection)
+    _key_aliases(connection)
     connection.run("schema/await_indexes")
+
+
+def _key_aliases(connection: Connection) -> None:
+    while rows := connection.run("schema/list_unkeyed_aliases", limit=5000):
+        claims = [row | {"keys": alias_keys(row["subject"], row["object"])} for row in rows]
+        connection.run("schema/key_aliases", claims=claims)
 
 
 # Step N takes a database from format N to N + 1. A step can be interrupted, or run by several clients at
@@ -37,8 +45,12 @@ MIGRATIONS: Sequence[Migration] = (_create, _to_format_2)
 FORMAT = len(MIGRATIONS)
 
 
+def stored_format(connection: Connection) -> int:
+    return connection.read("schema/read_format")[0]["format"] or 0
+
+
 def migrate(connection: Connection, migrations: Sequence[Migration] = MIGRATIONS) -> None:
-    stored = connection.read("schema/read_format")[0]["format"] or 0
+    stored = stored_format(connection)
     if stored > len(migrations):
         raise FormatError(
             f"This database has format {stored}, and this graphmem reads up to format {len(migrations)}. "

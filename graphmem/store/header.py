@@ -21,6 +21,8 @@ class Header:
     model: str | None = None
     moving_to: str | None = None
     dimensions: int | None = None
+    # How far the memories have been weighed against new goals, until all have.
+    reweighed: list[str] | None = None
 
     # Loaded by reads only.
     has_unread: bool = False
@@ -34,6 +36,8 @@ class Header:
     # How far a re-embedding has come, and the checksum of an export that is half restored.
     reembedded: list[str] | None = None
     importing: str | None = None
+    # The mark of an export that needs to know what is written.
+    watcher: str | None = None
 
     @classmethod
     def of(cls, row: Row) -> Self:

@@ -15,6 +15,10 @@ from graphmem.store.connection import wire_vector
 from graphmem.store.passages import passages
 from graphmem.store.views import View, Write
 
+# Some ids, and what the next page comes after. That is None at the end.
+IdPage = tuple[list[str], str | None]
+_ANY_FACT: dict[str, Any] = {"predicate": None, "begun_by": inputs.OPEN, "holds_at": None, "tags": []}
+
 
 def read_facts(view: View, ids: Iterable[str]) -> list[StoredFact]:
     """Those that exist, in the order given."""
@@ -59,9 +63,18 @@ def require_fact(view: View, id: str) -> StoredFact:
 
 def all_facts(view: View, *, archived: bool = True) -> Iterator[list[StoredFact]]:
     """Page by page."""
-    anything: dict[str, Any] = {"predicate": None, "begun_by": inputs.OPEN, "holds_at": None, "tags": []}
-    for rows in view.pages("store/list_facts", archived=archived, **anything):
+    for rows in view.pages("store/list_facts", archived=archived, **_ANY_FACT):
         yield read_facts(view, (row["id"] for row in rows))
+
+
+def fact_ids(view: View, after: str, size: int) -> IdPage:
+    rows, last = view.page("store/list_facts", after, size, archived=True, **_ANY_FACT)
+    return [row["id"] for row in rows], last
+
+
+def episode_ids(view: View, after: str, size: int) -> IdPage:
+    rows, last = view.page("store/list_episodes", after, size, archived=True, insights=True, tags=[])
+    return [row["episode"] for row in rows], last
 
 
 def all_episodes(
@@ -70,6 +83,11 @@ def all_episodes(
     """Page by page, insights included."""
     for rows in view.pages("store/list_episodes", archived=archived, insights=True, tags=list(tags)):
         yield read_episodes(view, (row["episode"] for row in rows))
+
+
+def totals(view: View) -> dict[str, int]:
+    """How many records there are of each kind. It reads only indexes."""
+    return view.run("store/count_records")[0]
 
 
 def public_facts(view: View, facts: Iterable[StoredFact]) -> list[Fact]:

@@ -9,6 +9,7 @@ from graphmem import inputs
 from graphmem.core.identity import space_key
 from graphmem.core.settings import Policy, Rules, Schema, stored_form, stored_rules
 from graphmem.errors import ConflictError, InvalidInputError, UnavailableError
+from graphmem.store import journal
 from graphmem.store.connection import CommitUnknownError, Run
 from graphmem.store.header import Header, namespace_properties
 from graphmem.store.pending import Pending
@@ -88,6 +89,8 @@ class Space:
             result = work(write)
             if write.counter != header.counter:
                 write.run("store/save_namespace", properties={"counter": write.counter})
+            if write.touched:
+                write.run("transfer/note_touched", entries=list(write.touched), everything=journal.EVERYTHING)
             attempts.append((write, result))
             return result
 

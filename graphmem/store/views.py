@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from graphmem.core.settings import Policy, Schema, stored_form
 from graphmem.embedding.checked import Array
 from graphmem.errors import EmbeddingError
+from graphmem.store import journal
 from graphmem.store.connection import Row, Run
 from graphmem.store.header import Header
 from graphmem.store.vectors import Vectors
@@ -45,6 +46,11 @@ class View:
             yield rows
             after, left = rows[-1]["id"], left - _PAGE if len(rows) == _PAGE else 0
 
+    def page(self, name: str, /, after: str, size: int, **parameters: Any) -> tuple[list[Row], str | None]:
+        """One such page, and what the next comes after, if there may be one."""
+        rows = self.run(name, after=after, limit=size, **parameters)
+        return rows, rows[-1]["id"] if len(rows) == size else None
+
     def require_model(self) -> None:
         self.header.require_model(self.space.runtime.encoder.name)
 
@@ -57,6 +63,13 @@ class Write(View):
         self._vectors = vectors
         self.counter: int = header.counter or 0
         self.dropped_namespace = False
+        # Kept only while an export watches the namespace.
+        self.touched: set[str] = set()
+
+    def run(self, name: str, /, **parameters: Any) -> list[Row]:
+        if self.header.watcher:
+            self.touched.update(journal.entries(name, parameters))
+        return super().run(name, **parameters)
 
     def next_number(self) -> int:
         """The counter that orders all that is recorded in a namespace."""

@@ -1,85 +1,87 @@
-"""Writing a namespace to a file, a page at a time."""
+"""Writing one consistent state of a namespace to a file."""
 
-import json
 import os
+import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from os import PathLike
 from pathlib import Path
 
 from graphmem.assets.files import written_whole
 from graphmem.core.records import StoredEpisode, StoredFact
 from graphmem.core.results import Progress
-from graphmem.errors import ConflictError, InvalidInputError
-from graphmem.ledger.entities import Entity
-from graphmem.ledger.log import find_claims
+from graphmem.errors import InvalidInputError
 from graphmem.store import memories
 from graphmem.store.space import Space
 from graphmem.store.views import Write
-from graphmem.transfer import export_format
-from graphmem.transfer.export_format import Mentions, Record, StoredSettings
+from graphmem.transfer import export_format, sections
+from graphmem.transfer.export_format import Record
 from graphmem.transfer.files import file_path
 from graphmem.transfer.reports import ExportReport
+from graphmem.transfer.sections import SECTIONS
+from graphmem.transfer.snapshot import Snapshot
+
+BATCH = 2000
+_SNAPSHOTS = 3
 
 
 def export_file(space: Space, path: str | PathLike[str], progress: Progress | None = None) -> ExportReport:
-    """It holds the namespace's lock, so the file is one consistent state, and writers wait."""
-    target = file_path(path)
+    target, totals = file_path(path), memories.totals(space.view())
+    total = 2 * totals["episodes"] + totals["entities"] + totals["claims"] + totals["facts"]
+
+    def advance(done: int) -> None:
+        if progress:
+            progress(done, max(done, total))
+
     with written_whole(target) as partial:
-        counts = space.write(lambda write: _dump(write, partial, progress), dry_run=True)
+        counts = _from_snapshot(space, partial, advance) if total > BATCH else None
+        if counts is None:
+            # A namespace that is small, or in which every snapshot was spoilt. Writers wait.
+            counts = space.write(lambda write: _save(space, partial, _records(write, advance)), dry_run=True)
     return ExportReport(path=str(target), episodes=counts[StoredEpisode], facts=counts[StoredFact])
 
 
-def _dump(write: Write, path: Path, progress: Progress | None) -> Counter[type]:
-    if write.header.importing:
-        raise ConflictError(
-            f"The import of an export into {write.space.name!r} is unfinished, so this one would be "
-            "incomplete. Run that import again first."
-        )
-    stored = write.run("store/count_memories", now=write.now)[0]
-    total = stored["episodes"]["total"] + stored["entities"] + stored["claims"] + stored["facts"]["total"]
+def _from_snapshot(space: Space, path: Path, advance: Callable[[int], None]) -> Counter[type] | None:
+    try:
+        for _ in range(_SNAPSHOTS):
+            with closing(Snapshot(space, BATCH)) as snapshot:
+                if snapshot.take(advance):
+                    return _save(space, path, snapshot.records())
+    except sqlite3.OperationalError as error:
+        raise InvalidInputError(
+            f"Cannot keep the export's working copy: {error}. Set TMPDIR to a folder with more room."
+        ) from error
+    return None
+
+
+def _records(write: Write, advance: Callable[[int], None]) -> Iterator[Record]:
+    yield sections.settings(write)
+    done = 0
+    for section in SECTIONS.values():
+        after: str | None = ""
+        while after is not None:
+            ids, after = section.page(write, after, BATCH)
+            yield from section.read(write, ids).values() if ids else ()
+            advance(done := done + len(ids))
+
+
+def _save(space: Space, path: Path, records: Iterable[Record]) -> Counter[type]:
+    """Inside a transaction, a bare OSError would be taken for a lost connection."""
     counts: Counter[type] = Counter()
 
     def counted() -> Iterator[Record]:
-        for record in _records(write):
+        for record in records:
+            counts[type(record)] += 1
             yield record
-            if not isinstance(record, StoredSettings | Mentions):
-                counts[type(record)] += 1
-                if progress:
-                    progress(counts.total(), total)
 
-    _save(path, export_format.lines(write.space.name, write.now, counted()))
-    return counts
-
-
-def _save(path: Path, lines: Iterator[str]) -> None:
-    """Inside a transaction, a bare OSError would be taken for a lost connection."""
     try:
         with path.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(lines)
+            file.writelines(export_format.lines(space.name, space.now(), counted()))
             file.flush()
             os.fsync(file.fileno())
     except OSError as error:
         raise InvalidInputError(
             f"Cannot write in {path.parent}: {error.strerror}. Choose another place."
         ) from error
-
-
-def _records(write: Write) -> Iterator[Record]:
-    header = write.header
-    yield StoredSettings(
-        json.loads(header.schema or "{}"),
-        json.loads(header.policy or "{}"),
-        header.goals or [],
-        write.counter,
-    )
-    for episodes in memories.all_episodes(write):
-        yield from episodes
-    for rows in write.pages("store/list_entities"):
-        yield from (Entity(**row["entity"]) for row in rows)
-    for rows in write.pages("store/list_claims", predicates=None, tags=None):
-        yield from find_claims(write, ids=(row["id"] for row in rows))
-    for rows in write.pages("transfer/list_mentions"):
-        yield from (Mentions(row["id"], row["entities"]) for row in rows if row["entities"])
-    for facts in memories.all_facts(write):
-        yield from facts
+    return counts

@@ -108,7 +108,7 @@ def _retraction(write: Write, claims: Iterable[LoggedClaim], stops: Iterable[Log
 
 
 def alias(write: Write, name: str, other: str) -> Plan:
-    aliases = Aliases(alias_claims(write))
+    aliases = Aliases(alias_claims(write, [name, other]))
     bound = aliases.key(other)
     if bound not in (entity_key(other), aliases.key(name)):
         raise ConflictError(
@@ -120,7 +120,8 @@ def alias(write: Write, name: str, other: str) -> Plan:
 
 def unalias(write: Write, other: str) -> Plan:
     """Take back every claim that made `other` another name of something."""
-    claims = [each for each in alias_claims(write) if entity_key(each.object or "") == entity_key(other)]
+    around = alias_claims(write, [other])
+    claims = [each for each in around if entity_key(each.object or "") == entity_key(other)]
     if all(claim.retraction for claim in claims):
         raise NotFoundError(f"{other!r} is not another name of anything.")
     return applied(write, _retraction(write, claims, (), new_claim_id()))
@@ -132,7 +133,7 @@ def merge(write: Write, keep: str, other: str) -> Plan:
         if not (found := entities_called(write, name)):
             raise NotFoundError(f"No entity is called {name!r}. To name one ahead of time, use alias().")
         names.append(found[0].name)
-    return _bind(write, Aliases(alias_claims(write)), *names)
+    return _bind(write, Aliases(alias_claims(write, names)), *names)
 
 
 def _bind(write: Write, aliases: Aliases, keep: str, other: str) -> Plan:

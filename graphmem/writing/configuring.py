@@ -1,6 +1,4 @@
-"""Changing a namespace's schema, policy or goals, and all that follows from them."""
-
-from collections.abc import Sequence
+"""Changing a namespace's schema or policy, and all that follows from them."""
 
 from graphmem.core.results import ChangeReport
 from graphmem.core.settings import Policy, Rules, Schema
@@ -8,12 +6,9 @@ from graphmem.ledger.log import scan_claims
 from graphmem.ledger.reach import Edit
 from graphmem.ledger.reports import change_report
 from graphmem.store.header import namespace_properties
-from graphmem.store.relevance import goal_properties
-from graphmem.store.space import Space
 from graphmem.store.views import Write
 from graphmem.writing.amendments import applied
-from graphmem.writing.blanking import blank_text
-from graphmem.writing.refresh import refresh_half_lives, refresh_relevance
+from graphmem.writing.refresh import refresh_half_lives
 from graphmem.writing.secret_patterns import scanner
 
 
@@ -36,16 +31,3 @@ def require_extras(policy: Policy | None) -> None:
     """A policy that this installation cannot carry out would refuse every later write."""
     if policy and policy.blank_secrets:
         scanner()
-
-
-def set_goals(space: Space, goals: Sequence[str]) -> None:
-    policy = space.view().rules.policy
-    properties = goal_properties(space.runtime.encoder, [blank_text(policy, goal) for goal in goals])
-
-    def store(write: Write) -> None:
-        write.require_model()
-        write.run("store/save_namespace", properties=properties)
-        write.header.update(properties)
-        refresh_relevance(write)
-
-    space.write(store)

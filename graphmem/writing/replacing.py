@@ -7,7 +7,7 @@ from dataclasses import replace
 from graphmem.core.claims import LoggedClaim
 from graphmem.core.identity import entity_key, name_key
 from graphmem.ledger.entities import Aliases
-from graphmem.ledger.log import alias_claims
+from graphmem.ledger.log import alias_claims, names_in
 from graphmem.store.views import View
 
 
@@ -16,7 +16,7 @@ def with_stored_values(view: View, claims: Sequence[LoggedClaim]) -> list[Logged
     stops = [claim for claim in claims if claim.kind == "stop" and claim.part_of and not claim.extractor]
     if not stops:
         return list(claims)
-    aliases = Aliases(alias_claims(view))
+    aliases = Aliases(alias_claims(view, names_in(stops)))
     wanted = [
         {
             "subject": aliases.key(stop.subject),

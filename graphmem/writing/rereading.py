@@ -54,6 +54,7 @@ def reread(space: Space, *, force: bool, dry_run: bool, progress: Progress | Non
         0,
         0,
     )
+    stored = memories.totals(space.view())["episodes"] if progress else 0
     for episodes in _in_said_order(space, _DRY_BATCH if dry_run else _BATCH):
         due = [each for each in episodes if force or each.unread or each.read_by != name]
         batch = _Batch(space, [each.id for each in due]).run(dry_run=dry_run)
@@ -66,7 +67,7 @@ def reread(space: Space, *, force: bool, dry_run: bool, progress: Progress | Non
             setattr(total, kind, [*getattr(total, kind), *getattr(batch, kind)][:_LISTED])
         seen += len(episodes)
         if progress:
-            progress(seen, None)
+            progress(seen, max(seen, stored))
     facts = {kind: getattr(total, kind) for kind in counts}
     return RereadReport(
         extractor=name,

@@ -97,35 +97,31 @@ class Surroundings:
 
     def _candidates(self, lookups: Sequence[Lookup]) -> list[list[KnownFact]]:
         self._vectors.prepare(text for lookup in lookups for text in lookup.texts)
-        space, rows = self._view.space, []
+        space, rows, aliases = self._view.space, [], self._aliases(lookups)
         for start in range(0, len(lookups), _LOOKUPS_AT_ONCE):
-            asked = {"lookups": [self._asked(each) for each in lookups[start : start + _LOOKUPS_AT_ONCE]]}
+            part = lookups[start : start + _LOOKUPS_AT_ONCE]
+            asked = {"lookups": [self._asked(each, aliases) for each in part]}
             sizes = {"nearest": _NEAREST, "each": _EACH}
             rows += read_with_fallback(
                 space.runtime.connection, "store/find_candidates", space=space.key, asked=asked, **sizes
             )
         return [
-            self._shown(row["facts"], lookup.at) + self._other_names(lookup)
+            self._shown(row["facts"], lookup.at) + _other_names(lookup, aliases)
             for row, lookup in zip(rows, lookups, strict=True)
         ]
 
-    @cached_property
-    def _aliases(self) -> Aliases:
+    def _aliases(self, lookups: Sequence[Lookup]) -> Aliases:
+        names = (name for each in lookups for name in (*each.names, *(slot[0] for slot in each.slots)))
         hidden = self._rewind.hidden if self._rewind else ()
-        return Aliases(claim for claim in alias_claims(self._view) if claim.episode not in hidden)
+        return Aliases(claim for claim in alias_claims(self._view, names) if claim.episode not in hidden)
 
-    def _other_names(self, lookup: Lookup) -> list[KnownFact]:
-        aliases = self._aliases
-        bound = (name for name in lookup.names if aliases.key(name) != entity_key(name))
-        return [KnownFact(aliases.spelling[aliases.key(name)], ALSO_CALLED, name) for name in bound]
-
-    def _asked(self, lookup: Lookup) -> dict[str, Any]:
+    def _asked(self, lookup: Lookup, aliases: Aliases) -> dict[str, Any]:
         # In lower case and cut to letters and digits, no word is syntax to Lucene.
         terms = dict.fromkeys(
             term for words in lookup.words for term in re.findall(r"[^\W_]{1,40}", words.lower())
         )
         words = " ".join(islice(terms, _LOOKUP_WORDS))
-        rule, key = self._view.rules.vocabulary.rule, self._aliases.key
+        rule, key = self._view.rules.vocabulary.rule, aliases.key
         return {
             "at": _utc(lookup.at),
             # A database with no vector yet has no size of vector to search by.
@@ -175,6 +171,11 @@ class Surroundings:
             for fact in facts
             if not (fact.id and fact.episode_ids) or not sound.isdisjoint(fact.episode_ids)
         ]
+
+
+def _other_names(lookup: Lookup, aliases: Aliases) -> list[KnownFact]:
+    bound = (name for name in lookup.names if aliases.key(name) != entity_key(name))
+    return [KnownFact(aliases.spelling[aliases.key(name)], ALSO_CALLED, name) for name in bound]
 
 
 def as_known(fact: StoredFact) -> KnownFact:

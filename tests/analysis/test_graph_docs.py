@@ -59,7 +59,9 @@ def test_the_records_and_the_docs_have_the_same_properties(story):
     view, docs = story.memory._view(), documented()
     for owner, id in (("FACT", story.ids["Graz"]), ("Episode", "graz")):
         assert {*require_memory(view, id).properties(view.rules.policy, view.now), "embedding"} == docs[owner]
-    assert {each.name for each in fields(LoggedClaim)} | {"pair"} == docs["Claim"]
+    assert {each.name for each in fields(LoggedClaim)} | {"pair", "subject_key", "object_key"} == docs[
+        "Claim"
+    ]
     assert {each.name for each in fields(Entity)} | {"strength", "access_count"} == docs["Entity"]
 
 
