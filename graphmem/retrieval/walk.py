@@ -1,11 +1,9 @@
 """Personalised PageRank over the facts around what a query names."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, partial
 from typing import NamedTuple
-
-import networkx
 
 HOPS = 4
 # The chance that the walk goes on from an entity, and does not start again.
@@ -36,14 +34,19 @@ class Visit:
     before: tuple[str, ...]
 
 
-def neighbourhood(links: Iterable[WalkedEdge]) -> "networkx.MultiDiGraph[str]":
-    graph: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
-    for link in links:
-        graph.add_edge(link.subject, link.object, link.fact, weight=link.weight, symmetric=link.symmetric)
-    return graph
+# By entity, the ways out of it: where each leads, by which fact, and its weight.
+Neighbourhood = Mapping[str, list[tuple[str, str, float]]]
 
 
-def pagerank(graph: "networkx.MultiDiGraph[str]", restart: Mapping[str, float]) -> dict[str, Visit]:
+def neighbourhood(links: Iterable[WalkedEdge]) -> Neighbourhood:
+    ways = defaultdict(list)
+    for fact, subject, object, weight, symmetric in links:
+        ways[subject].append((object, fact, weight))
+        ways[object].append((subject, fact, weight * (1.0 if symmetric else _BACKWARD)))
+    return ways
+
+
+def pagerank(graph: Neighbourhood, restart: Mapping[str, float]) -> dict[str, Visit]:
     """The flow over each fact, from the first `HOPS` terms of PageRank's series.
 
     The walk does not cross a fact that it came by. A hub divides what reaches it among all its facts, so it
@@ -51,28 +54,18 @@ def pagerank(graph: "networkx.MultiDiGraph[str]", restart: Mapping[str, float]) 
     """
     visits: dict[str, Visit] = {}
     arrived = {entity: Visit(share, share, ()) for entity, share in restart.items() if entity in graph}
-    ways_from = cache(partial(_ways, graph))
     for _ in range(HOPS):
         onward: dict[str, Visit] = {}
         for entity, here in arrived.items():
             if here.flow < _NEGLIGIBLE:
                 continue
-            ways = [way for way in ways_from(entity) if way[1] not in here.before]
+            ways = [way for way in graph[entity] if way[1] not in here.before]
             share = here.flow / max(sum([weight for _, _, weight in ways]), _WHOLE)
             for other, fact, weight in ways:
                 _join(visits, fact, share * weight, here.before)
                 _join(onward, other, share * weight * _DAMPING, (*here.before, fact))
         arrived = onward
     return visits
-
-
-def _ways(graph: "networkx.MultiDiGraph[str]", entity: str) -> list[tuple[str, str, float]]:
-    return [
-        (other, fact, edge["weight"] * (1.0 if forward or edge["symmetric"] else _BACKWARD))
-        for forward, others in ((True, graph.succ[entity]), (False, graph.pred[entity]))
-        for other, edges in others.items()
-        for fact, edge in edges.items()
-    ]
 
 
 def _join(visits: dict[str, Visit], key: str, flow: float, before: tuple[str, ...]) -> None:

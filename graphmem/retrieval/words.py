@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
+from Stemmer import Stemmer  # type: ignore[import-untyped]
 
 from graphmem.core.identity import name_key
 
@@ -71,7 +71,7 @@ def words(text: str) -> list[str]:
 def stem(word: str) -> str:
     """A key that the forms of a word share: paint, paints, painted and painting."""
     # A stemmer keeps the word that it works on, so threads cannot share one.
-    return str(EnglishStemmer().stemWord(_base_forms().get(word, word)))
+    return str(Stemmer("english", 0).stemWord(_base_forms().get(word, word)))
 
 
 def shared_start(word: str) -> str:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-from snowballstemmer.english_stemmer import EnglishStemmer  # type: ignore[import-untyped]
+from Stemmer import Stemmer  # type: ignore[import-untyped]
 
 
 @cache
@@ -57,4 +57,4 @@ def singular(noun: str) -> str:
 def stem(word: str) -> str:
     """A key that the forms of a word share: smoke, smokes, smoked and smoking."""
     # A stemmer keeps the word that it works on, so threads cannot share one.
-    return str(EnglishStemmer().stemWord(singular(word)))
+    return str(Stemmer("english", 0).stemWord(singular(word)))

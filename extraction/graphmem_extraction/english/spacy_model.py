@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 
 import spacy
 from spacy.tokens import Doc
@@ -25,7 +26,10 @@ def load(model: str) -> "English":
 class English:
     def __init__(self, model: str) -> None:
         # Entity labels are unreliable on the names that matter here, and cost a third of the time.
-        self._nlp = spacy.load(model, exclude=["ner", "senter", "attribute_ruler"])
+        # The words come ready split, and their vectors are found by hash, so the table of strings stays out.
+        self._nlp = spacy.load(model, exclude=["ner", "senter", "attribute_ruler", "tokenizer", "strings"])
+        for label in chain.from_iterable(self._nlp.pipe_labels.values()):
+            self._nlp.vocab.strings.add(label)
         lookups = self._nlp.remove_pipe("lemmatizer")[1].lookups  # type: ignore[attr-defined]
         index = lookups.get_table("lemma_index")
         self._dictionary = {part: frozenset(index[part]) for part in ("noun", "verb", "adj", "adv")}
