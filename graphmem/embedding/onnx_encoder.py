@@ -9,15 +9,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from graphmem.assets.cache import cached
 from graphmem.embedding.bert_model import BertModel
+from graphmem.embedding.onnx_session import open_session
 
 GRAPH_VERSION = 2  # Raise it when onnx_graph.py changes, so that cached graphs are built again.
-BATCH_TOKENS = 512  # Larger batches were no faster, and take more memory.
+BATCH_TOKENS = 256  # A larger batch outgrows the processor's cache.
 QUERY_THREADS = 4  # One short text has too little work for more.
 
 
@@ -31,7 +31,7 @@ class OnnxEncoder:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(model.max_tokens)
-        self._session = _session(folder / "model.onnx")
+        self._session = open_session(folder / "model.onnx", threads=min(QUERY_THREADS, _cores()))
         self._dimensions = self._session.get_outputs()[0].shape[-1]
 
     def reads_whole(self, text: str, kind: str | None) -> bool:
@@ -81,16 +81,6 @@ def _cores() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     wanted = os.environ.get("OMP_NUM_THREADS", "")
     return max(1, min(usable, int(wanted))) if wanted.isdecimal() else usable
-
-
-def _session(graph: Path) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()  # For a program that imported it before we set the variable.
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(QUERY_THREADS, _cores())
-    options.enable_mem_pattern = False  # It would keep a plan for every shape of batch.
-    # A spinning thread would take a core from Neo4j just when the vector is sent to it.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 def _convert(model: BertModel, folder: Path, rounded: bool) -> None:

@@ -101,7 +101,7 @@ class _Bert:
         )
         epsilon = self._config.get("layer_norm_eps", 1e-12)
         return self.operator(
-            "SkipLayerNormalization", first, second, scale, shift, domain=FUSED, epsilon=epsilon
+            "LayerNormalization", self.operator("Add", first, second), scale, shift, epsilon=epsilon
         )
 
     def _constant(self, values: NDArray[Any]) -> str:

@@ -1,6 +1,6 @@
 """The facts as they were known at an earlier time, computed from the claims recorded by then."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -12,10 +12,6 @@ from graphmem.ledger.entities import Aliases, Entities
 from graphmem.ledger.log import alias_claims, find_claims, in_recorded_order, names_in
 from graphmem.store.memories import read_facts
 from graphmem.store.views import View
-
-
-def known_in_slots(view: View, known_at: datetime, slots: Iterable[str]) -> list[StoredFact]:
-    return known_facts(view, known_at, find_claims(view, slots=slots))
 
 
 def known_facts(

@@ -10,12 +10,13 @@ from graphmem.core.records import StoredFact
 from graphmem.core.results import Hit
 from graphmem.embedding.checked import Array
 from graphmem.errors import InvalidInputError
-from graphmem.retrieval import hits, reranking, rewinding, sifting
+from graphmem.retrieval import hits, reranking, sifting
 from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, FactCandidate
 from graphmem.retrieval.gathering import NARROW, Breadth, Gatherer
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.ranking import Ranker
 from graphmem.retrieval.request import Request
+from graphmem.retrieval.rewinding import Rewinder
 from graphmem.retrieval.scores import ScoredFact, best
 from graphmem.store.space import Space
 from graphmem.store.views import View
@@ -94,6 +95,7 @@ class Search:
         self.gatherer = Gatherer(space, request, self._query, self._now, vector)
         self.gatherer.pool.utc_offset = offset
         self._known: dict[str, StoredFact] = {}
+        self._rewinder = Rewinder(request.selection)
         self._loader = hits.Loader(request, self._query)
         # Candidates that turned out to be erased, or to lack the confidence asked for.
         self._refused: set[str] = set()
@@ -126,7 +128,7 @@ class Search:
         facts, more_facts = gatherer.scan_facts(limit) if self._wants("fact") else ([], False)
         episodes, more_episodes = gatherer.scan_episodes(limit) if self._wants("episode") else ([], False)
         self._more = {"fact": more_facts, "episode": more_episodes}
-        gatherer.facts(NARROW, facts)
+        gatherer.facts(NARROW, list(filter(self._rewinder.is_news, facts)))
         gatherer.episodes(NARROW, episodes)
         self._complete_episodes()
         return self.hits(self.scored_facts())
@@ -148,9 +150,7 @@ class Search:
 
     def scored_facts(self) -> dict[str, ScoredFact]:
         if self.request.selection.known_at:
-            self._known = rewinding.rewind_facts(
-                self.gatherer.view, self.gatherer.pool, self.request.selection
-            )
+            self._known = self._rewinder.facts(self.gatherer.view, self.gatherer.pool)
         return self._ranker().facts(self.gatherer.pool)
 
     def hits(self, facts: dict[str, ScoredFact]) -> list[Hit]:
@@ -181,4 +181,4 @@ class Search:
         if self.request.kind != "fact":
             self.gatherer.replacements()
         if self.request.selection.known_at:
-            rewinding.rewind_episodes(self.gatherer.view, self.gatherer.pool, self.request.selection)
+            self._rewinder.episodes(self.gatherer.view, self.gatherer.pool)

@@ -1,6 +1,5 @@
 """Running the fine-tuned encoder, on ONNX Runtime."""
 
-import os
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from graphmem.assets.cache import cached
 from graphmem.assets.hub import base_model_file
+from graphmem.embedding.onnx_session import open_session
 from graphmem_extraction.networks import shipped
 from graphmem_extraction.networks.layout import Encoded, base_weights
 
@@ -32,16 +32,8 @@ def prepare() -> Path:
 
 @cache
 def _session() -> Any:
-    # The library reports usage to its makers unless this is set before it is imported.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
     # A message is too little work for a pool of threads, and a session without one survives a fork.
-    options.intra_op_num_threads = 1
-    options.enable_mem_pattern = False  # It would keep a plan for every length.
-    return onnxruntime.InferenceSession(prepare() / "model.onnx", options, providers=["CPUExecutionProvider"])
+    return open_session(prepare() / "model.onnx", threads=1)
 
 
 def _build(folder: Path) -> None:
