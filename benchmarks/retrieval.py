@@ -1,6 +1,6 @@
 """Retrieval quality on public data, with each signal turned off in turn, beside Mem0 and YantrikDB.
 
-python benchmarks/retrieval.py DATA [--peers PYTHON] [--work FOLDER]
+python benchmarks/retrieval.py DATA [--peers PYTHON] [--work FOLDER] [--reranker]
 
 DATA holds the folders locomo, factconsolidation and longmemeval; any may be missing. PYTHON is that of an
 environment with benchmarks/peers/requirements.txt. It starts a Neo4j of its own, and stops it.
@@ -19,10 +19,11 @@ from types import SimpleNamespace
 
 from peers.worker import Worker
 from retrieval_data import READERS, TOP
+from retrieval_learned import candidates, learned_marks
 from retrieval_servers import server
 from retrieval_world import RememberingEmbedder
 
-from graphmem import Memory
+from graphmem import CrossEncoderReranker, Memory
 from graphmem.retrieval.gathering import Breadth
 from graphmem.retrieval.request import Request
 from graphmem.retrieval.scores import Weights
@@ -36,11 +37,18 @@ VARIANTS = {f"without {signal}": Weights(**{signal: 0}) for signal in SIGNALS} |
 PEERS = {"Mem0": "mem0", "YantrikDB": "yantrikdb"}
 
 
-def ask_graphmem(memory, question):
+def ask_graphmem(memory, question, reranker, lessons):
     """The search as users call it, and then its candidates ranked again under each variant's weights."""
     yield "graphmem", memory.search(question.text, TOP, kind=question.kind, reinforce=False)
+    if reranker and question.kind == "episode":
+        yield (
+            "with the reranker",
+            memory.search(question.text, TOP, kind="episode", reinforce=False, reranker=reranker),
+        )
     search = Search(memory._space, Request.of(question.text, TOP, question.kind))
     search.by_index(Breadth.of(TOP))
+    if question.measure == "Evidence recall":
+        lessons[memory.namespace].append(candidates(search, question))
     for name, weights in VARIANTS.items():
         search.request = replace(search.request, weights=weights)
         yield name, search.hits(search.scored_facts())
@@ -59,7 +67,7 @@ def ask_peer(python, peer, episodes, questions, embedder):
             yield question, [SimpleNamespace(id=id) for id in ids]
 
 
-def measure(corpus, address, embedder, python, marks):
+def measure(corpus, address, embedder, python, reranker, marks, lessons):
     with Memory(
         f"{corpus.name}-{uuid.uuid4().hex}",
         uri=address.uri,
@@ -70,7 +78,7 @@ def measure(corpus, address, embedder, python, marks):
     ) as memory:
         episodes = memory.add_many(corpus.messages).episodes
         for question in corpus.questions:
-            for name, hits in ask_graphmem(memory, question):
+            for name, hits in ask_graphmem(memory, question, reranker, lessons):
                 marks[name][question.measure].append(question.mark(hits))
                 if name == "graphmem":
                     marks[corpus.name][question.measure].append(question.mark(hits))
@@ -97,6 +105,9 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--peers", metavar="PYTHON")
     parser.add_argument("--work", type=Path, help="keeps the vectors for the next run, and the figures")
+    parser.add_argument(
+        "--reranker", action="store_true", help="also with the cross-encoder, which needs torch"
+    )
     parser.add_argument("--only", choices=READERS, nargs="+", default=list(READERS))
     arguments = parser.parse_args()
     folders = [name for name in arguments.only if (arguments.data / name).is_dir()]
@@ -104,17 +115,21 @@ def main():
     if not corpora:
         parser.error(f"{arguments.data} holds none of the folders {', '.join(arguments.only)}")
 
-    marks = defaultdict(lambda: defaultdict(list))
+    marks, lessons = defaultdict(lambda: defaultdict(list)), defaultdict(list)
+    reranker = CrossEncoderReranker() if arguments.reranker else None
     with tempfile.TemporaryDirectory() as scratch, server(Path(scratch) / "home") as address:
         work = arguments.work or Path(scratch)
         work.mkdir(parents=True, exist_ok=True)
         embedder = RememberingEmbedder(work / "vectors.sqlite")
         for corpus in corpora:
             print(f"{corpus.name}: {len(corpus.messages):,} messages", file=sys.stderr)
-            measure(corpus, address, embedder, arguments.peers, marks)
+            measure(corpus, address, embedder, arguments.peers, reranker, marks, lessons)
+        if len(lessons) > 1:
+            marks["learned weights"]["Evidence recall"] = list(learned_marks(lessons))
         means = {row: {name: statistics.mean(each) for name, each in by.items()} for row, by in marks.items()}
         (work / "quality.json").write_text(json.dumps(means, indent=1))
-    report(marks, ["graphmem", *VARIANTS, *(PEERS if arguments.peers else ())])
+    rows = ["graphmem", *VARIANTS, "learned weights", "with the reranker", *PEERS]
+    report(marks, [row for row in rows if row in marks])
     report(marks, [corpus.name for corpus in corpora])
 
 
