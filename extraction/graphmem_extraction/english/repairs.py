@@ -18,7 +18,6 @@ def prepare(text: str, start: int, end: int, english: English) -> list[Word]:
     sentence = _join_set_phrases(_join_times(sentence, text, start, end), text)
     for word in sentence:
         word.verb = english.verb(word.norm) if word.role == "word" else None
-    _spell_out_apostrophe_s(sentence)
     return join_names(join_work(sentence, text), text, english)
 
 
@@ -75,38 +74,3 @@ def _join_set_phrases(sentence: list[Word], text: str) -> list[Word]:
         result.append(word)
         index += size
     return result
-
-
-def _spell_out_apostrophe_s(sentence: Sequence[Word]) -> None:
-    """ "She's moved" is "has", "the rent's now 900" is "is", and "Ana's car" stays."""
-    for index, word in enumerate(sentence[1:-1], 1):
-        if word.norm != "'s":
-            continue
-        following = sentence[index + 1]
-        verb = next((w for w in sentence[index + 1 :] if not _is_adverb(w)), following)
-        pronoun = sentence[index - 1].among("grammar.pronouns")
-        perfect = verb.norm in ("been", "got", "gone", "had") or verb.past
-        opener = (
-            following.norm in function_words()
-            or following.norm in ("back", "not", "due")
-            or _is_adverb(following)
-        )
-        moved = perfect and sentence[index + 2 : index + 3] and sentence[index + 2].norm in function_words()
-        if (
-            pronoun
-            or moved
-            or verb.norm in ("been", "got", "gone", "done")
-            or (opener and following.text.islower())
-        ):
-            word.norm = word.stand_in = "has" if perfect else "is"
-            word.verb = "have" if perfect else "be"
-        else:
-            word.stand_in = "'s"
-
-
-def _is_adverb(word: Word) -> bool:
-    return (
-        word.norm in ("now", "fully")
-        or word.role == "adverb"
-        or (word.among("grammar.adverbs") and not word.among("nouns.frequencies"))
-    )

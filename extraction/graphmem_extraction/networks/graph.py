@@ -70,4 +70,6 @@ class _Graph:
 
     def normalised_sum(self, first: str, second: str, name: str) -> str:
         scale, shift = (self.constant(self._weights[f"{name}/{part}"]) for part in ("weight", "bias"))
-        return self.node("LayerNormalization", self.node("Add", first, second), scale, shift, epsilon=EPSILON)
+        return self.node(
+            "SkipLayerNormalization", first, second, scale, shift, domain=_FUSED, epsilon=EPSILON
+        )

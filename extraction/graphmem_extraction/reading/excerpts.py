@@ -16,7 +16,7 @@ from graphmem_extraction.reading.bygones import bygones
 from graphmem_extraction.reading.choices import chosen
 from graphmem_extraction.reading.grammar import ParsedSentence, Place, clause_span, place_of
 from graphmem_extraction.reading.plain_sentences import Triple, is_plain, tells_of_change, triples
-from graphmem_extraction.reading.referents import Referent, Referents, is_vocative, tie
+from graphmem_extraction.reading.referents import Referent, Referents, is_vocative
 from graphmem_extraction.reading.second_opinion import with_second_opinion
 from graphmem_extraction.reading.tagger import Tagged, Tagging
 from graphmem_extraction.reading.timing import is_bygone, timing
@@ -124,9 +124,7 @@ class ExcerptReader:
         place = place_of(tagged.value.span or self._span, self._sentences)
         if self._is_no_value(tagged, place):
             return None
-        tagged = with_second_opinion(
-            tagged, place, self._sentences, self._setting.message.text, self._setting.vocabulary
-        )
+        tagged = with_second_opinion(tagged, place, self._setting.message.text, self._setting.vocabulary)
         if not tagged.subject.span and "?" not in self._before:
             # Only a question lends its subject to the next turn.
             tagged = replace(tagged, subject=replace(tagged.subject, text=""))
@@ -148,10 +146,8 @@ class ExcerptReader:
         addressed = (
             place.before and "?" not in self._before and is_vocative(place.words[0], place.sentence.words)
         )
-        return (
-            place.is_unreal
-            or _is_an_owner(place)
-            or bool(addressed and next(iter(tagged.predicates)) in words("predicates.naming"))
+        return place.is_unreal or bool(
+            addressed and next(iter(tagged.predicates)) in words("predicates.naming")
         )
 
     def _subject(self, tagged: Tagged, place: Place) -> Referent | None:
@@ -234,10 +230,3 @@ def _is_whole(statement: Statement) -> bool:
     worded = any(map(str.isalnum, statement.value)) and key(statement.value) not in words("grammar.pronouns")
     rambling = statement.evidence is not None and len(statement.value.split()) > _LONGEST_WORDS
     return sized and worded and not rambling and key(statement.subject) != key(statement.value)
-
-
-def _is_an_owner(place: Place) -> bool:
-    """ "My brothers house", typed with no apostrophe, tells of no brothers."""
-    word, after = place.words[0], place.sentence.words[place.words[-1].index + 1 :]
-    kin = len(place.words) == 1 and word.norm.endswith("s") and tie(word.norm[:-1]) in words("nouns.kin")
-    return kin and bool(after) and after[0].tag in ("NN", "JJ")

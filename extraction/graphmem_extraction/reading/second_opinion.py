@@ -1,6 +1,5 @@
 """Where the parse overrules the tagger: it is the surer of the two on which words belong to one clause."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import dropwhile, takewhile
 
@@ -9,15 +8,13 @@ from graphmem_extraction.english.clauses import Clause
 from graphmem_extraction.english.lexicon import words
 from graphmem_extraction.english.phrases import Phrase
 from graphmem_extraction.networks import outputs
-from graphmem_extraction.reading.grammar import ParsedSentence, Place, clause_span, place_of
+from graphmem_extraction.reading.grammar import Place, clause_span
 from graphmem_extraction.reading.quotes import Quote
 from graphmem_extraction.reading.tagger import Tagged
 from graphmem_extraction.stages import overlap
 
 
-def with_second_opinion(
-    tagged: Tagged, place: Place, sentences: Sequence[ParsedSentence], text: str, vocabulary: Vocabulary
-) -> Tagged:
+def with_second_opinion(tagged: Tagged, place: Place, text: str, vocabulary: Vocabulary) -> Tagged:
     predicate = next(iter(tagged.predicates))
     if predicate == outputs.VERB and tagged.relation.text.lower() == "trying":
         predicate = "considering"
@@ -25,12 +22,6 @@ def with_second_opinion(
     if subject.span and subject.span[0] < place.sentence.span[0] < subject.span[1]:
         inside = place.sentence.span[0], subject.span[1]
         subject = Quote(text[slice(*inside)], inside, subject.probability)
-    if (
-        subject.span
-        and predicate in words("predicates.scoped")
-        and _is_a_purpose(subject, tagged.value, sentences)
-    ):
-        subject, scope = Quote("", None, subject.probability), subject
     if (
         place.clause
         and place.clause.subject
@@ -43,15 +34,8 @@ def with_second_opinion(
         subject, scope = Quote("", None, subject.probability), replace(moved, probability=scope.probability)
     elif purpose := _purpose_after(place, predicate, scope):
         scope = Quote(purpose.bare().text, purpose.bare().span, scope.probability)
-    elif scope.span and not _is_near(scope, place):
-        scope = Quote("", None, scope.probability)
-    value = _widened(tagged.value, place, text, predicate)
-    tagged = replace(
-        tagged,
-        subject=subject,
-        scope=Quote("", None) if overlap(scope.span, value.span) else scope,
-        value=value,
-    )
+    scope = Quote("", None) if overlap(scope.span, tagged.value.span) else scope
+    tagged = replace(tagged, subject=subject, scope=scope)
     return (
         tagged
         if subject.text or not place.clause
@@ -79,18 +63,6 @@ def _with_whole_attribute(tagged: Tagged, clause: Clause, predicate: str, vocabu
     elif not clause.passive:
         return tagged
     return replace(tagged, scope=Quote(bare.text, bare.span, tagged.scope.probability))
-
-
-def _is_a_purpose(subject: Quote, value: Quote, sentences: Sequence[ParsedSentence]) -> bool:
-    """In "uses Go for the backend" the backend is the scope."""
-    assert subject.span
-    before = (
-        word
-        for word in reversed(place_of(subject.span, sentences).before)
-        if word.tag not in ("DT", "PRP$", "JJ")
-    )
-    opener = next(before, None)
-    return bool(opener and opener.norm == "for" and value.span and value.span[1] <= subject.span[0])
 
 
 def _of_the_clause(subject: Quote, place: Place, predicate: str, text: str, vocabulary: Vocabulary) -> Quote:
@@ -160,31 +132,6 @@ def _purpose_after(place: Place, predicate: str, scope: Quote) -> Phrase | None:
     return None
 
 
-def _widened(value: Quote, place: Place, text: str, predicate: str) -> Quote:
-    """Somebody who likes "books about war" does not just like books, and "a flat in Graz" is not any flat."""
-    phrases = (phrase for clause in place.sentence.clauses for phrase in clause.phrases)
-    phrase = next((each for each in phrases if each.words[0].index == place.words[-1].index + 2), None)
-    if (
-        not (value.span and phrase and place.words[-1].tag in ("NN", "NNS"))
-        or phrase.is_pronoun
-        or phrase.possessed
-    ):
-        return value
-    narrows = predicate in words("predicates.tastes") and phrase.preposition in (
-        "about",
-        "from",
-        "by",
-        "with",
-        "of",
-    )
-    locates = predicate in ("owns", "has") and phrase.preposition in ("in", "on", "at") and phrase.is_name
-    span = value.span[0], (phrase.members[-1] if narrows else phrase).span[1]
-    wider = text[slice(*span)]
-    return (
-        replace(value, text=wider, span=span) if (narrows or locates) and len(wider.split()) <= 7 else value
-    )
-
-
 def _moved(place: Place, text: str) -> Quote | None:
     """What "moved the gateway from Express to Fastify" moved is the scope of both values."""
     before = [word for word in place.before if not word.adverb]
@@ -207,8 +154,3 @@ def _moved(place: Place, text: str) -> Quote | None:
         return None
     span = named[0].start, named[-1].end
     return Quote(text[slice(*span)], span)
-
-
-def _is_near(scope: Quote, place: Place) -> bool:
-    """A scope stands in its value's own sentence."""
-    return overlap(scope.span, place.sentence.span)

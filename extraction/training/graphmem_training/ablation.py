@@ -1,11 +1,13 @@
-"""What each rule beside the models is worth: python -m graphmem_training.ablation
+"""What each rule beside the models is worth: python -m graphmem_training.ablation [--wild WILD]
 
 The held-out chats are read with every rule, and then without each in turn. A claim is right if a label has its
 subject, predicate, value and scope, or if it ends a fact that a link changes. It ships nothing.
 """
 
+import argparse
 from collections.abc import Callable, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
@@ -37,23 +39,18 @@ _NEVER, _NOTHING = _giving(False), _giving(())
 RULES: dict[str, object] = {
     "english.parsing.correct_tags": _NEVER,
     "english.repairs._join_set_phrases": _argument(0),
-    "english.repairs._spell_out_apostrophe_s": _NEVER,
     "reading.excerpts.ExcerptReader._bygones": _NOTHING,
     "reading.excerpts.ExcerptReader._joined": _argument(1),
     "reading.excerpts.ExcerptReader._ruled": _NOTHING,
     "reading.excerpts.ExcerptReader._with_shared_subjects": lambda self: self._tagging.values(),
-    "reading.excerpts._is_an_owner": _NEVER,
     "reading.excerpts.chosen": _NEVER,
     "reading.excerpts.is_vocative": _NEVER,
     "reading.grammar.Place.is_denied": False,
     "reading.grammar.Place.is_unreal": False,
     "reading.reader.without_rivals": _argument(0),
-    "reading.second_opinion._is_a_purpose": _NEVER,
-    "reading.second_opinion._is_near": _giving(True),
     "reading.second_opinion._moved": _NEVER,
     "reading.second_opinion._of_the_clause": _argument(0),
     "reading.second_opinion._purpose_after": _NEVER,
-    "reading.second_opinion._widened": _argument(0),
     "reading.second_opinion._with_whole_attribute": _argument(0),
     "reading.wording._by_its_shape": _argument(0),
     "reading.wording._is_anothers": _NEVER,
@@ -122,7 +119,14 @@ def is_right(turn: Turn, ends: bool, fact: KnownFact) -> bool:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--wild", type=Path, help="read the labelled real turns, which were trained on, instead"
+    )
+    parser.add_argument("--rules", nargs="+", default=[""], help="only those whose names end so")
+    arguments = parser.parse_args()
     turns = [turn for chat in corpus.chats(held=True) for turn in chat if turn.speaker != "assistant"]
+    turns = list(corpus.labelled_pool(arguments.wild).values()) if arguments.wild else turns
 
     def tally(claims: set[Said]) -> tuple[int, int]:
         right = sum(is_right(turns[number], ends, fact) for number, ends, fact in claims)
@@ -133,8 +137,8 @@ def main() -> None:
         whole = said(turns, read)
         right, wrong = tally(whole)
         print(f"With every rule, {len(turns)} messages give {right} right claims and {wrong} others.")
-        for name, stand_in in RULES.items():
-            with patch(f"graphmem_extraction.{name}", stand_in):
+        for name in (each for each in RULES if each.endswith(tuple(arguments.rules))):
+            with patch(f"graphmem_extraction.{name}", RULES[name]):
                 without = said(turns, read if name.startswith("linking") else readings(turns))
             (added, spoilt), (lost, spared) = tally(whole - without), tally(without - whole)
             print(
