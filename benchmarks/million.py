@@ -33,9 +33,8 @@ JOBS = {
 
 
 def ratio(title, figures):
-    print(
-        f"{title}: {figures['large']:,.1f} ms against {figures['small']:,.1f}, {figures['large'] / figures['small']:.2f}x"
-    )
+    large, small = figures["large"], figures["small"]
+    print(f"{title}: {large:,.1f} ms against {small:,.1f}, {large / small:.2f}x", flush=True)
 
 
 def calls(size, work):

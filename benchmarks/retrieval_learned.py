@@ -1,6 +1,6 @@
 """Would weights that are learned rank better than those that were chosen? Nothing learned here is shipped.
 
-Each conversation is ranked by weights fitted on the others: a softmax over the parts of each candidate's score.
+Each conversation is ranked by weights fitted on the others: a softmax over the parts of each score.
 """
 
 import numpy as np

@@ -1,7 +1,7 @@
 """What each rule beside the models is worth: python -m graphmem_training.ablation [--wild WILD]
 
-The held-out chats are read with every rule, and then without each in turn. A claim is right if a label has its
-subject, predicate, value and scope, or if it ends a fact that a link changes. It ships nothing.
+The held-out chats are read with every rule, and then without each in turn. A claim is right if a label has
+its subject, predicate, value and scope, or if it ends a fact that a link changes. It ships nothing.
 """
 
 import argparse
@@ -121,7 +121,7 @@ def is_right(turn: Turn, ends: bool, fact: KnownFact) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--wild", type=Path, help="read the labelled real turns, which were trained on, instead"
+        "--wild", type=Path, help="instead, the real turns that were trained on"
     )
     parser.add_argument("--rules", nargs="+", default=[""], help="only those whose names end so")
     arguments = parser.parse_args()
