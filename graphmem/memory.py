@@ -58,7 +58,7 @@ from graphmem.writing import amendments, configuring, goals, revising, use
 from graphmem.writing.batches import in_batches
 from graphmem.writing.blanking import blank_text
 from graphmem.writing.episodes import add_episodes, draft_weight
-from graphmem.writing.facts import Value, add_statements, checked_predicate, statement
+from graphmem.writing.facts import Value, add_statements, begin_statements, checked_predicate, statement
 from graphmem.writing.messages import Content, drafts
 from graphmem.writing.rereading import reread
 
@@ -192,7 +192,9 @@ class Memory:
 
     def add_many(self, items: Iterable[Mapping[str, Any]]) -> AddResult:
         """`add` for each dict of its arguments, one transaction for each batch."""
-        return in_batches(self._space, items, drafts, add_episodes, weight=draft_weight)
+        return in_batches(
+            self._space, items, drafts, lambda *batch: partial(add_episodes, *batch), weight=draft_weight
+        )
 
     def update(
         self,
@@ -240,7 +242,12 @@ class Memory:
     def add_facts(self, items: Iterable[Mapping[str, Any]]) -> AddResult:
         """`add_fact` for each dict of its arguments, one transaction for each batch."""
         return in_batches(
-            self._space, items, statement, add_statements, weight=lambda _: 1 / _FACTS_PER_BATCH
+            self._space,
+            items,
+            statement,
+            begin_statements,
+            weight=lambda _: 1 / _FACTS_PER_BATCH,
+            overlap=self._space.runtime.encoder.works_in_any_thread,
         )
 
     def end_fact(self, id: str, *, at: Time | None = None) -> AddResult:

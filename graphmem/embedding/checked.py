@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from graphmem.embedding.models import SentenceTransformerEmbedder
 from graphmem.embedding.protocol import Embedder, reads_whole
 from graphmem.errors import EmbeddingError, GraphMemError
 
@@ -35,6 +36,8 @@ class CheckedEmbedder:
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
         self.name = embedder.name
+        # Somebody else's embedder may need to stay in its caller's thread.
+        self.works_in_any_thread = type(embedder) is SentenceTransformerEmbedder
         self._background: Array | None = None
 
     def documents(self, texts: Sequence[str]) -> Array:

@@ -1,10 +1,15 @@
 """The vectors of one write, computed outside its transaction."""
 
+import threading
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from graphmem.embedding.checked import Array, CheckedEmbedder
-from graphmem.errors import EmbeddingError
+from graphmem.errors import EmbeddingError, GraphMemError
 from graphmem.store.pending import Pending
+
+# Fewer texts are not worth a thread.
+_WORTH_A_THREAD = 32
 
 
 class Vectors:
@@ -13,8 +18,27 @@ class Vectors:
     def __init__(self, encoder: CheckedEmbedder) -> None:
         self._encoder = encoder
         self._known: dict[str, Array] = {}
+        self._started: threading.Thread | None = None
+
+    def start(self, texts: Iterable[str]) -> None:
+        """Begin on these in another thread, if the embedder allows it. `prepare` waits for that."""
+
+        def embed() -> None:
+            with suppress(GraphMemError):  # `prepare` meets it again, and reports it.
+                self._embed(missing)
+
+        if self._encoder.works_in_any_thread and len(missing := self._missing(texts)) >= _WORTH_A_THREAD:
+            # This loads the model here, since imports that run side by side can catch each other half done.
+            self._encoder.reads_whole("")
+            self._started = threading.Thread(target=embed, name="graphmem-embed")
+            self._started.start()
 
     def prepare(self, texts: Iterable[str]) -> None:
+        if self._started:
+            self._started.join()
+        self._embed(texts)
+
+    def _embed(self, texts: Iterable[str]) -> None:
         if missing := self._missing(texts):
             self._known.update(zip(missing, self._encoder.documents(missing), strict=True))
 

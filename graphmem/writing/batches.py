@@ -12,6 +12,7 @@ from graphmem.ledger.reports import combined
 from graphmem.store.space import Space
 
 T = TypeVar("T")
+Finish = Callable[[], AddResult]
 
 
 class Parsed(list[T]):
@@ -24,17 +25,22 @@ def in_batches(
     space: Space,
     items: Iterable[Mapping[str, Any]],
     parse: Callable[..., list[T]],
-    store: Callable[[Space, list[T]], AddResult],
+    begin: Callable[[Space, list[T]], Finish],
     *,
     weight: Callable[[T], float],
+    overlap: bool = False,
 ) -> AddResult:
-    """`parse` takes the time, an item's label, and its arguments. A batch is full at a weight of 1."""
+    """`parse` takes the time, an item's label, and its arguments. A batch is full at a weight of 1.
+
+    With `overlap`, each batch is begun before the one ahead of it is finished.
+    """
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
         raise InvalidInputError(f"items must be a list or iterator of dicts, not {type(items).__name__}.")
     stored = skipped = 0
 
-    def results() -> Iterator[AddResult]:
-        nonlocal stored, skipped
+    def begun() -> Iterator[tuple[Finish, int]]:
+        """Each batch, and how many items are stored once it is."""
+        nonlocal skipped
         signature, batch, size = inspect.signature(partial(parse, None)), [], 0.0
         for index, item in enumerate(items):
             parsed = _parsed(partial(parse, space.now()), signature, index, item)
@@ -42,16 +48,35 @@ def in_batches(
             skipped += parsed.skipped if isinstance(parsed, Parsed) else 0
             size += sum(map(weight, parsed))
             if size >= 1:
-                yield store(space, batch)
-                batch, size, stored = [], 0.0, index + 1
+                yield begin(space, batch), index + 1
+                batch, size = [], 0.0
         if batch:
-            yield store(space, batch)
+            yield begin(space, batch), index + 1
+
+    def results() -> Iterator[AddResult]:
+        nonlocal stored
+        for finish, count in _one_ahead(begun()) if overlap else begun():
+            yield finish()
+            stored = count
 
     try:
         return combined(results()).model_copy(update={"skipped": skipped})
     except GraphMemError as error:
         done = f"Items 0 to {stored - 1} are stored. " if stored else ""
         raise type(error)(f"{error} {done}Items that have an id can be sent again.") from error.__cause__
+
+
+def _one_ahead(items: Iterator[T]) -> Iterator[T]:
+    """Each item once the next is made. If making one fails, the one before it still comes first."""
+    held: list[T] = []
+    try:
+        for item in items:
+            yield from held
+            held = [item]
+    except Exception:
+        yield from held
+        raise
+    yield from held
 
 
 def _parsed(parse: Callable[..., list[T]], signature: inspect.Signature, index: int, item: object) -> list[T]:

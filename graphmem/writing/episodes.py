@@ -97,6 +97,7 @@ class Addition:
             if draft.told is not None
         }
         if messages := [_message(draft, stored) for draft in fresh if draft.told is None]:
+            self.vectors.start(text for draft in fresh for text in _passages(view, draft))
             surroundings = Surroundings(view, messages, self.vectors)
             try:
                 outcomes = read(view, messages, surroundings.context)
@@ -111,12 +112,9 @@ class Addition:
 
     def _embed(self, view: View, drafts: Sequence[Draft]) -> None:
         def texts(draft: Draft) -> list[str]:
-            text = titled(draft.message.text, draft.message.speaker, draft.message.topic, draft.metadata)
             outcome = self._readings.get(draft.message.id)
             claims = outcome.extraction.claims if outcome else ()
-            return passages(
-                draft.message.speaker, text, view.space.runtime.encoder.reads_whole
-            ) + likely_texts(view, claims)
+            return _passages(view, draft) + likely_texts(view, claims)
 
         self.vectors.prepare_each([(draft.label, texts(draft)) for draft in drafts])
 
@@ -180,6 +178,12 @@ class Addition:
                     "with the same extractor."
                 )
                 raise ExtractionError(at_item(draft.label, problem)) from reading.failure
+
+
+def _passages(view: View, draft: Draft) -> list[str]:
+    message = draft.message
+    text = titled(message.text, message.speaker, message.topic, draft.metadata)
+    return passages(message.speaker, text, view.space.runtime.encoder.reads_whole)
 
 
 def _is_fresh(draft: Draft, stored: Mapping[str, StoredEpisode]) -> bool:

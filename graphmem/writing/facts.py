@@ -1,6 +1,6 @@
 """Adding facts directly, with no extraction."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -93,11 +93,17 @@ def told_claims(facts: Sequence[Mapping[str, Any]]) -> tuple[Claim, ...]:
 
 
 def add_statements(space: Space, statements: Sequence[StatedFact]) -> AddResult:
+    return begin_statements(space, statements)()
+
+
+def begin_statements(space: Space, statements: Sequence[StatedFact]) -> Callable[[], AddResult]:
+    """Starts on their vectors. What it returns waits for those, and writes."""
     view = space.view()
     view.require_model()
     statements = [blank_statement(view.rules.policy, each) for each in statements]
     vectors = Vectors(space.runtime.encoder)
-    vectors.prepare_each([(each.label, likely_texts(view, [each.claim])) for each in statements])
+    labelled = [(each.label, likely_texts(view, [each.claim])) for each in statements]
+    vectors.start(text for _, texts in labelled for text in texts)
 
     def store(write: Write) -> AddResult:
         claims = [
@@ -107,7 +113,11 @@ def add_statements(space: Space, statements: Sequence[StatedFact]) -> AddResult:
         committing.commit(write, plan)
         return add_result(write, plan)
 
-    return space.write(store, vectors=vectors)
+    def finish() -> AddResult:
+        vectors.prepare_each(labelled)
+        return space.write(store, vectors=vectors)
+
+    return finish
 
 
 def likely_texts(view: View, claims: Iterable[Claim]) -> list[str]:

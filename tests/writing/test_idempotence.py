@@ -86,3 +86,12 @@ def test_an_extractor_failure_keeps_the_text_for_another_try(scripted, script, r
 def test_a_misspelt_key_is_named(memory):
     with pytest.raises(InvalidInputError, match=r"item 0.*sesion.*session"):
         memory.add_many([{"content": "Hello.", "sesion": "a"}])
+
+
+def test_a_bad_fact_does_not_cost_the_batch_before_it(memory, monkeypatch):
+    """That batch is still waiting for its vectors when the bad one is read."""
+    monkeypatch.setattr("graphmem.memory._FACTS_PER_BATCH", 32)
+    items = [{"subject": "Bay", "predicate": "holds", "object": number} for number in range(70)]
+    with pytest.raises(InvalidInputError, match=r"item 70.*Items 0 to 63 are stored"):
+        memory.add_facts(iter([*items, {"subject": "Bay"}]))
+    assert [fact.object for fact in memory.facts()] == [str(number) for number in range(64)]

@@ -120,9 +120,7 @@ def is_right(turn: Turn, ends: bool, fact: KnownFact) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--wild", type=Path, help="instead, the real turns that were trained on"
-    )
+    parser.add_argument("--wild", type=Path, help="instead, the real turns that were trained on")
     parser.add_argument("--rules", nargs="+", default=[""], help="only those whose names end so")
     arguments = parser.parse_args()
     turns = [turn for chat in corpus.chats(held=True) for turn in chat if turn.speaker != "assistant"]
