@@ -2,7 +2,9 @@
 CYPHER 25
 UNWIND $claims AS row
 CREATE (c:Claim {space: $space, namespace: $namespace})
-SET c += row
+SET c += row {
+  .*, valid_from: datetime(row.valid_from), said_at: datetime(row.said_at), recorded_at: datetime(row.recorded_at)
+}
 FOREACH (_ IN CASE row.kind WHEN 'stop' THEN [1] ELSE [] END | SET c:Stop)
 FOREACH (_ IN CASE row.kind WHEN 'alias' THEN [1] ELSE [] END | SET c:Alias)
 CALL (c, row) {

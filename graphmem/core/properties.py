@@ -38,6 +38,11 @@ def values(row: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
     }
 
 
+def with_text_times(properties: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    """The driver takes longer over one time than over all else in a record, so the statement parses these."""
+    return {**properties, **{name: properties[name].isoformat() for name in names if name in properties}}
+
+
 def present(properties: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in properties.items() if value is not None}
 

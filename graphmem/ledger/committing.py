@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 
 from graphmem.core.reconcile import Revision
 from graphmem.core.records import StoredFact
+from graphmem.ledger.log import create_claims
 from graphmem.ledger.planning import Plan
 from graphmem.store import memories
 from graphmem.store.relevance import with_relevance
@@ -69,18 +70,11 @@ def _save_claims(write: Write, plan: Plan) -> None:
     old, new = plan.edit.old, plan.edit.new
     written = [claim for id, claim in new.items() if claim != old.get(id)]
     outdated = [claim for id, claim in old.items() if claim != new.get(id)]
-    slots = {
-        slot: {"id": slot, "subject_id": side, "predicate": claim.predicate, "scope": claim.scope}
-        for claim in written
-        for slot, side in zip(claim.slots, claim.entities, strict=False)
-    }
+    slots = {slot for claim in written for slot in claim.slots}
     write.each("store/delete_claims", ids=[claim.id for claim in outdated])
-    write.each("store/create_slots", slots=list(slots.values()))
-    write.each("store/create_claims", claims=[claim.properties() for claim in written])
+    create_claims(write, written)
     write.each("store/point_claims", claims=[{"id": id, "fact": fact} for id, fact in plan.repointed.items()])
-    write.each(
-        "store/delete_empty_slots", ids=list({s for claim in outdated for s in claim.slots} - slots.keys())
-    )
+    write.each("store/delete_empty_slots", ids=list({s for claim in outdated for s in claim.slots} - slots))
 
 
 def _save_facts(write: Write, plan: Plan) -> None:

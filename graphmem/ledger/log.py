@@ -1,11 +1,12 @@
-"""Reading the claim log."""
+"""Reading the claim log, and adding to it."""
 
 from collections.abc import Iterable, Sequence
 
 from graphmem.core.claims import LoggedClaim
 from graphmem.core.identity import entity_key, pair_key
+from graphmem.core.properties import with_text_times
 from graphmem.core.records import StoredFact
-from graphmem.store.views import View
+from graphmem.store.views import View, Write
 
 
 def find_claims(
@@ -55,6 +56,18 @@ def aliases_around(view: View, keys: set[str]) -> list[LoggedClaim]:
 
 def names_in(claims: Iterable[LoggedClaim]) -> set[str]:
     return {name for claim in claims for name in (claim.subject, claim.object) if name}
+
+
+def create_claims(write: Write, claims: Sequence[LoggedClaim]) -> None:
+    """With those of their slots that are new."""
+    slots = {
+        slot: {"id": slot, "subject_id": side, "predicate": claim.predicate, "scope": claim.scope}
+        for claim in claims
+        for slot, side in zip(claim.slots, claim.entities, strict=False)
+    }
+    write.each("store/create_slots", slots=list(slots.values()))
+    times = "valid_from", "said_at", "recorded_at"
+    write.each("store/create_claims", claims=[with_text_times(each.properties(), times) for each in claims])
 
 
 def claims_of(view: View, facts: Sequence[StoredFact]) -> list[LoggedClaim]:

@@ -6,7 +6,7 @@ from reprlib import repr as brief
 from typing import Any
 
 from graphmem import inputs
-from graphmem.core.properties import changes, present
+from graphmem.core.properties import changes, present, with_text_times
 from graphmem.core.records import Stored, StoredEpisode, StoredFact
 from graphmem.core.results import Fact
 from graphmem.embedding.checked import Array
@@ -17,6 +17,7 @@ from graphmem.store.views import View, Write
 
 # Some ids, and what the next page comes after. That is None at the end.
 IdPage = tuple[list[str], str | None]
+_FACT_TIMES = ("valid_from", "valid_to", "position", "recorded_at", "confirmed_at", "strength_since")
 _ANY_FACT: dict[str, Any] = {"predicate": None, "begun_by": inputs.OPEN, "holds_at": None, "tags": []}
 
 
@@ -98,7 +99,9 @@ def create_facts(write: Write, facts: Sequence[StoredFact]) -> None:
     vectors = write.vectors([fact.text for fact in facts])
     rows = [
         {
-            "properties": present(fact.properties(write.rules.policy, write.now)),
+            "properties": with_text_times(
+                present(fact.properties(write.rules.policy, write.now)), _FACT_TIMES
+            ),
             "object_id": fact.object_id,
             "embedding": wire_vector(vector),
         }

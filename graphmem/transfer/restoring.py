@@ -13,7 +13,7 @@ from graphmem.core.results import Progress
 from graphmem.core.settings import Policy, Rules, Schema
 from graphmem.errors import ConflictError
 from graphmem.ledger.entities import Entity
-from graphmem.ledger.log import find_claims
+from graphmem.ledger.log import create_claims, find_claims
 from graphmem.store import memories
 from graphmem.store.header import namespace_properties
 from graphmem.store.passages import passages
@@ -174,7 +174,7 @@ def _stored_counts(view: View) -> list[int]:
 def _create(write: Write, records: Sequence[Record]) -> None:
     _create_episodes(write, _of(StoredEpisode, records))
     write.each("store/save_entities", entities=[asdict(entity) for entity in _of(Entity, records)])
-    _create_claims(write, _of(LoggedClaim, records))
+    create_claims(write, _of(LoggedClaim, records))
     write.each("store/create_mentions", mentions=[asdict(each) for each in _of(Mentions, records)])
     memories.create_facts(write, _of(StoredFact, records))
 
@@ -187,16 +187,6 @@ def _create_episodes(write: Write, episodes: Sequence[StoredEpisode]) -> None:
     write.each("store/link_episodes", ids=followers)
     if any(episode.sources for episode in episodes):
         write.run("store/save_namespace", properties={"has_insights": True})
-
-
-def _create_claims(write: Write, claims: Sequence[LoggedClaim]) -> None:
-    slots = {
-        slot: {"id": slot, "subject_id": side, "predicate": claim.predicate, "scope": claim.scope}
-        for claim in claims
-        for slot, side in zip(claim.slots, claim.entities, strict=False)
-    }
-    write.each("store/create_slots", slots=list(slots.values()))
-    write.each("store/create_claims", claims=[claim.properties() for claim in claims])
 
 
 def _of(kind: type[T], records: Iterable[Record]) -> list[T]:
