@@ -28,7 +28,8 @@ JOBS = {
     "set_goals": lambda memory, _: memory.set_goals(["learn to play chess"]),
     "reread": lambda memory, _: memory.reread(force=True).read,
     "export": lambda memory, folder: memory.export_file(folder / "all.jsonl").facts,
-    "tick": lambda memory, _: memory.decay_tick().archived.facts,
+    "tick": lambda memory, _: memory.decay_tick().decayed.facts,
+    "archive": lambda memory, _: memory.decay_tick().archived.facts,
 }
 
 
@@ -66,8 +67,8 @@ def calls(size, work):
 
 
 def job(name, login):
-    # Years on, so that the tick archives nearly everything at once.
-    now = NOW.replace(year=2035) if name == "tick" else NOW
+    # Years on, the tick archives nearly everything at once.
+    now = {"tick": NOW.replace(month=2), "archive": NOW.replace(year=2035)}.get(name, NOW)
     with Memory("world", **login, clock=lambda: now) as memory, tempfile.TemporaryDirectory() as folder:
         process, waits, sizes, done = psutil.Process(), [], [], threading.Event()
 

@@ -34,17 +34,17 @@ SIGNALS = [name for name in asdict(Weights()) if name not in ("chance", "reranke
 VARIANTS = {f"without {signal}": Weights(**{signal: 0}) for signal in SIGNALS} | {
     "vector alone": Weights(**dict.fromkeys(set(SIGNALS) - {"vector"}, 0))
 }
+# The cross-encoder is slow, so it gets one question in this many.
+RERANKED, RERANKING = 5, ("without the reranker", "with the reranker")
 PEERS = {"Mem0": "mem0", "YantrikDB": "yantrikdb"}
 
 
 def ask_graphmem(memory, question, reranker, lessons):
     """The search as users call it, and then its candidates ranked again under each variant's weights."""
     yield "graphmem", memory.search(question.text, TOP, kind=question.kind, reinforce=False)
-    if reranker and question.kind == "episode":
-        yield (
-            "with the reranker",
-            memory.search(question.text, TOP, kind="episode", reinforce=False, reranker=reranker),
-        )
+    if reranker and question.measure == "Evidence recall":
+        for name, used in zip(RERANKING, (None, reranker), strict=True):
+            yield name, memory.search(question.text, TOP, kind=question.kind, reinforce=False, reranker=used)
     search = Search(memory._space, Request.of(question.text, TOP, question.kind))
     search.by_index(Breadth.of(TOP))
     if question.measure == "Evidence recall":
@@ -77,8 +77,10 @@ def measure(corpus, address, embedder, python, reranker, marks, lessons):
         clock=lambda now=corpus.asked_at: now,
     ) as memory:
         episodes = memory.add_many(corpus.messages).episodes
-        for question in corpus.questions:
-            for name, hits in ask_graphmem(memory, question, reranker, lessons):
+        for number, question in enumerate(corpus.questions):
+            for name, hits in ask_graphmem(
+                memory, question, None if number % RERANKED else reranker, lessons
+            ):
                 marks[name][question.measure].append(question.mark(hits))
                 if name == "graphmem":
                     marks[corpus.name][question.measure].append(question.mark(hits))
@@ -128,7 +130,7 @@ def main():
             marks["learned weights"]["Evidence recall"] = list(learned_marks(lessons))
         means = {row: {name: statistics.mean(each) for name, each in by.items()} for row, by in marks.items()}
         (work / "quality.json").write_text(json.dumps(means, indent=1))
-    rows = ["graphmem", *VARIANTS, "learned weights", "with the reranker", *PEERS]
+    rows = ["graphmem", *VARIANTS, "learned weights", *RERANKING, *PEERS]
     report(marks, [row for row in rows if row in marks])
     report(marks, [corpus.name for corpus in corpora])
 

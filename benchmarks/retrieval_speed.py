@@ -25,7 +25,6 @@ from graphmem.local import spacy_model
 from graphmem.retrieval.gathering import Breadth
 from graphmem.retrieval.request import Request
 from graphmem.retrieval.search import Search
-from graphmem.store import memories
 from graphmem.store.connection import wire_vector
 from graphmem.store.passages import passages
 
@@ -37,6 +36,8 @@ ROUND = 10
 BARE = """CYPHER 25 MATCH ()-[f:FACT]->() SEARCH f IN (VECTOR INDEX graphmem_fact_vector FOR $vector
 WHERE f.space = $space AND f.position <= $now AND f.valid_to > $now AND f.archived = false LIMIT 50)
 SCORE AS score RETURN f.id AS id, f.text AS text, score"""
+CURRENT = """MATCH ()-[f:FACT]->() WHERE f.space = $space AND f.id IS NOT NULL AND f.valid_to = $open
+RETURN f.id AS id, f.text AS text"""
 
 
 def timed(call):
@@ -86,14 +87,15 @@ def nearest_found(memory, size, embedder):
     """The mean share of the exact 10 nearest current facts that are among a search's candidates."""
     stated = world.facts(size)
     vectors = dict(zip(map(world.sentence, stated), world.vectors(stated, embedder), strict=True))
-    pages = memories.all_facts(memory._space.view())
-    current = [fact for page in pages for fact in page if fact.valid_to == OPEN]
-    matrix, shares = np.array([vectors[fact.text] for fact in current]), []
+    space = memory._space
+    rows = space.runtime.connection.run_text(CURRENT, {"space": space.key, "open": OPEN}, write=False)
+    current = [row for row in rows if row["text"] in vectors]
+    matrix, shares = np.array([vectors[row["text"]] for row in current]), []
     for question in questions(size)[:ASKED]:
         search = Search(memory._space, Request.of(question, TOP))
         search.by_index(Breadth.of(TOP))
         nearest = np.argpartition(-(matrix @ embedder.embed_query(question)), TOP)[:TOP]
-        shares.append(np.mean([current[row].id in search.gatherer.pool.facts for row in nearest]))
+        shares.append(np.mean([current[row]["id"] in search.gatherer.pool.facts for row in nearest]))
     return float(np.mean(shares))
 
 
