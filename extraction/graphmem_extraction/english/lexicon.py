@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-from Stemmer import Stemmer  # type: ignore[import-untyped]
+from Stemmer import Stemmer
 
 
 @cache
