@@ -26,7 +26,7 @@ def _filler() -> frozenset[str]:
 def wording(text: str) -> tuple[str, ...]:
     """The words that carry meaning, in order. A lone capital stays, since it may be a value: "plan A"."""
     said = _TOKEN.findall(text.replace("\u2019", "'"))
-    words = [(word, name_key(word)) for word in said]
+    words = [(word, word.lower() if word.isascii() else name_key(word)) for word in said]
     kept = [key for index, (word, key) in enumerate(words) if key not in _filler() or (index and word == "A")]
     return tuple(kept) or (text,)
 

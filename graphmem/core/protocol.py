@@ -140,3 +140,8 @@ class Extractor(Protocol):
     def extract(self, messages: Sequence[Message], context: Context) -> Sequence[Extraction]:
         """Return one extraction for each message, in order. Earlier messages are context for later ones."""
         ...
+
+
+def speaker_lead(speaker: str) -> str:
+    """What stands before a speaker's words where they are embedded."""
+    return "" if speaker == "user" or speaker in MACHINE_ROLES else f"{speaker[:100]}: "

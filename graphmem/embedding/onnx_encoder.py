@@ -1,7 +1,6 @@
 """A BERT on ONNX Runtime: its published weights, without torch."""
 
 import json
-import os
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,11 +13,10 @@ from tokenizers import Tokenizer
 
 from graphmem.assets.cache import cached
 from graphmem.embedding.bert_model import BertModel
-from graphmem.embedding.onnx_session import open_session
+from graphmem.embedding.onnx_session import cores, open_session
 
 GRAPH_VERSION = 2  # Raise it when onnx_graph.py changes, so that cached graphs are built again.
 BATCH_TOKENS = 256  # A larger batch outgrows the processor's cache.
-QUERY_THREADS = 4  # One short text has too little work for more.
 
 
 class OnnxEncoder:
@@ -31,7 +29,7 @@ class OnnxEncoder:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(model.max_tokens)
-        self._session = open_session(folder / "model.onnx", threads=min(QUERY_THREADS, _cores()))
+        self._session = open_session(folder / "model.onnx")
         self._dimensions = self._session.get_outputs()[0].shape[-1]
 
     def reads_whole(self, text: str, kind: str | None) -> bool:
@@ -54,7 +52,7 @@ class OnnxEncoder:
             fill(batches[0])
         else:
             # Whole batches side by side keep the cores busier than threads within each operator do.
-            with ThreadPoolExecutor(_cores()) as pool:
+            with ThreadPoolExecutor(cores()) as pool:
                 list(pool.map(fill, batches))
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
@@ -74,13 +72,6 @@ def _batches(tokens: list[list[int]]) -> Iterator[list[int]]:
         size = max(1, BATCH_TOKENS // length)
         for start in range(0, len(rows), size):
             yield rows[start : start + size]
-
-
-def _cores() -> int:
-    """Those that we may use, or fewer if `OMP_NUM_THREADS` says so, as it would for torch."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    wanted = os.environ.get("OMP_NUM_THREADS", "")
-    return max(1, min(usable, int(wanted))) if wanted.isdecimal() else usable
 
 
 def _convert(model: BertModel, folder: Path, rounded: bool) -> None:

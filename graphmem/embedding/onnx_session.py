@@ -6,8 +6,18 @@ from typing import Any
 
 from graphmem.interrupts import uninterrupted
 
+_THREADS = 4  # One short text has too little work for more.
 
-def open_session(graph: Path, *, threads: int) -> Any:
+
+def cores() -> int:
+    """Those that we may use, or fewer if `OMP_NUM_THREADS` says so, as it would for torch."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    wanted = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, min(usable, int(wanted))) if wanted.isdecimal() else usable
+
+
+def open_session(graph: Path) -> Any:
+    """Its threads do not survive a fork, so keep it in a `PerProcess`."""
     # The library reports usage to its makers unless this is set before it is imported.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     with uninterrupted():  # A native module that is half imported cannot be imported again.
@@ -15,7 +25,7 @@ def open_session(graph: Path, *, threads: int) -> Any:
 
     onnxruntime.disable_telemetry_events()  # For a program that imported it before.
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads = min(_THREADS, cores())
     options.enable_mem_pattern = False  # It would keep a plan for every shape of input.
     # A spinning thread would take a core from Neo4j just when the vector is sent to it.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")

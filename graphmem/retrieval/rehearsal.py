@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from graphmem.embedding.checked import Array, CheckedEmbedder
+from graphmem.retrieval.gathering import Breadth
 from graphmem.retrieval.request import Request
-from graphmem.retrieval.search import find
+from graphmem.retrieval.search import Search
 from graphmem.store import memories, namespaces
 from graphmem.store.runtime import Runtime
 from graphmem.store.space import Space
 
 _QUESTIONS = ("Where do I live?", "What did we use last year?")
-_ROUNDS = 5
+_ROUNDS, _HITS = 5, 10
 
 
 class _RandomVectors:
@@ -40,7 +41,12 @@ def rehearse(runtime: Runtime) -> None:
         encoder = CheckedEmbedder(_RandomVectors(header.model, header.dimensions))
         space = Space(replace(runtime, encoder=encoder), name)
         for question in _QUESTIONS * _ROUNDS:
-            view = find([space], Request.of(question, 10)).views[0]
+            search = Search(space, Request.of(question, _HITS))
+            search.until_enough()
+            view = search.gatherer.view
+            if not view.header.has_episodes:  # Another namespace may have some.
+                view.header.has_episodes = True
+                search.gatherer.episodes(Breadth.of(_HITS))
         # The hits may all have been of one kind.
         memories.read_facts(view, _QUESTIONS * 2)
         memories.read_episodes(view, _QUESTIONS * 2)

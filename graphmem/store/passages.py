@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from graphmem.core.protocol import MACHINE_ROLES
+from graphmem.core.protocol import speaker_lead
 
 # A few paragraphs: a vector of more would say little about any of it.
 _PASSAGE_BYTES = 1200
@@ -19,7 +19,7 @@ def passages(speaker: str, text: str, reads_whole: Callable[[str], bool] = lambd
 
     `reads_whole` is the embedder's word on its tokens, of which JSON or Korean take many more than English.
     """
-    lead = "" if speaker == "user" or speaker in MACHINE_ROLES else f"{speaker[:100]}: "
+    lead = speaker_lead(speaker)
 
     def fitted(part: str) -> list[str]:
         if len(part.encode()) <= _SURELY_READ_BYTES or reads_whole(lead + part):

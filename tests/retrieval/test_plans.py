@@ -3,6 +3,7 @@
 import pytest
 
 from graphmem import Memory
+from graphmem.retrieval.rehearsal import rehearse
 from graphmem.store.connection import Connection, statement
 
 
@@ -82,3 +83,23 @@ def test_every_statement_runs_on_the_oldest_supported_neo4j(oldest_server, names
         assert memory.search("home", where={"session": "a"}, include_archived=True)[0].outdated
         assert "Graz" in memory.context()
         assert subscription.get(5).fact.object == "Graz"
+
+
+def test_a_rehearsal_plans_a_chat_s_search_even_on_a_namespace_of_facts(database, monkeypatch):
+    def statements(call):
+        ran, read = set(), Connection.read
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                Connection, "read", lambda self, name, /, **given: ran.add(name) or read(self, name, **given)
+            )
+            call()
+        return ran
+
+    with Memory("first", **database.login) as memory:
+        memory.add_fact("Ana", "lives_in", "Graz")
+        chat = memory.for_namespace("second")
+        chat.add_many({"content": text} for text in ("I live in Porto.", "It rained all day."))
+        needed = statements(lambda: chat.search("Where did it rain?", reinforce=False))
+        assert "search/episodes" in needed
+        assert needed <= statements(lambda: rehearse(memory._space.runtime))
+        assert memory.facts()[0].access_count == 0

@@ -53,10 +53,9 @@ def compare(
         )
         for each in facts
     ]
-    states, first = states_of(encoded(pieces, shown)), len(pieces)
-    for fact, own in zip(facts, shown, strict=True):
-        scores = heads.fact_scores(states[: len(pieces)], states[first : first + len(own)])
-        first += len(own)
+    ends = np.cumsum([len(pieces), *map(len, shown)])
+    said, *stored, _ = np.split(states_of(encoded(pieces, shown)), ends)
+    for fact, scores in zip(facts, heads.fact_scores(said, stored), strict=True):
         span, probability = heads.likeliest_span(scores.new, _LONGEST_VALUE)
         pointed = span and quote(pieces, span, text, excerpt.before, excerpt.span[0], probability)
         echoes = (each for each in statements if same_thing(each.value, fact.object))

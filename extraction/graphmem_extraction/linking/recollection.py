@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 
-from graphmem.core.protocol import ALSO_CALLED, Claim, Context, KnownFact, Lookup, Message
+from graphmem.core.protocol import ALSO_CALLED, Claim, Context, KnownFact, Lookup, Message, speaker_lead
 from graphmem.core.vocabulary import predicate_name
 from graphmem_extraction.english.lexicon import words
 from graphmem_extraction.english.prose import function_words
@@ -66,9 +66,13 @@ class Recollection:
         fresh = sorted((each for each in statements if not each.over), key=lambda each: -each.confidence)
         texts = [self._sentence(each) for each in fresh[: _TEXTS - 1]]
         telling = [term for term in terms(said) if term not in function_words()]
+        # As the episode itself is embedded, so that one vector serves both.
+        whole = speaker_lead(message.speaker) + (
+            message.text if len(message.text) <= _TEXT_CHARACTERS else said
+        )
         return Lookup(
             message.at,
-            (message.text if len(message.text) <= _TEXT_CHARACTERS else said, *texts),
+            (whole, *texts),
             (*telling, *(other for each in fresh for other in alternatives(each.value))),
             tuple(dict.fromkeys(slots)),
             tuple(dict.fromkeys([*names, *reading.mentions[:_STATEMENTS], *filter(None, [message.topic])])),

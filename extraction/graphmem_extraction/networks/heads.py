@@ -1,5 +1,6 @@
 """The small layers on top of the encoder's states. graphmem_training/network.py trains the same in torch."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +44,8 @@ def gelu(values: Floats) -> Floats:
 
 def linear(values: Floats, name: str, file: str = "heads") -> Floats:
     weights = shipped.load(file)
-    result: Floats = values @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+    # A matrix product would wake BLAS's threads, which then spin on the cores that the encoders need.
+    result: Floats = np.vecdot(values[..., None, :], weights[f"{name}.weight"]) + weights[f"{name}.bias"]
     return result
 
 
@@ -80,10 +82,12 @@ def value_scores(states: Floats, span: Span) -> ValueScores:
     )
 
 
-def fact_scores(message: Floats, fact: Floats) -> FactScores:
-    state = gelu(linear(np.concatenate([fact[0], fact.mean(0)]), "fact"))
-    new = softmax(_pointed(linear(state, "fact_asks"), linear(message, "fact_answers")))
-    return FactScores(state, softmax(linear(state, "verdict")), new)
+def fact_scores(message: Floats, facts: Iterable[Floats]) -> Iterator[FactScores]:
+    answers = linear(message, "fact_answers")
+    for fact in facts:
+        state = gelu(linear(np.concatenate([fact[0], fact.mean(0)]), "fact"))
+        new = softmax(_pointed(linear(state, "fact_asks"), answers))
+        yield FactScores(state, softmax(linear(state, "verdict")), new)
 
 
 def _pointed(asks: Floats, answers: Floats) -> Floats:

@@ -1,8 +1,6 @@
 """Running the fine-tuned encoder, on ONNX Runtime."""
 
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +8,7 @@ from numpy.typing import NDArray
 from graphmem.assets.cache import cached
 from graphmem.assets.hub import base_model_file
 from graphmem.embedding.onnx_session import open_session
+from graphmem.forks import PerProcess
 from graphmem_extraction.networks import shipped
 from graphmem_extraction.networks.layout import Encoded, base_weights
 
@@ -21,7 +20,7 @@ def states_of(text: Encoded) -> Floats:
     """One text at a time: activations are rounded by their range, so a batch would sway them."""
     feed = {"ids": text.ids, "positions": text.positions, "marks": text.marks}
     feed["hidden"] = np.where(text.sees(), np.float32(0), np.float32(-1e4))[None]
-    states: Floats = _session().run(None, {name: values[None] for name, values in feed.items()})[0][0]
+    states: Floats = _session.get().run(None, {name: values[None] for name, values in feed.items()})[0][0]
     return states
 
 
@@ -30,10 +29,7 @@ def prepare() -> Path:
     return cached(f"reader-{shipped.fingerprint('encoder')}-onnx{_GRAPH_VERSION}", _build)
 
 
-@cache
-def _session() -> Any:
-    # A message is too little work for a pool of threads, and a session without one survives a fork.
-    return open_session(prepare() / "model.onnx", threads=1)
+_session = PerProcess(lambda: open_session(prepare() / "model.onnx"))
 
 
 def _build(folder: Path) -> None:

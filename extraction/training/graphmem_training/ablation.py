@@ -6,12 +6,12 @@ its subject, predicate, value and scope, or if it ends a fact that a link change
 
 import argparse
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 from graphmem.core.protocol import Context, KnownFact
+from graphmem.forks import PerProcess
 from graphmem_extraction import pipeline
 from graphmem_extraction.english.values import key, same_thing
 from graphmem_extraction.linking.linker import TrainedLinker
@@ -130,7 +130,8 @@ def main() -> None:
         right = sum(is_right(turns[number], ends, fact) for number, ends, fact in claims)
         return right, len(claims) - right
 
-    with patch.object(session, "_session", cache(lambda real=session._session: _Remembering(real()))):
+    network = _Remembering(session._session.get())
+    with patch.object(session, "_session", PerProcess(lambda: network)):
         read = readings(turns)
         whole = said(turns, read)
         right, wrong = tally(whole)
