@@ -103,3 +103,14 @@ def test_a_rehearsal_plans_a_chat_s_search_even_on_a_namespace_of_facts(database
         assert "search/episodes" in needed
         assert needed <= statements(lambda: rehearse(memory._space.runtime))
         assert memory.facts()[0].access_count == 0
+
+
+def test_looking_for_an_erased_value_in_episodes_reads_no_fact(scripted, profiled):
+    def look():
+        given = {"clues": ["graz"], "episode_fields": ["text"], "claim_fields": []}
+        assert scripted._space.view().run("store/find_texts", **given)
+
+    scripted.add("Graz is lovely.")
+    alone = work(profiled(look))
+    scripted.add_facts({"subject": "Ana", "predicate": "likes", "object": f"song {n}"} for n in range(100))
+    assert work(profiled(look)) == alone
