@@ -12,7 +12,9 @@ CALL () {
   MATCH (m:Episode {space: $space, archived: true}) USING INDEX SEEK m:Episode(space, archived)
   WHERE NOT EXISTS {
     MATCH (m)-[:STATES]->(c:Claim)
-    MATCH ()-[f:FACT {space: $space, id: c.fact}]->() WHERE f.hold IS NOT NULL
+    CALL (c) { MATCH ()-[f:FACT {space: $space, id: c.fact}]->() USING INDEX SEEK f:FACT(space, id) RETURN f }
+    FILTER f.hold IS NOT NULL
+    RETURN f
   }
   RETURN m, 'episodes' AS kind
 }
