@@ -21,7 +21,6 @@ services:
       NEO4J_server_memory_heap_max__size: ${GRAPHMEM_HEAP:-2g}
       NEO4J_server_memory_pagecache_size: ${GRAPHMEM_PAGE_CACHE:-512m}
       NEO4J_db_lock_acquisition_timeout: 60s
-      NEO4J_dbms_cypher_statistics__divergence__threshold: "0.98"
 
       # Without these Neo4j reports usage and announces itself, and Browser loads from outside hosts.
       NEO4J_dbms_usage__report_enabled: "false"

@@ -31,7 +31,10 @@ OLDEST_LOCK = TESTS / "local" / "oldest-neo4j.lock"
 # The servers are short-lived, and Java's optimising compiler would cost more than it saves.
 JAVA_OPTIONS = "-XX:TieredStopAtLevel=1"
 # Planning a statement costs a hundred times what running it on a test's data does, so each is planned seldom.
-FEW_PLANS = {"internal.cypher.statistics_divergence_target": "0.97"}
+FEW_PLANS = {
+    "dbms.cypher.statistics_divergence_threshold": "0.98",
+    "internal.cypher.statistics_divergence_target": "0.97",
+}
 # These embed many texts and are not about what a text means. See `cheap_vectors`.
 NOT_ABOUT_MEANING = (
     "ledger/test_recomputation.py",

@@ -23,10 +23,6 @@ SHORT_LOGS = {
     "db.checkpoint.interval.time": "5m",
 }
 
-# Neo4j would plan every statement again each time that a count quadruples, which stalls a young database for
-# seconds. This waits for fifty times. Neo4j lowers the bar as a plan ages, and the user's own file may too.
-FEWER_PLANS = {"dbms.cypher.statistics_divergence_threshold": "0.98"}
-
 # Browser loads analytics and fonts from outside hosts even with telemetry off, unless the page may not.
 CONTENT_POLICY = (
     "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob: ws://127.0.0.1:* ws://localhost:*"
@@ -72,7 +68,7 @@ def configuration(ports: Ports, own: Path) -> str:
         # Without autoComplete:false Browser also draws every ended fact between the nodes returned.
         "browser.post_connect_cmd": f"config {{autoComplete:false}}; style {ports.browser_url}graphmem.grass",
     }
-    return _text(settings, FEWER_PLANS | _read(own))
+    return _text(settings, _read(own))
 
 
 def _read(file: Path) -> dict[str, str]:

@@ -1,9 +1,7 @@
 """The spaCy model: its parser and its dictionary."""
 
 import threading
-from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 
@@ -25,12 +23,6 @@ def load(model: str) -> "English":
         return _loaded[model]
 
 
-@dataclass(eq=False, slots=True)
-class _Request:
-    sentences: Sequence[list[Word]]
-    parsed: bool = False
-
-
 class English:
     def __init__(self, model: str) -> None:
         # Entity labels are unreliable on the names that matter here, and cost a third of the time.
@@ -43,28 +35,12 @@ class English:
         self._dictionary = {part: frozenset(index[part]) for part in ("noun", "verb", "adj", "adv")}
         self._irregular: dict[str, list[str]] = lookups.get_table("lemma_exc")["verb"]
         self._parsing = PerProcess(threading.Lock)
-        self._waiting: PerProcess[deque[_Request]] = PerProcess(deque)
         self.verb = lru_cache(maxsize=50_000)(self._verb)
 
     def parse(self, sentences: Sequence[list[Word]]) -> None:
-        """Give each word its tag and its place in the dependency tree.
-
-        One thread parses at a time, and takes along the sentences of all that wait for it.
-        """
-        own, waiting = _Request(sentences), self._waiting.get()
-        waiting.append(own)
-        with self._parsing.get():
-            if own.parsed:
-                return
-            # Its own are gone from the queue if another thread failed with them.
-            batch = dict.fromkeys([own, *(waiting.popleft() for _ in range(len(waiting)))])
-            self._parse([sentence for request in batch for sentence in request.sentences])
-            for request in batch:
-                request.parsed = True
-
-    def _parse(self, sentences: Sequence[list[Word]]) -> None:
+        """Give each word its tag and its place in the dependency tree."""
         # The memory zone keeps the model's string table from growing with every new word.
-        with self._nlp.memory_zone():
+        with self._parsing.get(), self._nlp.memory_zone():
             docs = self._nlp.pipe((self._doc(sentence) for sentence in sentences), batch_size=128)
             for sentence, doc in zip(sentences, docs, strict=True):
                 for word, token in zip(sentence, doc, strict=True):
