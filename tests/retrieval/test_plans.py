@@ -13,20 +13,26 @@ def operators(plan):
         yield from operators(child)
 
 
+def reads(call):
+    """The name and the parameters of each statement that a call reads with."""
+    ran, read = [], Connection.read
+
+    def recorded(self, name, /, **parameters):
+        ran.append((name, parameters))
+        return read(self, name, **parameters)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Connection, "read", recorded)
+        call()
+    return ran
+
+
 @pytest.fixture
-def profiled(monkeypatch, driver):
+def profiled(driver):
     """Runs a call, and gives the operators of the statements that it ran, by the statement's name."""
 
     def profile(call):
-        ran, read = [], Connection.read
-
-        def recorded(self, name, /, **parameters):
-            ran.append((name, parameters))
-            return read(self, name, **parameters)
-
-        with monkeypatch.context() as patch:
-            patch.setattr(Connection, "read", recorded)
-            call()
+        ran = reads(call)
         with driver.session() as session:
             for name, parameters in ran:
                 text = statement(name).replace("CYPHER 25", "CYPHER 25 PROFILE", 1)
@@ -85,15 +91,9 @@ def test_every_statement_runs_on_the_oldest_supported_neo4j(oldest_server, names
         assert subscription.get(5).fact.object == "Graz"
 
 
-def test_a_rehearsal_plans_a_chat_s_search_even_on_a_namespace_of_facts(database, monkeypatch):
+def test_a_rehearsal_plans_a_chat_s_search_even_on_a_namespace_of_facts(database):
     def statements(call):
-        ran, read = set(), Connection.read
-        with monkeypatch.context() as patch:
-            patch.setattr(
-                Connection, "read", lambda self, name, /, **given: ran.add(name) or read(self, name, **given)
-            )
-            call()
-        return ran
+        return {name for name, _ in reads(call)}
 
     with Memory("first", **database.login) as memory:
         memory.add_fact("Ana", "lives_in", "Graz")
