@@ -51,22 +51,28 @@ RETURN size(nearest) AS reached, COLLECT {
   UNWIND nearest + dated + worded + given + mentioning + around AS p
   WITH DISTINCT p
   LET e = CASE WHEN p:Episode THEN p ELSE head([(p)-[:PART_OF]->(whole) | whole]) END
-  FILTER e.at >= $said_from AND e.at <= $said_by AND e.recorded_at <= $known_at AND e.archived <= $archived
+  LET part = CASE WHEN p:Episode THEN 0 ELSE p.part END
+  WITH e, max([vector.similarity.cosine(p.embedding, $vector), part]) AS nearest_part
+  // One pass over the node's properties. Each `e.name` would be a pass of its own.
+  LET m = e {
+    .id, .text, .topic, .at, .recorded_at, .archived, .feedback, .pinned, .strength_base, .strength_since, .half_life,
+    .speaker, .role, .thread, .importance, .sources, .utc_offset, .withdrawn_at
+  }
+  FILTER m.at >= $said_from AND m.at <= $said_by AND m.recorded_at <= $known_at AND m.archived <= $archived
     AND all(need IN $asked.needs WHERE any(tag IN need.tags WHERE tag IN e.tags) OR e.metadata CONTAINS need.listed)
-    AND e.feedback >= $confidence
-  WITH e, max([vector.similarity.cosine(p.embedding, $vector), coalesce(p.part, 0)]) AS nearest_part
-  LET text = coalesce(e.topic + ': ', '') + e.text,
-      withdrawn = coalesce(e.withdrawn_at <= $moment AND e.withdrawn_at <= $known_at, false)
+    AND m.feedback >= $confidence
+  LET text = coalesce(m.topic + ': ', '') + m.text,
+      withdrawn = coalesce(m.withdrawn_at <= $moment AND m.withdrawn_at <= $known_at, false)
   RETURN [
-    e.id,
+    m.id,
     CASE WHEN size(text) <= $characters THEN text
     ELSE head([lower IN [toLower(text)] | reduce(held = '', stem IN $asked.stems |
       CASE WHEN lower CONTAINS stem[0] THEN held + ' ' + stem[1] ELSE held END)]) END,
-    nearest_part[0], e.at.epochSeconds,
-    e.strength_base, CASE WHEN NOT e.pinned THEN e.strength_since.epochSeconds END, e.half_life,
-    size(text), e.speaker, e.role, e.thread, e.importance, head([(before)-[:NEXT]->(e) | before.id]), e.sources,
+    nearest_part[0], m.at.epochSeconds,
+    m.strength_base, CASE WHEN NOT m.pinned THEN m.strength_since.epochSeconds END, m.half_life,
+    size(text), m.speaker, m.role, m.thread, m.importance, head([(before)-[:NEXT]->(e) | before.id]), m.sources,
     $asked.entities <> [] AND e IN mentioning,
-    e.utc_offset, withdrawn, CASE WHEN withdrawn THEN e.replaced_by END, nearest_part[1],
+    m.utc_offset, withdrawn, CASE WHEN withdrawn THEN e.replaced_by END, nearest_part[1],
     CASE WHEN $filtered THEN e.tags END,
     COLLECT {
       MATCH (e)-[:STATES]->(c)

@@ -19,17 +19,29 @@ LET named = COLLECT {
   MATCH (e:Entity {space: $space, id: alias.subject_id}) USING INDEX SEEK e:Entity(space, id)
   RETURN e
 }
-LET nearest = COLLECT {
+// The index is approximate, and finds more of the very nearest when asked for more.
+LET close = COLLECT {
+  MATCH ()-[f:FACT]->()
+  SEARCH f IN (VECTOR INDEX graphmem_fact_vector FOR $vector WHERE f.space = $space LIMIT 2 * $nearest) SCORE AS score
+  RETURN f ORDER BY score DESC
+}
+LET timely = COLLECT {
+  UNWIND close AS f
+  LET p = f {.position, .valid_to, .archived}
+  FILTER $begun_from <= p.position <= $begun_by AND p.valid_to > $ends_after AND p.archived <= $archived
+  RETURN f LIMIT $nearest
+}
+// A filter on time inside the index goes through every fact, so it is used only if too few of those are left.
+LET nearest = CASE WHEN size(timely) = $nearest OR size(close) < 2 * $nearest THEN timely ELSE COLLECT {
   MATCH ()-[f:FACT]->()
   SEARCH f IN (
     VECTOR INDEX graphmem_fact_vector FOR $vector
     WHERE f.space = $space AND f.position >= $begun_from AND f.position <= $begun_by AND f.valid_to > $ends_after
       AND f.archived <= $archived
-    // The index is approximate, and finds more of the very nearest when asked for more.
     LIMIT 2 * $nearest
   ) SCORE AS score
   RETURN f ORDER BY score DESC LIMIT $nearest
-}
+} END
 LET worded = COLLECT {
   FILTER $asked.words <> ''
   CALL db.index.fulltext.queryRelationships('graphmem_fact_text', $asked.words, {limit: 4 * $worded})

@@ -29,7 +29,7 @@ class OnnxEncoder:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(model.max_tokens)
-        self._session = open_session(folder / "model.onnx")
+        self._session = open_session(folder / "model.onnx", rounded=rounded)
         self._dimensions = self._session.get_outputs()[0].shape[-1]
 
     def reads_whole(self, text: str, kind: str | None) -> bool:

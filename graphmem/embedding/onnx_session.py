@@ -16,7 +16,7 @@ def cores() -> int:
     return max(1, min(usable, int(wanted))) if wanted.isdecimal() else usable
 
 
-def open_session(graph: Path) -> Any:
+def open_session(graph: Path, *, rounded: bool) -> Any:
     """Its threads do not survive a fork, so keep it in a `PerProcess`."""
     # The library reports usage to its makers unless this is set before it is imported.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -25,7 +25,8 @@ def open_session(graph: Path) -> Any:
 
     onnxruntime.disable_telemetry_events()  # For a program that imported it before.
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(_THREADS, cores())
+    # In 8 bits an operator is so brief that waking a thread for it pays only if a core is free.
+    options.intra_op_num_threads = min(_THREADS, max(1, cores() // 2) if rounded else cores())
     options.enable_mem_pattern = False  # It would keep a plan for every shape of input.
     # A spinning thread would take a core from Neo4j just when the vector is sent to it.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")

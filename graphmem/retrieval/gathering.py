@@ -85,20 +85,39 @@ class Gatherer:
 
     def facts(self, breadth: Breadth, ids: Sequence[str] = ()) -> bool:
         """Returns whether the namespace may hold more."""
-        row = self._fact_row(breadth, ids, self._window)
+        window = self._other_time() if breadth is not NARROW else None
+        others, more = self._facts_in(window, breadth, ids) if window else ({}, False)
+        asked = self._asked_for_among(others, window, breadth) if window else None
+        if asked is None:
+            asked, more = self._facts_in(self._window, breadth, ids)
+        self.pool.facts |= asked
+        self.pool.unasked |= others.keys() - self.pool.facts.keys()
+        self.pool.facts = others | self.pool.facts
+        return more
+
+    def _facts_in(
+        self, window: dict[str, Any], breadth: Breadth, ids: Sequence[str]
+    ) -> tuple[dict[str, FactCandidate], bool]:
+        row = self._fact_row(breadth, ids, window)
         self.view = View(self._space, self._space.runtime.connection.read, Header.of(row))
         self.view.require_model()
         self._note_named(row["named"])
-        self.pool.facts |= self._passing_facts(row)
-        if breadth is not NARROW and (window := self._other_time()):
-            others = self._passing_facts(self._fact_row(breadth, (), window))
-            self.pool.unasked |= others.keys() - self.pool.facts.keys()
-            self.pool.facts = others | self.pool.facts
-        return bool(row["reached"] >= breadth.facts)
+        return self._passing_facts(row), row["reached"] >= breadth.facts
 
-    def episodes(self, breadth: Breadth, ids: Sequence[str] = ()) -> bool:
+    def _asked_for_among(
+        self, facts: dict[str, FactCandidate], window: dict[str, Any], breadth: Breadth
+    ) -> dict[str, FactCandidate] | None:
+        """If the window only adds ended facts to the caller's, and few came, the rest need no second fetch."""
+        only_adds_ended = {"begun_by": self._now, "ends_after": DAWN, "archived": self._filters["archived"]}
+        if window != only_adds_ended or self._request.selection.history or self._filter:
+            return None
+        holding = {id: fact for id, fact in facts.items() if fact.end > self._now.timestamp()}
+        # Then the nearer half of those that a second fetch would give are here, whichever came by which way.
+        return holding if 2 * (len(facts) - len(holding)) <= breadth.facts else None
+
+    def episodes(self, breadth: Breadth, ids: Sequence[str] = (), *, even_if_none: bool = False) -> bool:
         """Returns whether the namespace may hold more."""
-        if not self.view.header.has_episodes:
+        if not (self.view.header.has_episodes or even_if_none):
             return False
         first, *others = self._times_to_search() if breadth is not NARROW else [(DAWN, DAWN)]
         for window in others:

@@ -85,8 +85,9 @@ class Loader:
         episodes = [each for each in new if isinstance(each, EpisodeCandidate)]
         facts = [each.id for each in new if isinstance(each, FactCandidate)]
         facts += [id for each in episodes for id in _ended(each) if id not in stored]
-        stored |= {each.id: each for each in memories.read_episodes(view, (each.id for each in episodes))}
-        stored |= {each.id: each for each in memories.read_facts(view, facts)}
+        stated, said = memories.read_both(view, facts, (each.id for each in episodes))
+        stored |= {each.id: each for each in said}
+        stored |= {each.id: each for each in stated}
         hits = (self._hit(view, scored) for scored in chosen if scored.memory.id in stored)
         return [hit for hit in hits if hit.memory.confidence >= self._request.min_confidence]
 

@@ -43,10 +43,7 @@ def rehearse(runtime: Runtime) -> None:
         for question in _QUESTIONS * _ROUNDS:
             search = Search(space, Request.of(question, _HITS))
             search.until_enough()
-            view = search.gatherer.view
-            if not view.header.has_episodes:  # Another namespace may have some.
-                view.header.has_episodes = True
-                search.gatherer.episodes(Breadth.of(_HITS))
-        # The hits may all have been of one kind.
-        memories.read_facts(view, _QUESTIONS * 2)
-        memories.read_episodes(view, _QUESTIONS * 2)
+            if not search.gatherer.view.header.has_episodes:  # Another namespace may have some.
+                search.gatherer.episodes(Breadth.of(_HITS), even_if_none=True)
+        # There may have been no hit to read.
+        memories.read_memories(search.gatherer.view, _QUESTIONS)

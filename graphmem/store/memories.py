@@ -21,24 +21,31 @@ _FACT_TIMES = ("valid_from", "valid_to", "position", "recorded_at", "confirmed_a
 _ANY_FACT: dict[str, Any] = {"predicate": None, "begun_by": inputs.OPEN, "holds_at": None, "tags": []}
 
 
-def read_facts(view: View, ids: Iterable[str]) -> list[StoredFact]:
+def read_both(
+    view: View, facts: Iterable[str], episodes: Iterable[str]
+) -> tuple[list[StoredFact], list[StoredEpisode]]:
     """Those that exist, in the order given."""
-    wanted = list(dict.fromkeys(ids))
-    rows = view.run("store/read_facts", ids=wanted)[0]["facts"] if wanted else []
-    return [StoredFact.of(row) for row in rows]
+    asked = {"facts": list(dict.fromkeys(facts)), "episodes": list(dict.fromkeys(episodes))}
+    if not any(asked.values()):
+        return [], []
+    row = view.run("store/read_memories", asked=asked)[0]
+    return list(map(StoredFact.of, row["facts"])), list(map(StoredEpisode.of, row["episodes"]))
+
+
+def read_facts(view: View, ids: Iterable[str]) -> list[StoredFact]:
+    return read_both(view, ids, ())[0]
 
 
 def read_episodes(view: View, ids: Iterable[str]) -> list[StoredEpisode]:
-    wanted = list(dict.fromkeys(ids))
-    rows = view.run("store/read_episodes", ids=wanted)[0]["episodes"] if wanted else []
-    return [StoredEpisode.of(row) for row in rows]
+    return read_both(view, (), ids)[1]
 
 
 def read_memories(view: View, ids: Iterable[str]) -> dict[str, Stored]:
     """By the id that was asked for, which may be one that a fact had before it was joined to another."""
     wanted = list(ids)
-    found: dict[str, Stored] = {fact.id: fact for fact in read_facts(view, wanted)}
-    found |= {each.id: each for each in read_episodes(view, (id for id in wanted if id not in found))}
+    facts, episodes = read_both(view, wanted, wanted)
+    found: dict[str, Stored] = {fact.id: fact for fact in facts}
+    found |= {each.id: each for each in episodes if each.id not in found}
     if missing := [id for id in wanted if id not in found]:
         now_called = {row["former"]: row["id"] for row in view.run("store/find_joined_facts", ids=missing)}
         joined = {fact.id: fact for fact in read_facts(view, now_called.values())}

@@ -7,12 +7,15 @@ from itertools import chain
 
 import spacy
 from spacy.tokens import Doc
+from thinc.api import NumpyOps
+from threadpoolctl import ThreadpoolController
 
 from graphmem.forks import PerProcess
 from graphmem_extraction.english.lexicon import singular, words
 from graphmem_extraction.english.tokens import Word
 
 _loading = PerProcess(threading.Lock)
+_parsing = PerProcess(threading.Lock)
 _loaded: dict[str, "English"] = {}
 
 
@@ -31,16 +34,21 @@ class English:
         for label in chain.from_iterable(self._nlp.pipe_labels.values()):
             self._nlp.vocab.strings.add(label)
         lookups = self._nlp.remove_pipe("lemmatizer")[1].lookups  # type: ignore[attr-defined]
+        # numpy multiplies matrices much faster than the library that spaCy comes with.
+        ops, self._blas = NumpyOps(use_blis=False), ThreadpoolController().select(user_api="blas")
+        for _, pipe in self._nlp.pipeline:
+            for layer in pipe.model.walk() if hasattr(pipe, "model") else ():
+                layer.ops = ops
         index = lookups.get_table("lemma_index")
         self._dictionary = {part: frozenset(index[part]) for part in ("noun", "verb", "adj", "adv")}
         self._irregular: dict[str, list[str]] = lookups.get_table("lemma_exc")["verb"]
-        self._parsing = PerProcess(threading.Lock)
         self.verb = lru_cache(maxsize=50_000)(self._verb)
 
     def parse(self, sentences: Sequence[list[Word]]) -> None:
         """Give each word its tag and its place in the dependency tree."""
         # The memory zone keeps the model's string table from growing with every new word.
-        with self._parsing.get(), self._nlp.memory_zone():
+        # BLAS's own threads would go on spinning after each product, on the cores that the encoders need.
+        with _parsing.get(), self._nlp.memory_zone(), self._blas.limit(limits=1):
             docs = self._nlp.pipe((self._doc(sentence) for sentence in sentences), batch_size=128)
             for sentence, doc in zip(sentences, docs, strict=True):
                 for word, token in zip(sentence, doc, strict=True):

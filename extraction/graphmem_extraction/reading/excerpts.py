@@ -11,12 +11,11 @@ from graphmem_extraction.english.lexicon import words
 from graphmem_extraction.english.spacy_model import English
 from graphmem_extraction.english.values import key
 from graphmem_extraction.keeping.evidence import evidence
-from graphmem_extraction.networks.pieces import prompting
 from graphmem_extraction.reading.bygones import bygones
-from graphmem_extraction.reading.choices import chosen
 from graphmem_extraction.reading.grammar import ParsedSentence, Place, clause_span, place_of
 from graphmem_extraction.reading.plain_sentences import Triple, is_plain, tells_of_change, triples
 from graphmem_extraction.reading.referents import Referent, Referents, is_vocative
+from graphmem_extraction.reading.runs import Run
 from graphmem_extraction.reading.second_opinion import with_second_opinion
 from graphmem_extraction.reading.tagger import Tagged, Tagging
 from graphmem_extraction.reading.timing import is_bygone, timing
@@ -32,8 +31,6 @@ _FIELD = re.compile(r"(?P<label>\w+(?: \w+){0,2}): +(?P<value>.+?)\.?")
 @dataclass(frozen=True, slots=True)
 class Setting:
     message: Message
-    # The turn before, if another speaker's.
-    previous: Message | None
     referents: Referents
     english: English
     vocabulary: Vocabulary
@@ -42,17 +39,9 @@ class Setting:
 class ExcerptReader:
     """`plain`: nobody in the message speaks of themselves or to anybody."""
 
-    def __init__(self, setting: Setting, sentences: Sequence[ParsedSentence], *, plain: bool) -> None:
-        self._setting, self._sentences, self._plain = setting, sentences, plain
-        self._span = start, end = sentences[0].span[0], sentences[-1].span[1]
-        text = setting.message.text[start:end]
-        self._before = prompting(setting.previous.text, text) if setting.previous else ""
-        choice = chosen(self._before, text)
-        self._tagging = Tagging(choice[1], choice[0], None) if choice else Tagging(text, self._before, start)
-        # Only an answer that picks or agrees takes its value from the question.
-        self._borrows = bool(choice) or (
-            "?" in self._before and sentences[0].words[0].among("grammar.assent")
-        )
+    def __init__(self, setting: Setting, run: Run, tagging: Tagging, *, plain: bool) -> None:
+        self._setting, self._run, self._tagging, self._plain = setting, run, tagging, plain
+        self._sentences, self._span, self._before = run.sentences, run.span, run.before
         self._wording = Phrasing(setting.english, setting.vocabulary, setting.message.at)
 
     def read(self) -> tuple[list[Statement], Excerpt]:
@@ -132,7 +121,7 @@ class ExcerptReader:
         found = subject and self._wording.statement(tagged, subject.name, place)
         if not (subject and found):
             return None
-        previous, through = self._setting.previous, subject.through
+        previous, through = self._run.previous, subject.through
         if previous and any(
             each.text and not each.span for each in (tagged.value, tagged.subject, tagged.scope)
         ):
@@ -142,7 +131,7 @@ class ExcerptReader:
 
     def _is_no_value(self, tagged: Tagged, place: Place) -> bool:
         if tagged.value.span is None:
-            return not self._borrows
+            return not self._run.borrows
         addressed = (
             place.before and "?" not in self._before and is_vocative(place.words[0], place.sentence.words)
         )

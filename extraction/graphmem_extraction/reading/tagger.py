@@ -1,7 +1,9 @@
 """The trained reader: it marks values in a stretch of text, and says what each is a value of."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import tee
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +11,7 @@ from numpy.typing import NDArray
 from graphmem_extraction.networks import heads, outputs
 from graphmem_extraction.networks.layout import encoded
 from graphmem_extraction.networks.pieces import Pieces, message_pieces
-from graphmem_extraction.networks.session import Floats, states_of
+from graphmem_extraction.networks.session import Floats, states_of, states_of_each
 from graphmem_extraction.reading.quotes import Quote, quote
 
 # Low, since the keeper and the linker decide what stays.
@@ -33,13 +35,28 @@ class Tagged:
     state: Floats
 
 
-class Tagging:
-    """One stretch of a message as the network saw it. `offset` is where it begins, if it is the message's."""
+class Stretch(NamedTuple):
+    """What the network is shown. `offset` is where the text begins in its message, if it is the message's."""
 
-    def __init__(self, text: str, before: str, offset: int | None) -> None:
-        self._text, self._before, self._offset = text, before, offset
-        self.pieces: Pieces = message_pieces(text, before)
-        self.states = states_of(encoded(self.pieces))
+    text: str
+    before: str
+    offset: int | None
+
+
+def taggings(stretches: Sequence[Stretch]) -> Generator["Tagging"]:
+    pieces, shown = tee(message_pieces(each.text, each.before) for each in stretches)
+    through = (
+        states_of_each(map(encoded, shown)) if len(stretches) > 1 else map(states_of, map(encoded, shown))
+    )
+    for stretch, own, states in zip(stretches, pieces, through, strict=True):
+        yield Tagging(stretch, own, states)
+
+
+class Tagging:
+    """One stretch of a message as the network saw it."""
+
+    def __init__(self, stretch: Stretch, pieces: Pieces, states: Floats) -> None:
+        self._stretch, self.pieces, self.states = stretch, pieces, states
         self.changes = heads.changes(self.states)
 
     def touches(self) -> list[str]:
@@ -107,4 +124,4 @@ class Tagging:
         return self._quote(span, probability) if span else Quote("", None, probability)
 
     def _quote(self, span: tuple[int, int], probability: float) -> Quote:
-        return quote(self.pieces, span, self._text, self._before, self._offset, probability)
+        return quote(self.pieces, span, *self._stretch, probability)
