@@ -17,6 +17,7 @@ from graphmem.errors import (
     ServerError,
     UnavailableError,
 )
+from graphmem.loading import uncollected
 
 if TYPE_CHECKING:
     from graphmem.client import warm_local_server
@@ -164,7 +165,8 @@ if not TYPE_CHECKING:
         module = next(
             (module for module, names in _MODULES.items() if name in names), "graphmem.core.results"
         )
-        return globals().setdefault(name, getattr(import_module(module), name))
+        with uncollected():
+            return globals().setdefault(name, getattr(import_module(module), name))
 
     def __dir__() -> list[str]:
         return __all__

@@ -1,33 +1,37 @@
 // The episodes of $space that may answer a query, in one row.
-// They are the $nearest to $vector, the $dated nearest among those said from $since to $until, the $worded best
+// They are the $nearest to $vector, the $dated nearest among those said from `since` to `until`, the $worded best
 // for the Lucene query `words`, those with the `ids`, a few that mention one of the `entities`, and the turns
-// around the $leading ones of each kind. Each was said from $said_from to $said_by and recorded by $known_at, is
+// around the $leading ones of each kind. Each was said from `said_from` to `said_by` and recorded by `known_at`, is
 // active unless $archived, may meet the `needs`, and could have the $confidence. Its tags are given if $filtered.
 // A text of more than $characters is given as the query's words that it holds: each of the `stems` is a word's start
-// and the word. A fact has ended by $moment.
+// and the word. A fact has ended by `moment`.
 // What is in backticks is a key of $asked: Neo4j would plan again for each size of a list or text parameter.
+// Its times are in ISO 8601, since the driver is slow to write a datetime.
 CYPHER 25
+LET said_from = datetime($asked.said_from), said_by = datetime($asked.said_by),
+    since = datetime($asked.since), until = datetime($asked.until),
+    known_at = datetime($asked.known_at), moment = datetime($asked.moment)
 LET nearest = COLLECT {
   MATCH (p:Passage)
   SEARCH p IN (
     VECTOR INDEX graphmem_passage_vector FOR $vector
-    WHERE p.space = $space AND p.at <= $said_by AND p.archived <= $archived LIMIT $nearest
+    WHERE p.space = $space AND p.at <= said_by AND p.archived <= $archived LIMIT $nearest
   ) SCORE AS score
   RETURN p ORDER BY score DESC
 }
 LET dated = COLLECT {
-  FILTER $since < $until
+  FILTER since < until
   MATCH (p:Passage)
   SEARCH p IN (
     VECTOR INDEX graphmem_passage_vector FOR $vector
-    WHERE p.space = $space AND p.at >= $since AND p.at < $until AND p.archived <= $archived LIMIT $dated
+    WHERE p.space = $space AND p.at >= since AND p.at < until AND p.archived <= $archived LIMIT $dated
   ) SCORE AS score
   RETURN p ORDER BY score DESC
 }
 LET worded = COLLECT {
   FILTER $asked.words <> ''
   CALL db.index.fulltext.queryNodes('graphmem_episode_text', $asked.words, {limit: 4 * $worded}) YIELD node AS e
-  FILTER e.space = $space AND e.archived <= $archived AND e.at <= $said_by
+  FILTER e.space = $space AND e.archived <= $archived AND e.at <= said_by
   RETURN e LIMIT $worded
 }
 LET given = COLLECT {
@@ -58,11 +62,11 @@ RETURN size(nearest) AS reached, COLLECT {
     .id, .text, .topic, .at, .recorded_at, .archived, .feedback, .pinned, .strength_base, .strength_since, .half_life,
     .speaker, .role, .thread, .importance, .sources, .utc_offset, .withdrawn_at
   }
-  FILTER m.at >= $said_from AND m.at <= $said_by AND m.recorded_at <= $known_at AND m.archived <= $archived
+  FILTER m.at >= said_from AND m.at <= said_by AND m.recorded_at <= known_at AND m.archived <= $archived
     AND all(need IN $asked.needs WHERE any(tag IN need.tags WHERE tag IN e.tags) OR e.metadata CONTAINS need.listed)
     AND m.feedback >= $confidence
   LET text = coalesce(m.topic + ': ', '') + m.text,
-      withdrawn = coalesce(m.withdrawn_at <= $moment AND m.withdrawn_at <= $known_at, false)
+      withdrawn = coalesce(m.withdrawn_at <= moment AND m.withdrawn_at <= known_at, false)
   RETURN [
     m.id,
     CASE WHEN size(text) <= $characters THEN text
@@ -79,7 +83,7 @@ RETURN size(nearest) AS reached, COLLECT {
       WITH c LIMIT 100
       FILTER c.kind = 'assert'
       MATCH ()-[f:FACT {space: $space, id: c.fact}]->() USING INDEX SEEK f:FACT(space, id)
-      LET ended = f.retracted OR (f.valid_to <= $moment AND NOT c.aside)
+      LET ended = f.retracted OR (f.valid_to <= moment AND NOT c.aside)
       RETURN [
         f.id, vector.similarity.cosine(f.embedding, $vector), ended,
         CASE WHEN ended THEN head(COLLECT {

@@ -1,14 +1,17 @@
 // The namespace $space's settings, and the facts that may answer a query, in one row.
 // They are the $nearest to $vector, the $worded best for the Lucene query `words`, those with the `ids`, and
 // those within $hops of the entities named (one of the `keys` is its name or an alias) or of the best matches.
-// Each began by $begun_by, ends after $ends_after, is active unless $archived, may meet the `needs`, and could have
-// the $confidence. The nearest began from $begun_from. A hop takes $per_hop facts, and none that fan out from a $hub.
+// Each began by `begun_by`, ends after `ends_after`, is active unless $archived, may meet the `needs`, and could have
+// the $confidence. The nearest began from `begun_from`. A hop takes $per_hop facts, and none that fan out from a $hub.
 // A need is one of some `tags`, or a list in the metadata, where a later source hides an earlier one's. The client
 // decides, and gets each fact's tags if $filtered.
 // What is in backticks is a key of $asked: Neo4j would plan again for each size of a list or text parameter.
+// Its times are in ISO 8601, since the driver is slow to write a datetime.
 CYPHER 25
 MATCH (g:GraphMem {id: 'graphmem'})
 OPTIONAL MATCH (n:Namespace {space: $space})
+LET begun_from = datetime($asked.begun_from), begun_by = datetime($asked.begun_by),
+    ends_after = datetime($asked.ends_after)
 LET named = COLLECT {
   UNWIND $asked.keys AS key
   MATCH (e:Entity {space: $space, key: key}) USING INDEX SEEK e:Entity(space, key)
@@ -28,7 +31,7 @@ LET close = COLLECT {
 LET timely = COLLECT {
   UNWIND close AS f
   LET p = f {.position, .valid_to, .archived}
-  FILTER $begun_from <= p.position <= $begun_by AND p.valid_to > $ends_after AND p.archived <= $archived
+  FILTER begun_from <= p.position <= begun_by AND p.valid_to > ends_after AND p.archived <= $archived
   RETURN f LIMIT $nearest
 }
 // A filter on time inside the index goes through every fact, so it is used only if too few of those are left.
@@ -36,7 +39,7 @@ LET nearest = CASE WHEN size(timely) = $nearest OR size(close) < 2 * $nearest TH
   MATCH ()-[f:FACT]->()
   SEARCH f IN (
     VECTOR INDEX graphmem_fact_vector FOR $vector
-    WHERE f.space = $space AND f.position >= $begun_from AND f.position <= $begun_by AND f.valid_to > $ends_after
+    WHERE f.space = $space AND f.position >= begun_from AND f.position <= begun_by AND f.valid_to > ends_after
       AND f.archived <= $archived
     LIMIT 2 * $nearest
   ) SCORE AS score
@@ -46,7 +49,7 @@ LET worded = COLLECT {
   FILTER $asked.words <> ''
   CALL db.index.fulltext.queryRelationships('graphmem_fact_text', $asked.words, {limit: 4 * $worded})
   YIELD relationship AS f
-  FILTER f.space = $space AND f.valid_to > $ends_after
+  FILTER f.space = $space AND f.valid_to > ends_after
   RETURN f LIMIT $worded
 }
 LET given = COLLECT {
@@ -73,7 +76,7 @@ LET walk = reduce(walk = {frontier: seeds, seen: [], facts: []}, hop IN range(1,
       MATCH (e)<-[f:FACT]-(next)
       RETURN f, next
     }
-    FILTER f.valid_to > $ends_after
+    FILTER f.valid_to > ends_after
     RETURN [f, next] LIMIT $per_hop
   }
   RETURN {
@@ -92,7 +95,7 @@ RETURN n.schema AS schema, n.policy AS policy, n.counter AS counter, g.model AS 
       .id, .text, .embedding, .subject_id, .predicate, .position, .valid_to, .confirmed_at, .retracted, .successor,
       .archived, .pinned, .strength_base, .strength_since, .half_life, .episode_ids
     }
-    FILTER p.position <= $begun_by AND p.valid_to > $ends_after AND p.archived <= $archived
+    FILTER p.position <= begun_by AND p.valid_to > ends_after AND p.archived <= $archived
       AND all(need IN $asked.needs WHERE any(source IN f.tags WHERE any(tag IN need.tags WHERE source CONTAINS tag))
         OR f.metadata CONTAINS need.listed OR size(f.tags) > 1)
       AND ($confidence = 0.0 OR f.evidence * f.feedback >= $confidence)

@@ -1,11 +1,13 @@
 """The default extractor: small trained models and spaCy's parse, with no LLM."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphmem.assets.conda import SPACY_MODEL, spacy_model
 from graphmem.core.protocol import Context, Extraction, Message
+from graphmem.loading import uncollected
 
 if TYPE_CHECKING:
     from graphmem_extraction.stages import Reader
@@ -29,17 +31,24 @@ class SpacyExtractor:
     def extract(self, messages: Sequence[Message], context: Context) -> list[Extraction]:
         if not messages:
             return []
-        # The models take a second to import, which a program that only searches should not pay.
+        reader = self.reader()
         from graphmem_extraction.linking.linker import TrainedLinker
         from graphmem_extraction.pipeline import extract
 
-        return extract(messages, context, self.reader(), TrainedLinker())
+        return extract(messages, context, reader, TrainedLinker())
 
     def reader(self) -> "Reader":
         """Its first stage, for an extractor that does the rest otherwise."""
+        if callable(self._model):
+            self._model = str(self._model())
+        return _reader(self._model)
+
+
+@cache
+def _reader(model: str) -> "Reader":
+    with uncollected():
+        # The models take a second to import, which a program that only searches should not pay.
         from graphmem_extraction.english.spacy_model import load
         from graphmem_extraction.reading.reader import TrainedReader
 
-        if callable(self._model):
-            self._model = str(self._model())
-        return TrainedReader(load(self._model))
+        return TrainedReader(load(model))

@@ -141,26 +141,22 @@ class Gatherer:
         self, breadth: Breadth, ids: Sequence[str], window: tuple[datetime, datetime], dated: int
     ) -> bool:
         since, until = window
-        row = read_with_fallback(
-            self._space.runtime.connection,
+        entities = [id for id, (_, end) in self.pool.named.items() if end]
+        starts = [[shared_start(word), word] for word, _ in self._query.terms.values()]
+        row = self._row(
             "search/episodes",
-            space=self._space.key,
+            self._asked(breadth, ids) | {"entities": entities, "stems": starts},
             **self._filters,
             **self._episode_window(),
             nearest=breadth.episodes,
             dated=dated,
             since=since,
             until=until,
-            asked=self._asked(breadth, ids)
-            | {
-                "entities": [id for id, (_, end) in self.pool.named.items() if end],
-                "stems": [[shared_start(word), word] for word, _ in self._query.terms.values()],
-            },
             worded=breadth.worded,
             leading=breadth.leading,
             characters=_CHARACTERS,
             moment=self._request.selection.as_of or self._now,
-        )[0]
+        )
         rows = row["episodes"]
         if self._filter:
             passing = sifting.passing_episodes(
@@ -241,22 +237,27 @@ class Gatherer:
     def _fact_row(self, breadth: Breadth, ids: Sequence[str], window: dict[str, Any]) -> Row:
         query = self._query
         try:
-            return read_with_fallback(
-                self._space.runtime.connection,
+            return self._row(
                 "search/facts",
+                self._asked(breadth, ids) | {"keys": list(query.names)},
                 **(self._filters | window),
-                space=self._space.key,
-                asked=self._asked(breadth, ids) | {"keys": list(query.names)},
                 nearest=breadth.facts,
                 worded=breadth.worded,
                 hops=min(HOPS, query.relations + 1) if breadth.worded else 0,
                 hub=_HUB,
                 per_hop=_PER_HOP,
-            )[0]
+            )
         except ServerError:
             # Vectors of another size fail in the statement that would have told us of the other model.
             self._space.view().require_model()
             raise
+
+    def _row(self, name: str, asked: dict[str, Any], **parameters: Any) -> Row:
+        """The times among the parameters go with what is `asked`, as text."""
+        times = {key: value.isoformat() for key, value in parameters.items() if isinstance(value, datetime)}
+        others = {key: value for key, value in parameters.items() if key not in times}
+        connection, space = self._space.runtime.connection, self._space.key
+        return read_with_fallback(connection, name, space=space, asked=asked | times, **others)[0]
 
     def _note_named(self, entities: Iterable[Sequence[Any]]) -> None:
         """A name inside a longer one is not meant: York in "New York"."""

@@ -15,8 +15,8 @@ from graphmem.core.identity import name_key
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 # A run of such a script, or a word with the symbols that make another name of it: C, C++ and C#.
 WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]|[\u0900-\u0dff])+(?:[+#]+(?!\w))?")
-# The same for ASCII in lower case, where it is three times as fast.
-_PLAIN_WORD = re.compile(r"[a-z0-9]+(?:[+#]+(?!\w))?")
+# For ASCII without those symbols, this and a split do the same several times as fast.
+_SPACED = bytes(byte if chr(byte).isalnum() else ord(" ") for byte in range(256))
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 
 
@@ -61,7 +61,9 @@ def tells_of_change(verb: str, following: str) -> bool:
 def words(text: str) -> list[str]:
     """Folded as names are. A script without spaces gives each pair of characters."""
     if text.isascii():
-        return _PLAIN_WORD.findall(text.lower())
+        if "+" in text or "#" in text:
+            return WORD.findall(text.lower())
+        return text.lower().encode().translate(_SPACED).decode().split()
     found: list[str] = []
     for word in WORD.findall(name_key(text)):
         unspaced = len(word) > 1 and _IS_UNSPACED.match(word)
