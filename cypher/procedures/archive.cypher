@@ -68,8 +68,9 @@ WITH {facts: count(fact), episodes: count(episode), young: count(CASE outcome WH
 UNWIND entities + [null] AS e
 WITH counts, e, count(*) AS sides
 CALL (e) {
-  OPTIONAL MATCH (e)-[f:FACT {archived: false}]-()
-  WITH max([f.strength, f.access_count]) AS strongest
+  OPTIONAL MATCH (e)-[f:FACT]-()
+  LET p = f {.archived, .strength, .access_count}
+  WITH max(CASE WHEN NOT p.archived THEN [p.strength, p.access_count] END) AS strongest
   SET e.strength = coalesce(strongest[0], 0.0), e.access_count = coalesce(strongest[1], 0)
 } IN TRANSACTIONS OF 5000 ROWS ON ERROR RETRY FOR 60 SECONDS THEN FAIL
 WITH counts, count(*) AS entities

@@ -8,7 +8,14 @@ LET at = lookup.at
 RETURN COLLECT {
   CALL (lookup, at) {
     UNWIND lookup.vectors AS probe
-    CALL (probe, at) {
+    LET close = COLLECT {
+      MATCH ()-[f:FACT]->()
+      SEARCH f IN (VECTOR INDEX graphmem_fact_vector FOR probe WHERE f.space = $space LIMIT 3 * $nearest) SCORE AS score
+      RETURN {f: f, score: score}
+    }
+    LET timely = [each IN close WHERE each.f.valid_to > at AND (each.f.position <= at OR each.f.confirmed_at <= at)]
+    // As in search/facts, the index filters on time only if too few of those are left.
+    LET found = CASE WHEN size(timely) >= $nearest OR size(close) < 3 * $nearest THEN timely ELSE COLLECT {
       MATCH ()-[f:FACT]->()
       SEARCH f IN (
         VECTOR INDEX graphmem_fact_vector FOR probe
@@ -16,7 +23,11 @@ RETURN COLLECT {
         LIMIT 3 * $nearest
       ) SCORE AS score
       FILTER f.position <= at OR f.confirmed_at <= at
-      RETURN f, 2 * score - 1 AS closeness ORDER BY score DESC LIMIT $nearest
+      RETURN {f: f, score: score}
+    } END
+    CALL (found) {
+      UNWIND found AS each
+      RETURN each.f AS f, 2 * each.score - 1 AS closeness ORDER BY closeness DESC LIMIT $nearest
     }
     RETURN f, closeness
     UNION ALL

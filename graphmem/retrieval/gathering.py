@@ -107,7 +107,7 @@ class Gatherer:
     def _asked_for_among(
         self, facts: dict[str, FactCandidate], window: dict[str, Any], breadth: Breadth
     ) -> dict[str, FactCandidate] | None:
-        """If the window only adds ended facts to the caller's, and few came, the rest need no second fetch."""
+        """If the window only adds ended facts to the caller's, and few came, one fetch serves both."""
         only_adds_ended = {"begun_by": self._now, "ends_after": DAWN, "archived": self._filters["archived"]}
         if window != only_adds_ended or self._request.selection.history or self._filter:
             return None

@@ -1,5 +1,7 @@
 """The work that a search makes the server do. Counted, never timed."""
 
+from functools import partial
+
 import pytest
 
 from graphmem import Memory
@@ -75,6 +77,14 @@ def test_no_hot_statement_scans_or_grows_with_the_store(scripted, profiled):
     assert 0 < work(large) < 1.3 * work(small)
     assert len(few.search("songs", reinforce=False)) == 5
     assert work(profiled(lambda: few.search("songs", reinforce=False))) < 1.1 * work(alone)
+
+
+def test_a_question_in_the_past_tense_takes_no_more_statements(scripted):
+    crowd(scripted, range(60))
+
+    for question in ("Which songs do I like?", "Which songs did I like?"):
+        ran = reads(partial(scripted.search, question, reinforce=False))
+        assert [name for name, _ in ran] == ["search/facts", "search/episodes", "store/read_memories"]
 
 
 def test_every_statement_runs_on_the_oldest_supported_neo4j(oldest_server, namespace, clock):

@@ -2,6 +2,10 @@
 
 import pytest
 
+from graphmem.retrieval.gathering import Breadth
+from graphmem.retrieval.request import Request
+from graphmem.retrieval.search import Search
+
 
 def objects(memory, query="Where does Bo live?", **options):
     return [hit.fact.object for hit in memory.search(query, kind="fact", reinforce=False, **options)]
@@ -160,3 +164,19 @@ def test_what_is_said_of_the_past_is_not_outdated(memory):
 
     assert not memory.search("Borel", kind="episode")[0].outdated
     assert objects(memory, "Where did I work?") == ["Borel"]
+
+
+@pytest.mark.parametrize("question", ["Where is home for a town dweller?", "Where did a town dweller live?"])
+def test_a_long_history_does_not_crowd_out_what_holds_now(memory, question):
+    fact = {"subject": "Ana", "predicate": "lives_in"}
+    memory.add_facts(fact | {"object": f"Town {n}", "valid_from": f"{1800 + n}-01-01"} for n in range(120))
+    memory.add_facts([fact | {"object": "Ouagadougou", "valid_from": "2020-01-01"}])
+    search = Search(memory._space, Request.of(question, 1))
+
+    # By its vector alone: a walk, or a second try, would find it anyway.
+    search.gatherer.facts(Breadth(facts=20, episodes=1, worded=0, leading=0))
+
+    pool = search.gatherer.pool
+    assert [each.text for id, each in pool.facts.items() if id not in pool.unasked] == [
+        "Ana lives in Ouagadougou"
+    ]

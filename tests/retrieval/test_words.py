@@ -1,8 +1,10 @@
 """Which words count as one."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from graphmem.retrieval.words import shared_start, stem
+from graphmem.retrieval.words import WORD, shared_start, stem, words
 
 
 @pytest.mark.parametrize(
@@ -25,3 +27,9 @@ def test_a_long_text_is_searched_for_what_the_forms_start_with():
         "mov",
         "bought",
     ]
+
+
+@settings(derandomize=True, database=None)
+@given(st.text(st.characters(codec="ascii")))
+def test_plain_text_is_split_as_any_other(text):
+    assert words(text) == WORD.findall(text.lower())
