@@ -49,7 +49,7 @@ class English:
         # The memory zone keeps the model's string table from growing with every new word.
         # BLAS's own threads would go on spinning after each product, on the cores that the encoders need.
         with _parsing.get(), self._nlp.memory_zone(), self._blas.limit(limits=1):
-            docs = self._nlp.pipe((self._doc(sentence) for sentence in sentences), batch_size=128)
+            docs = self._nlp.pipe((self._doc(sentence) for sentence in sentences), batch_size=48)
             for sentence, doc in zip(sentences, docs, strict=True):
                 for word, token in zip(sentence, doc, strict=True):
                     word.index, word.tag, word.dep, word.head = token.i, token.tag_, token.dep_, token.head.i
