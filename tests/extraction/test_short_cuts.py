@@ -31,10 +31,10 @@ def test_texts_that_are_encoded_side_by_side_keep_their_order_and_states():
 
 def test_messages_are_read_together_as_they_are_one_by_one(extractor):
     turns = [
+        ("user", "👍"),
         ("user", "My sister Lena lives in Lund.\nno idea why\nI work at Borel."),
         ("assistant", "Shall we use Postgres or SQLite?"),
         ("user", "the second one"),
-        ("user", "👍"),
         ("user", "She speaks Swedish."),
     ]
     at, reader = datetime(2025, 6, 18, tzinfo=UTC), extractor.reader()
