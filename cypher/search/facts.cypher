@@ -22,12 +22,17 @@ LET named = COLLECT {
   MATCH (e:Entity {space: $space, id: alias.subject_id}) USING INDEX SEEK e:Entity(space, id)
   RETURN e
 }
-// The index is approximate, and finds more of the very nearest when asked for more.
-LET close = COLLECT {
+// The index is approximate, and finds more of the very nearest when asked for more. One with $large facts misses
+// more, so it is asked for more still. Its LIMIT cannot be computed here.
+LET close = CASE WHEN COUNT { ()-[:FACT]->() } < $large THEN COLLECT {
   MATCH ()-[f:FACT]->()
   SEARCH f IN (VECTOR INDEX graphmem_fact_vector FOR $vector WHERE f.space = $space LIMIT 2 * $nearest) SCORE AS score
   RETURN f ORDER BY score DESC
-}
+} ELSE COLLECT {
+  MATCH ()-[f:FACT]->()
+  SEARCH f IN (VECTOR INDEX graphmem_fact_vector FOR $vector WHERE f.space = $space LIMIT 6 * $nearest) SCORE AS score
+  RETURN f ORDER BY score DESC
+} END
 LET timely = COLLECT {
   UNWIND close AS f
   LET p = f {.position, .valid_to, .archived}

@@ -27,6 +27,8 @@ from graphmem.store.views import View
 # An entity with more facts than this is a hub. The walk goes on from it only by facts that match the query.
 _HUB = 32
 _PER_HOP = 24
+# From this many facts in the database, the vector index is searched more thoroughly.
+LARGE_INDEX = 250_000
 # How far a chain of replacements is followed.
 _REPLACEMENTS = 4
 # Of a longer text only the query's words cross the wire.
@@ -245,6 +247,7 @@ class Gatherer:
                 worded=breadth.worded,
                 hops=min(HOPS, query.relations + 1) if breadth.worded else 0,
                 hub=_HUB,
+                large=LARGE_INDEX,
                 per_hop=_PER_HOP,
             )
         except ServerError:

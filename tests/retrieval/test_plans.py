@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 
 from graphmem import Memory
+from graphmem.retrieval import gathering
 from graphmem.retrieval.rehearsal import rehearse
 from graphmem.store.connection import Connection, statement
 
@@ -85,6 +86,18 @@ def test_a_question_in_the_past_tense_takes_no_more_statements(scripted):
     for question in ("Which songs do I like?", "Which songs did I like?"):
         ran = reads(partial(scripted.search, question, reinforce=False))
         assert [name for name, _ in ran] == ["search/facts", "search/episodes", "store/read_memories"]
+
+
+def test_a_large_index_is_searched_further_and_gives_the_same_hits(scripted, profiled, monkeypatch):
+    def search():
+        return [hit.id for hit in scripted.search("song 7", 1, reinforce=False)]
+
+    scripted.add_facts({"subject": "user", "predicate": "likes", "object": f"song {n}"} for n in range(200))
+    usual, usual_work = search(), work(profiled(search))
+    monkeypatch.setattr(gathering, "LARGE_INDEX", 200)
+
+    assert search() == usual
+    assert work(profiled(search)) > usual_work
 
 
 def test_every_statement_runs_on_the_oldest_supported_neo4j(oldest_server, namespace, clock):
