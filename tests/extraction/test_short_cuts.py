@@ -46,7 +46,7 @@ def test_messages_are_read_together_as_they_are_one_by_one(extractor):
     together = list(map(stated, reader.read(messages, [], Vocabulary())))
     alone = [stated(reader.read([each], messages[:n], Vocabulary())[0]) for n, each in enumerate(messages)]
     assert together == alone
-    assert together[0]
+    assert together[1]
     assert together[-1]
 
 
