@@ -24,7 +24,7 @@ from retrieval_servers import server
 from retrieval_world import RememberingEmbedder
 
 from graphmem import CrossEncoderReranker, Memory
-from graphmem.retrieval.gathering import Breadth
+from graphmem.retrieval.asking import Breadth
 from graphmem.retrieval.request import Request
 from graphmem.retrieval.scores import Weights
 from graphmem.retrieval.search import Search

@@ -11,8 +11,8 @@ _CANDIDATES, _STEPS, _RATE = 60, 400, 2.0
 
 def candidates(search, question):
     """The parts of the best candidates' scores, and each one's share of the question's evidence."""
-    ranked = search._ranker().rank(search.gatherer.pool, search.scored_facts())
-    episodes = [each for each in ranked if each.memory.id in search.gatherer.pool.episodes][:_CANDIDATES]
+    ranked = search._ranker().rank(search.pool, search.scored_facts())
+    episodes = [each for each in ranked if each.memory.id in search.pool.episodes][:_CANDIDATES]
     return [each.parts for each in episodes], np.array([question.mark([each.memory]) for each in episodes])
 
 

@@ -22,7 +22,7 @@ from retrieval_servers import FEW, NOW, graphiti_with, graphmem_with, server
 from graphmem import Memory, SentenceTransformerEmbedder
 from graphmem.inputs import OPEN
 from graphmem.local import spacy_model
-from graphmem.retrieval.gathering import Breadth
+from graphmem.retrieval.asking import Breadth
 from graphmem.retrieval.request import Request
 from graphmem.retrieval.search import Search
 from graphmem.store.connection import wire_vector
@@ -95,7 +95,7 @@ def nearest_found(memory, size, embedder):
         search = Search(memory._space, Request.of(question, TOP))
         search.by_index(Breadth.of(TOP))
         nearest = np.argpartition(-(matrix @ embedder.embed_query(question)), TOP)[:TOP]
-        shares.append(np.mean([current[row]["id"] in search.gatherer.pool.facts for row in nearest]))
+        shares.append(np.mean([current[row]["id"] in search.pool.facts for row in nearest]))
     return float(np.mean(shares))
 
 

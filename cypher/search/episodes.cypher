@@ -1,8 +1,9 @@
 // The episodes of $space that may answer a query, in one row.
 // They are the $nearest to $vector, the $dated nearest among those said from `since` to `until`, the $worded best
-// for the Lucene query `words`, those with the `ids`, a few that mention one of the `entities`, and the turns
-// around the $leading ones of each kind. Each was said from `said_from` to `said_by` and recorded by `known_at`, is
-// active unless $archived, may meet the `needs`, and could have the $confidence. Its tags are given if $filtered.
+// for the Lucene query `words`, those with the `ids`, a few that mention an entity with one of the `keys`, and the
+// turns around the $leading ones of each kind. Each was said from `said_from` to `said_by`, was recorded by
+// `known_at`, is active unless $archived, may meet the `needs`, and could have the $confidence.
+// Its tags are given if $filtered.
 // A text of more than $characters is given as the query's words that it holds: each of the `stems` is a word's start
 // and the word. A fact has ended by `moment`.
 // What is in backticks is a key of $asked: Neo4j would plan again for each size of a list or text parameter.
@@ -39,20 +40,28 @@ LET given = COLLECT {
   MATCH (e:Episode {space: $space, id: id}) USING INDEX SEEK e:Episode(space, id)
   RETURN e
 }
-LET mentioning = COLLECT {
-  UNWIND $asked.entities AS id
-  MATCH (entity:Entity {space: $space, id: id}) USING INDEX SEEK entity:Entity(space, id)
+// Each an entity's id and an episode. The client knows which of the entities the query means.
+LET mentions = COLLECT {
+  UNWIND $asked.keys AS key
+  CALL (key) {
+    MATCH (entity:Entity {space: $space, key: key}) USING INDEX SEEK entity:Entity(space, key)
+    RETURN entity
+    UNION
+    MATCH (alias:Alias {space: $space, object_key: key}) USING INDEX SEEK alias:Alias(space, object_key)
+    MATCH (entity:Entity {space: $space, id: alias.subject_id}) USING INDEX SEEK entity:Entity(space, id)
+    RETURN entity
+  }
   FILTER COUNT { (entity)<-[:MENTIONS]-() } <= $dated
   MATCH (entity)<-[:MENTIONS]-(e)
-  RETURN e LIMIT $worded
+  RETURN [entity.id, e] LIMIT $worded
 }
 LET around = COLLECT {
   UNWIND nearest[..$leading] + worded[..$leading] + dated[..$leading] AS e
   MATCH (e)-[:NEXT]-{1,2}(other)
   RETURN other
 }
-RETURN size(nearest) AS reached, COLLECT {
-  UNWIND nearest + dated + worded + given + mentioning + around AS p
+RETURN size(nearest) AS reached, [each IN mentions | [each[0], each[1].id]] AS mentions, COLLECT {
+  UNWIND nearest + dated + worded + given + [each IN mentions | each[1]] + around AS p
   WITH DISTINCT p
   LET e = CASE WHEN p:Episode THEN p ELSE head([(p)-[:PART_OF]->(whole) | whole]) END
   LET part = CASE WHEN p:Episode THEN 0 ELSE p.part END
@@ -75,7 +84,6 @@ RETURN size(nearest) AS reached, COLLECT {
     nearest_part[0], m.at.epochSeconds,
     m.strength_base, CASE WHEN NOT m.pinned THEN m.strength_since.epochSeconds END, m.half_life,
     size(text), m.speaker, m.role, m.thread, m.importance, head([(before)-[:NEXT]->(e) | before.id]), m.sources,
-    $asked.entities <> [] AND e IN mentioning,
     m.utc_offset, withdrawn, CASE WHEN withdrawn THEN e.replaced_by END, nearest_part[1],
     CASE WHEN $filtered THEN e.tags END,
     COLLECT {

@@ -65,7 +65,6 @@ class EpisodeCandidate(Candidate):
     previous: str | None
     # What an insight is drawn from.
     sources: list[str] | None
-    mentions_named: bool
     utc_offset: int | None
     # Its text has been edited, or has left its file. If edited, the episode with the new text.
     withdrawn: bool
@@ -73,6 +72,7 @@ class EpisodeCandidate(Candidate):
     # Which of a long text's passages is nearest to the query.
     passage: int
     statements: list[AssertedFact]
+    mentions_named: bool
 
     @property
     def outdated(self) -> bool:

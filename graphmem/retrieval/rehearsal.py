@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from graphmem.embedding.checked import Array, CheckedEmbedder
-from graphmem.retrieval.gathering import Breadth
 from graphmem.retrieval.request import Request
 from graphmem.retrieval.search import Search
 from graphmem.store import memories, namespaces
@@ -39,11 +38,10 @@ def rehearse(runtime: Runtime) -> None:
         if not (header.model and header.dimensions) or header.moving_to:
             return
         encoder = CheckedEmbedder(_RandomVectors(header.model, header.dimensions))
-        space = Space(replace(runtime, encoder=encoder), name)
         for question in _QUESTIONS * _ROUNDS:
+            # A new client also looks for episodes where there are none, and another namespace may have some.
+            space = Space(replace(runtime, encoder=encoder, episodeless=set()), name)
             search = Search(space, Request.of(question, _HITS))
             search.until_enough()
-            if not search.gatherer.view.header.has_episodes:  # Another namespace may have some.
-                search.gatherer.episodes(Breadth.of(_HITS), even_if_none=True)
         # There may have been no hit to read.
-        memories.read_memories(search.gatherer.view, _QUESTIONS)
+        memories.read_memories(search.view, _QUESTIONS)

@@ -1,6 +1,6 @@
 """A search: candidates, their neighbourhood, one ranking, hits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta, timezone
 from reprlib import repr as brief
@@ -11,8 +11,10 @@ from graphmem.core.results import Hit
 from graphmem.embedding.checked import Array
 from graphmem.errors import InvalidInputError
 from graphmem.retrieval import hits, reranking, sifting
-from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, FactCandidate
-from graphmem.retrieval.gathering import NARROW, Breadth, Gatherer
+from graphmem.retrieval.asking import NARROW, Asking, Breadth
+from graphmem.retrieval.candidates import Candidate, EpisodeCandidate, FactCandidate, Pool
+from graphmem.retrieval.episode_gathering import EpisodeGatherer
+from graphmem.retrieval.fact_gathering import FactGatherer
 from graphmem.retrieval.query import Query
 from graphmem.retrieval.ranking import Ranker
 from graphmem.retrieval.request import Request
@@ -54,17 +56,17 @@ def find(spaces: Sequence[Space], request: Request) -> Found:
     wide = replace(request, top_k=max(request.top_k, reranking.RERANKED)) if reranker else request
     runs = [Search(space, wide, vector) for space in spaces]
     found = [hit for run in runs for hit in run.until_enough()]
-    views = [run.gatherer.view for run in runs]
+    views = [run.view for run in runs]
     sifting.require_understood(views, request.selection.filter)
     if len(runs) > 1:
         for run in runs:
-            others = (other.gatherer.pool for other in runs if other is not run)
-            run.gatherer.pool.elsewhere = [
+            others = (other.pool for other in runs if other is not run)
+            run.pool.elsewhere = [
                 c for pool in others for c in (*pool.facts.values(), *pool.episodes.values())
             ]
         found = _ranked_together(runs)[: wide.top_k]
     if reranker:
-        pools = {run.gatherer.view.space.name: run.gatherer.pool for run in runs}
+        pools = {run.view.space.name: run.pool for run in runs}
         for hit, merit in zip(found, reranking.merits(reranker, request.query, found), strict=True):
             pools[hit.namespace].merits[hit.id] = merit
         found = _ranked_together(runs)
@@ -92,8 +94,9 @@ class Search:
         if offset:
             self._query = Query.read(request.query, moment.astimezone(timezone(timedelta(seconds=offset))))
         vector = space.runtime.encoder.query(request.query) if vector is None else vector
-        self.gatherer = Gatherer(space, request, self._query, self._now, vector)
-        self.gatherer.pool.utc_offset = offset
+        self.pool = Pool(chance=float(vector @ space.runtime.encoder.background), utc_offset=offset)
+        asking = Asking(space, request, self._query, self._now, vector)
+        self._facts, self._episodes = FactGatherer(asking, self.pool), EpisodeGatherer(asking, self.pool)
         self._known: dict[str, StoredFact] = {}
         self._rewinder = Rewinder(request.selection)
         self._loader = hits.Loader(request, self._query)
@@ -101,6 +104,10 @@ class Search:
         self._refused: set[str] = set()
         # By kind, whether the namespace may hold more than the pool.
         self._more = {"fact": True, "episode": True}
+
+    @property
+    def view(self) -> View:
+        return self._facts.view
 
     def until_enough(self) -> list[Hit]:
         """The index is asked twice at most. If a filter still leaves too little, the namespace is scanned."""
@@ -116,53 +123,52 @@ class Search:
         return found
 
     def by_index(self, breadth: Breadth) -> list[Hit]:
-        self._more["fact"] = self.gatherer.facts(breadth)
+        add_episodes = self._episodes.begin(breadth)
+        self._more["fact"] = self._facts.fetch(breadth)
         facts = self.scored_facts()
-        sources = [id for scored in best(facts, _SOURCED) for id in scored.memory.episode_ids]
-        self._more["episode"] = self.gatherer.episodes(breadth, sources)
-        self._complete_episodes()
+        self._more["episode"] = add_episodes(self.view)
+        self._complete_episodes(id for scored in best(facts, _SOURCED) for id in scored.memory.episode_ids)
         return self.hits(facts)
 
     def by_scan(self, limit: int) -> list[Hit]:
-        gatherer = self.gatherer
-        facts, more_facts = gatherer.scan_facts(limit) if self._wants("fact") else ([], False)
-        episodes, more_episodes = gatherer.scan_episodes(limit) if self._wants("episode") else ([], False)
+        facts, more_facts = self._facts.scan(limit) if self._wants("fact") else ([], False)
+        episodes, more_episodes = (
+            self._episodes.scan(self.view, limit) if self._wants("episode") else ([], False)
+        )
         self._more = {"fact": more_facts, "episode": more_episodes}
-        gatherer.facts(NARROW, list(filter(self._rewinder.is_news, facts)))
-        gatherer.episodes(NARROW, episodes)
+        self._facts.fetch(NARROW, list(filter(self._rewinder.is_news, facts)))
+        self._episodes.by_id(self.view, episodes)
         self._complete_episodes()
         return self.hits(self.scored_facts())
 
     def among(self, facts: Sequence[str], episodes: Sequence[str]) -> list[Hit]:
         """Hits for these memories and no others."""
-        pool = self.gatherer.pool
-        self.gatherer.facts(NARROW, facts)
-        self.gatherer.episodes(NARROW, episodes)
+        pool = self.pool
+        self._facts.fetch(NARROW, facts)
+        self._episodes.by_id(self.view, episodes)
         pool.facts = {id: pool.facts[id] for id in facts if id in pool.facts}
         pool.episodes = {id: pool.episodes[id] for id in episodes if id in pool.episodes}
         return self.hits(self.scored_facts())
 
     def starved(self, found: Sequence[Hit]) -> bool:
         """Whether more can be had, and there are too few hits, or too few of a kind to know its best."""
-        pool, top_k = self.gatherer.pool, self.request.top_k
+        pool, top_k = self.pool, self.request.top_k
         sizes = {"fact": len(pool.facts), "episode": len(pool.episodes)}
         return any(self._wants(kind) and min(len(found), size) < top_k for kind, size in sizes.items())
 
     def scored_facts(self) -> dict[str, ScoredFact]:
         if self.request.selection.known_at:
-            self._known = self._rewinder.facts(self.gatherer.view, self.gatherer.pool)
-        return self._ranker().facts(self.gatherer.pool)
+            self._known = self._rewinder.facts(self.view, self.pool)
+        return self._ranker().facts(self.pool)
 
     def hits(self, facts: dict[str, ScoredFact]) -> list[Hit]:
-        request, gatherer = self.request, self.gatherer
+        request = self.request
         wanted = {"fact": FactCandidate, "episode": EpisodeCandidate, None: Candidate}[request.kind]
-        ranked = [
-            each for each in self._ranker().rank(gatherer.pool, facts) if isinstance(each.memory, wanted)
-        ]
+        ranked = [each for each in self._ranker().rank(self.pool, facts) if isinstance(each.memory, wanted)]
         count = request.top_k
         while True:
             chosen = hits.distinct([each for each in ranked if each.memory.id not in self._refused], count)
-            found = self._loader.load(gatherer.view, chosen, self._known)
+            found = self._loader.load(self.view, chosen, self._known)
             if len(found) == len(chosen) or len(found) >= request.top_k:
                 return found[: request.top_k]
             self._refused |= {each.memory.id for each in chosen} - {hit.id for hit in found}
@@ -171,14 +177,13 @@ class Search:
     def _ranker(self) -> Ranker:
         request, now = self.request, self._now.timestamp()
         moment = request.selection.as_of.timestamp() if request.selection.as_of else now
-        rules = self.gatherer.view.rules
+        rules = self.view.rules
         return Ranker(self._query, rules, request.weights, now, moment, request.selection.history)
 
     def _wants(self, kind: str) -> bool:
         return self._more[kind] and self.request.kind in (kind, None)
 
-    def _complete_episodes(self) -> None:
-        if self.request.kind != "fact":
-            self.gatherer.replacements()
+    def _complete_episodes(self, sources: Iterable[str] = ()) -> None:
+        self._episodes.complete(self.view, sources)
         if self.request.selection.known_at:
-            self._rewinder.episodes(self.gatherer.view, self.gatherer.pool)
+            self._rewinder.episodes(self.view, self.pool)

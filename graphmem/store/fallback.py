@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -35,44 +36,58 @@ class _Experience:
     helped: int = 0
     until: float = 0.0
 
+    @property
+    def first_form(self) -> int:
+        return self.helped if time.monotonic() < self.until else 0
+
 
 _experiences: WeakKeyDictionary[Connection, _Experience] = WeakKeyDictionary()
 
 
 def read_with_fallback(connection: Connection, name: str, /, **parameters: Any) -> list[Row]:
     """`connection.read`, for a statement that uses the vector or full-text indexes."""
+    return begin_with_fallback(connection, name, **parameters)()
+
+
+def begin_with_fallback(connection: Connection, name: str, /, **parameters: Any) -> Callable[[], list[Row]]:
+    """Starts that read. What it returns waits for the rows."""
     seen = _experiences.setdefault(connection, _Experience())
-    first = seen.helped if time.monotonic() < seen.until else 0
     patience = PATIENCE_SECONDS * (1 if name in seen.answered else _FIRST_RUN_FACTOR)
-    race = _Race(connection, name, parameters)
-    form, rows = race.run(first, patience)
-    seen.answered.add(name)
-    if form > first:
-        seen.helped, seen.until = form, time.monotonic() + _REST_SECONDS
-        _log.warning(
-            "A search index failed, so searches scan their whole namespace, which is slower. "
-            "If this goes on, run `graphmem check --repair`. %s",
-            race.errors[0] if race.errors else f"Neo4j gave no answer in {patience:g} seconds.",
-        )
+    race = _Race(connection, name, parameters, first := seen.first_form)
+
+    def rows() -> list[Row]:
+        form, found = race.finish(patience)
+        seen.answered.add(name)
+        # Another statement may have met the same fault meanwhile.
+        if form > max(first, seen.first_form):
+            seen.helped, seen.until = form, time.monotonic() + _REST_SECONDS
+            _log.warning(
+                "A search index failed, so searches scan their whole namespace, which is slower. "
+                "If this goes on, run `graphmem check --repair`. %s",
+                race.errors[0] if race.errors else f"Neo4j gave no answer in {patience:g} seconds.",
+            )
+        return found
+
     return rows
 
 
 class _Race:
     """The forms of one statement. Each has a thread, since the driver cannot give up on a silent server."""
 
-    def __init__(self, connection: Connection, name: str, parameters: Row) -> None:
+    def __init__(self, connection: Connection, name: str, parameters: Row, first: int) -> None:
         self._connection, self._name, self._parameters = connection, name, parameters
         self._outcomes: SimpleQueue[tuple[int, list[Row] | BaseException]] = SimpleQueue()
         self.errors: list[ServerError] = []
+        self._start(first)
 
-    def run(self, first: int, patience: float) -> tuple[int, list[Row]]:
+    def finish(self, patience: float) -> tuple[int, list[Row]]:
         """The form that answered first, and its rows."""
-        newest = self._start(first)
         while True:
+            left = max(0.0, self._started + patience - time.monotonic())
             try:
-                form, outcome = self._outcomes.get(timeout=patience if newest < _LAST_FORM else None)
+                form, outcome = self._outcomes.get(timeout=left if self._newest < _LAST_FORM else None)
             except Empty:
-                newest = self._start(newest + 1)
+                self._start(self._newest + 1)
                 continue
             if not isinstance(outcome, BaseException):
                 return form, outcome
@@ -82,12 +97,12 @@ class _Race:
             if form == _LAST_FORM:
                 # It fails without them too, so the indexes were not the cause.
                 raise self.errors[0]
-            if form == newest:
-                newest = self._start(newest + 1)
+            if form == self._newest:
+                self._start(form + 1)
 
-    def _start(self, form: int) -> int:
+    def _start(self, form: int) -> None:
+        self._newest, self._started = form, time.monotonic()
         threading.Thread(target=self._report, args=(form,), name="graphmem-search", daemon=True).start()
-        return form
 
     def _report(self, form: int) -> None:
         try:

@@ -108,7 +108,7 @@ def test_an_index_that_never_answers_is_waited_for_once(memory, monkeypatch, cap
         assert found(memory) == found(memory) == expected
     finally:
         released.set()
-    assert len(asked) == 1
+    assert sorted(asked) == ["search/episodes", "search/facts"]
     assert "no answer" in caplog.text
 
 

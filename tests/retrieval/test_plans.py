@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from graphmem import Memory
-from graphmem.retrieval import gathering
+from graphmem.retrieval import fact_gathering
 from graphmem.retrieval.rehearsal import rehearse
 from graphmem.store.connection import Connection, statement
 
@@ -85,7 +85,19 @@ def test_a_question_in_the_past_tense_takes_no_more_statements(scripted):
 
     for question in ("Which songs do I like?", "Which songs did I like?"):
         ran = reads(partial(scripted.search, question, reinforce=False))
-        assert [name for name, _ in ran] == ["search/facts", "search/episodes", "store/read_memories"]
+        assert sorted(name for name, _ in ran) == ["search/episodes", "search/facts", "store/read_memories"]
+
+
+def test_a_namespace_of_facts_is_asked_for_no_episode_until_it_has_one(scripted):
+    def search():
+        return scripted.search("Graz", reinforce=False)
+
+    scripted.add_fact("Ana", "lives_in", "Graz")
+    search()
+    assert "search/episodes" not in dict(reads(search))
+
+    scripted.add("Graz is lovely.")
+    assert [{hit.kind for hit in search()} for _ in range(2)] == [{"fact", "episode"}] * 2
 
 
 def test_a_large_index_is_searched_further_and_gives_the_same_hits(scripted, profiled, monkeypatch):
@@ -94,7 +106,7 @@ def test_a_large_index_is_searched_further_and_gives_the_same_hits(scripted, pro
 
     scripted.add_facts({"subject": "user", "predicate": "likes", "object": f"song {n}"} for n in range(200))
     usual, usual_work = search(), work(profiled(search))
-    monkeypatch.setattr(gathering, "LARGE_INDEX", 200)
+    monkeypatch.setattr(fact_gathering, "LARGE_INDEX", 200)
 
     assert search() == usual
     assert work(profiled(search)) > usual_work

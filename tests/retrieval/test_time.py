@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphmem.retrieval.gathering import Breadth
+from graphmem.retrieval.asking import Breadth
 from graphmem.retrieval.request import Request
 from graphmem.retrieval.search import Search
 
@@ -174,9 +174,9 @@ def test_a_long_history_does_not_crowd_out_what_holds_now(memory, question):
     search = Search(memory._space, Request.of(question, 1))
 
     # By its vector alone: a walk, or a second try, would find it anyway.
-    search.gatherer.facts(Breadth(facts=20, episodes=1, worded=0, leading=0))
+    search._facts.fetch(Breadth(facts=20, episodes=1, worded=0, leading=0))
 
-    pool = search.gatherer.pool
+    pool = search.pool
     assert [each.text for id, each in pool.facts.items() if id not in pool.unasked] == [
         "Ana lives in Ouagadougou"
     ]

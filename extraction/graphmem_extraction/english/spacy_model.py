@@ -7,6 +7,7 @@ from itertools import chain
 
 import spacy
 from spacy.tokens import Doc
+from spacy.util import registry
 from thinc.api import NumpyOps
 from threadpoolctl import ThreadpoolController
 
@@ -17,6 +18,10 @@ from graphmem_extraction.english.tokens import Word
 _loading = PerProcess(threading.Lock)
 _parsing = PerProcess(threading.Lock)
 _loaded: dict[str, "English"] = {}
+
+# spaCy builds its tokenizer even if that is excluded, which takes a quarter of the load.
+_NO_TOKENIZER = "graphmem.no_tokenizer"
+registry.tokenizers.register(_NO_TOKENIZER, func=lambda: lambda nlp: None)
 
 
 def load(model: str) -> "English":
@@ -30,7 +35,10 @@ class English:
     def __init__(self, model: str) -> None:
         # Entity labels are unreliable on the names that matter here, and cost a third of the time.
         # The words come ready split, and their vectors are found by hash, so the table of strings stays out.
-        self._nlp = spacy.load(model, exclude=["ner", "senter", "attribute_ruler", "tokenizer", "strings"])
+        unused = ["ner", "senter", "attribute_ruler", "tokenizer", "strings"]
+        self._nlp = spacy.load(
+            model, exclude=unused, config={"nlp.tokenizer": {"@tokenizers": _NO_TOKENIZER}}
+        )
         for label in chain.from_iterable(self._nlp.pipe_labels.values()):
             self._nlp.vocab.strings.add(label)
         lookups = self._nlp.remove_pipe("lemmatizer")[1].lookups  # type: ignore[attr-defined]
@@ -49,7 +57,7 @@ class English:
         # The memory zone keeps the model's string table from growing with every new word.
         # BLAS's own threads would go on spinning after each product, on the cores that the encoders need.
         with _parsing.get(), self._nlp.memory_zone(), self._blas.limit(limits=1):
-            docs = self._nlp.pipe((self._doc(sentence) for sentence in sentences), batch_size=48)
+            docs = self._nlp.pipe((self._doc(sentence) for sentence in sentences), batch_size=128)
             for sentence, doc in zip(sentences, docs, strict=True):
                 for word, token in zip(sentence, doc, strict=True):
                     word.index, word.tag, word.dep, word.head = token.i, token.tag_, token.dep_, token.head.i
