@@ -1,4 +1,4 @@
-// The episodes of $space that may answer a query, in one row.
+// The episodes of $space that may answer a query, in one row. If $worded is 0, only the dated and those with ids.
 // They are the $nearest to $vector, the $dated nearest among those said from `since` to `until`, the $worded best
 // for the Lucene query `words`, those with the `ids`, a few that mention an entity with one of the `keys`, and the
 // turns around the $leading ones of each kind. Each was said from `said_from` to `said_by`, was recorded by
@@ -12,23 +12,23 @@ CYPHER 25
 LET said_from = datetime($asked.said_from), said_by = datetime($asked.said_by),
     since = datetime($asked.since), until = datetime($asked.until),
     known_at = datetime($asked.known_at), moment = datetime($asked.moment)
-LET nearest = COLLECT {
+// A FILTER would not spare these two searches: Neo4j applies it to what they find.
+LET nearest = CASE WHEN $worded = 0 THEN [] ELSE COLLECT {
   MATCH (p:Passage)
   SEARCH p IN (
     VECTOR INDEX graphmem_passage_vector FOR $vector
     WHERE p.space = $space AND p.at <= said_by AND p.archived <= $archived LIMIT $nearest
   ) SCORE AS score
   RETURN p ORDER BY score DESC
-}
-LET dated = COLLECT {
-  FILTER since < until
+} END
+LET dated = CASE WHEN since >= until THEN [] ELSE COLLECT {
   MATCH (p:Passage)
   SEARCH p IN (
     VECTOR INDEX graphmem_passage_vector FOR $vector
     WHERE p.space = $space AND p.at >= since AND p.at < until AND p.archived <= $archived LIMIT $dated
   ) SCORE AS score
   RETURN p ORDER BY score DESC
-}
+} END
 LET worded = COLLECT {
   FILTER $asked.words <> ''
   CALL db.index.fulltext.queryNodes('graphmem_episode_text', $asked.words, {limit: 4 * $worded}) YIELD node AS e

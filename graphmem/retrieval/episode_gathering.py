@@ -76,7 +76,7 @@ class EpisodeGatherer:
 
     def _begin_each(self, breadth: Breadth) -> list[Callable[[], Row]]:
         first, *others = self._times_to_search()
-        only_dated = replace(breadth, episodes=1, worded=0)
+        only_dated = replace(breadth, worded=0)
         return [
             self._begin(breadth, (), first, dated=max(1, breadth.worded)),
             *(self._begin(only_dated, (), window, dated=breadth.episodes) for window in others),
