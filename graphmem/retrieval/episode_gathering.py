@@ -51,7 +51,7 @@ class EpisodeGatherer:
         return finish
 
     def by_id(self, view: View, ids: Sequence[str]) -> None:
-        if view.header.has_episodes:
+        if ids and view.header.has_episodes:
             self._add(view, self._begin(NARROW, ids, _NO_TIME, dated=1)())
 
     def complete(self, view: View, sources: Iterable[str]) -> None:
@@ -61,8 +61,7 @@ class EpisodeGatherer:
         leading = heapq.nlargest(count, episodes.values(), key=lambda each: each.closeness)
         for _ in range(_REPLACEMENTS):
             wanted.update(id for episode in leading for id in episode.successors)
-            if missing := wanted - episodes.keys():
-                self.by_id(view, list(missing))
+            self.by_id(view, list(wanted - episodes.keys()))
             leading, wanted = [episodes[id] for id in wanted if count and id in episodes], set()
 
     def scan(self, view: View, limit: int) -> tuple[list[str], bool]:

@@ -44,4 +44,4 @@ def rehearse(runtime: Runtime) -> None:
             search = Search(space, Request.of(question, _HITS))
             search.until_enough()
         # There may have been no hit to read.
-        memories.read_memories(search.view, _QUESTIONS)
+        memories.read_facts(search.view, _QUESTIONS)
