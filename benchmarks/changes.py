@@ -6,10 +6,10 @@ from datetime import timedelta
 
 import numpy as np
 from extraction_data import current_and_ended, fresh_memory, holds, instant, lines, share
+from graphmem_training.pairs import BROAD
 
 from graphmem import SentenceTransformerEmbedder
 from graphmem_training import corpus
-from graphmem_training.pairs import BROAD
 
 
 class Remembering(SentenceTransformerEmbedder):

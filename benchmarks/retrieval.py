@@ -24,10 +24,10 @@ from retrieval_servers import server
 from retrieval_world import RememberingEmbedder
 
 from graphmem import CrossEncoderReranker, Memory
-from graphmem.retrieval.asking import Breadth
-from graphmem.retrieval.request import Request
-from graphmem.retrieval.scores import Weights
-from graphmem.retrieval.search import Search
+from graphmem.search.asking import Breadth
+from graphmem.search.request import Request
+from graphmem.search.scores import Weights
+from graphmem.search.search import Search
 from graphmem.store.passages import passages
 
 SIGNALS = [name for name in asdict(Weights()) if name not in ("chance", "reranker")]

@@ -22,9 +22,9 @@ from retrieval_servers import FEW, NOW, graphiti_with, graphmem_with, server
 from graphmem import Memory, SentenceTransformerEmbedder
 from graphmem.inputs import OPEN
 from graphmem.local import spacy_model
-from graphmem.retrieval.asking import Breadth
-from graphmem.retrieval.request import Request
-from graphmem.retrieval.search import Search
+from graphmem.search.asking import Breadth
+from graphmem.search.request import Request
+from graphmem.search.search import Search
 from graphmem.store.connection import wire_vector
 from graphmem.store.passages import passages
 

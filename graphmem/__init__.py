@@ -51,8 +51,8 @@ if TYPE_CHECKING:
     from graphmem.integrations.tools import MemoryTools
     from graphmem.keys import Keys, NewKey
     from graphmem.memory import Memory
-    from graphmem.retrieval.reranking import CrossEncoderReranker, Reranker
-    from graphmem.retrieval.subscription import Subscription
+    from graphmem.search.reranking import CrossEncoderReranker, Reranker
+    from graphmem.search.subscription import Subscription
     from graphmem.store.keys import Key
     from graphmem.store.user_cypher import CypherResult
     from graphmem.transfer.reports import ExportReport, ImportReport
@@ -127,7 +127,7 @@ __all__ = [
 # Each module is imported on the first use of one of its names, which keeps `import graphmem` quick.
 # The results that are not listed are in graphmem.core.results.
 _MODULES = {
-    "graphmem.retrieval.reranking": ("CrossEncoderReranker", "Reranker"),
+    "graphmem.search.reranking": ("CrossEncoderReranker", "Reranker"),
     "graphmem.client": ("warm_local_server",),
     "graphmem.core.identity": ("digest",),
     "graphmem.integrations.async_memory": ("AsyncMemory",),
@@ -140,7 +140,7 @@ _MODULES = {
     "graphmem.store.keys": ("Key",),
     "graphmem.memory": ("Memory",),
     "graphmem.store.user_cypher": ("CypherResult",),
-    "graphmem.retrieval.subscription": ("Subscription",),
+    "graphmem.search.subscription": ("Subscription",),
     "graphmem.core.settings": ("Policy", "Schema", "Settings"),
     "graphmem.transfer.reports": ("ExportReport", "ImportReport"),
     "graphmem_extraction.llm": ("LLMError", "LLMExtractor", "LLMUsage"),

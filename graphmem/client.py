@@ -12,7 +12,7 @@ from graphmem.embedding.checked import CheckedEmbedder
 from graphmem.embedding.models import DEFAULT_MODEL, SentenceTransformerEmbedder
 from graphmem.embedding.protocol import Embedder
 from graphmem.errors import GraphMemError, InvalidInputError
-from graphmem.retrieval.rehearsal import rehearse
+from graphmem.search.warm_up import warm_up
 from graphmem.store.connection import Connection, Login
 from graphmem.store.format import FORMAT, migrate, stored_format
 from graphmem.store.runtime import Runtime
@@ -68,7 +68,7 @@ def _warm_if_cold(runtime: Runtime) -> None:
 
     if LocalServer().needs_warming():
         with suppress(GraphMemError):  # The call that meets the same fault reports it.
-            rehearse(runtime)
+            warm_up(runtime)
 
 
 def _now() -> datetime:

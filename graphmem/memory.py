@@ -43,13 +43,13 @@ from graphmem.ledger.grounds import grounds
 from graphmem.ledger.reports import add_result, change_report
 from graphmem.maintenance import lease, tick
 from graphmem.maintenance.recalls import Recalls, Returned
-from graphmem.retrieval import lists, totals
-from graphmem.retrieval.context import answer_score, hits_for, prompt
-from graphmem.retrieval.request import Kind, Request
-from graphmem.retrieval.reranking import Reranker
-from graphmem.retrieval.search import Found, find, with_others
-from graphmem.retrieval.selection import Selection
-from graphmem.retrieval.subscription import MIN_SCORE, Subscription
+from graphmem.prompt.context import answer_score, hits_for, prompt
+from graphmem.search import lists, totals
+from graphmem.search.request import Kind, Request
+from graphmem.search.reranking import Reranker
+from graphmem.search.search import Found, find, with_others
+from graphmem.search.selection import Selection
+from graphmem.search.subscription import MIN_SCORE, Subscription
 from graphmem.store import memories, namespaces
 from graphmem.store.space import Space
 from graphmem.store.user_cypher import CypherResult, run_cypher
@@ -592,7 +592,7 @@ class Memory:
         self, *, as_of: Time | None = None, include_history: bool = False, include_archived: bool = False
     ) -> "networkx.MultiDiGraph[str]":
         """Entities as nodes, and the facts that hold now or at `as_of` as edges."""
-        from graphmem.retrieval.network import to_networkx
+        from graphmem.search.network import to_networkx
 
         selection = Selection.of(as_of, include_history=include_history, include_archived=include_archived)
         return to_networkx(self._view(), selection)

@@ -40,7 +40,7 @@ NOT_ABOUT_MEANING = (
     "ledger/test_recomputation.py",
     "ledger/test_schema.py",
     "ledger/test_state_machine.py",
-    "retrieval/test_plans.py",
+    "search/test_plans.py",
     "store/test_namespaces.py",
     "transfer/test_dates.py",
     "writing/test_limits.py",

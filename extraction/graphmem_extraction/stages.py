@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, Protocol
 
-from graphmem.core.protocol import Claim, Extraction, KnownFact, Message
+from graphmem.core.protocol import Claim, KnownFact, Message
 from graphmem.core.vocabulary import Vocabulary
-from graphmem.errors import GraphMemError
 
 Span = tuple[int, int]
 Verdict = Literal["confirms", "replaces", "ends", "corrects"]
@@ -118,15 +117,6 @@ class Linker(Protocol):
     ) -> Sequence[Link]:
         """The links that it is sure of. `reading` has its doubtful statements too."""
         ...
-
-
-class ReadingError(GraphMemError):
-    """An extractor's failure that says which messages it concerns, so that none of a batch is read twice."""
-
-    # For each message of the batch, its extraction or its own failure.
-    results: Sequence[Extraction | Exception] = ()
-    # The message itself is the cause, so the ones after it may well be read.
-    isolated = False
 
 
 def overlap(one: Span | None, other: Span | None) -> bool:

@@ -9,6 +9,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 from graphmem import inputs
 from graphmem.core.vocabulary import Kind, Vocabulary
+from graphmem.errors import GraphMemError
 
 MACHINE_ROLES = inputs.MACHINE_ROLES
 
@@ -140,6 +141,15 @@ class Extractor(Protocol):
     def extract(self, messages: Sequence[Message], context: Context) -> Sequence[Extraction]:
         """Return one extraction for each message, in order. Earlier messages are context for later ones."""
         ...
+
+
+class ReadingError(GraphMemError):
+    """An extractor's failure that says which messages it concerns, so that none of a batch is read twice."""
+
+    # For each message of the batch, its extraction or its own failure.
+    results: Sequence[Extraction | Exception] = ()
+    # The message itself is the cause, so the ones after it may well be read.
+    isolated = False
 
 
 def speaker_lead(speaker: str) -> str:

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from graphmem.core.claims import LoggedClaim, Source, logged, with_aliases_tied
-from graphmem.core.protocol import MACHINE_ROLES, Context, Extraction, Extractor, Message
+from graphmem.core.protocol import MACHINE_ROLES, Context, Extraction, Extractor, Message, ReadingError
 from graphmem.core.records import TOLD, StoredEpisode
 from graphmem.errors import EmbeddingError, InvalidInputError, ServerError
 from graphmem.store.views import View
-from graphmem_extraction.stages import ReadingError
 
 _RECENT_TURNS = 4
 _VERSION = re.compile(r"/\d+\b")

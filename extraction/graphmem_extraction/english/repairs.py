@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from graphmem_extraction.english.dates import time_spans
+from graphmem.text.dates import time_spans
 from graphmem_extraction.english.lexicon import words
 from graphmem_extraction.english.proper_names import join_names, join_work
 from graphmem_extraction.english.prose import function_words

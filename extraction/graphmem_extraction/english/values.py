@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from graphmem.core.identity import name_key
-from graphmem_extraction.english.dates import is_time
+from graphmem.text.dates import is_time
 from graphmem_extraction.english.lexicon import entries, groups, singular, stem, table
 from graphmem_extraction.english.prose import function_words
 

@@ -1,6 +1,6 @@
 """How asking a language model can fail."""
 
-from graphmem_extraction.stages import ReadingError
+from graphmem.core.protocol import ReadingError
 
 
 class LLMError(ReadingError):

@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Literal
 
+from graphmem.text.dates import period
 from graphmem_extraction.english.clauses import Clause
-from graphmem_extraction.english.dates import period
 from graphmem_extraction.english.lexicon import words
 from graphmem_extraction.english.phrases import Phrase
 from graphmem_extraction.stages import Span, Timing

@@ -30,7 +30,9 @@ def predicate_span(predicate: str, text: str, value: Span) -> Span | None:
     """The words nearest to the value that an unlisted predicate was made from."""
     words = predicate.removesuffix("_is").split("_")
     stems = [re.escape(re.sub(r"(?<=\w{3})(ies|es|ed|s|e|y)$", "", word)) for word in words]
-    found = re.finditer(r"(?<!\w)" + r"\W+".join(rf"{stem}\w{{0,4}}" for stem in stems) + r"(?!\w)", text, re.I)
+    found = re.finditer(
+        r"(?<!\w)" + r"\W+".join(rf"{stem}\w{{0,4}}" for stem in stems) + r"(?!\w)", text, re.I
+    )
     return min((each.span() for each in found), key=lambda span: abs(span[0] - value[0]), default=None)
 
 

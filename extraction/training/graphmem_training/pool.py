@@ -102,7 +102,9 @@ def store(sheet: Path, answers: Path, out: Path) -> None:
             if not STATEMENT.search(line):
                 raise ValueError("a statement is not written as {{KN words :: parts}}")
             for marked in STATEMENT.finditer(line):
-                turn.statements.append(parse_statement(marked, _run(marked[3], turn.text), turn, chat, places))
+                turn.statements.append(
+                    parse_statement(marked, _run(marked[3], turn.text), turn, chat, places)
+                )
         except (ValueError, KeyError) as fault:
             print(f"{line[:30]}: {fault!r}")
             chats.pop(chat.id if chat else "", None)
