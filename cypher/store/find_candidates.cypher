@@ -65,7 +65,12 @@ RETURN COLLECT {
   }
   WITH f, max(closeness) AS closeness
   FILTER NOT f.retracted
+  LET words = head(COLLECT {
+    FILTER f.quote IS NOT NULL
+    MATCH (said:Episode {space: $space, id: f.episode_ids[0]}) USING INDEX SEEK said:Episode(space, id)
+    RETURN substring(said.text, f.quote[0], f.quote[1] - f.quote[0])
+  })
   RETURN [startNode(f).name, f.predicate, endNode(f).name, f.scope, true, f.episode_ids[-8..], f.id,
-          toString(f.valid_from), closeness]
+          toString(f.valid_from), closeness, words, f.category]
   ORDER BY f.position, f.id
 } AS facts

@@ -26,7 +26,12 @@ RETURN COLLECT {
     RETURN f ORDER BY f.space DESC, f.id DESC LIMIT $latest
   }
   FILTER NOT f.retracted
+  LET words = head(COLLECT {
+    FILTER f.quote IS NOT NULL
+    MATCH (said:Episode {space: $space, id: f.episode_ids[0]}) USING INDEX SEEK said:Episode(space, id)
+    RETURN substring(said.text, f.quote[0], f.quote[1] - f.quote[0])
+  })
   RETURN [startNode(f).name, f.predicate, endNode(f).name, f.scope, f.valid_to > $now, f.episode_ids[-8..], f.id,
-          toString(f.valid_from), null]
+          toString(f.valid_from), null, words, f.category]
   ORDER BY f.confirmed_at, f.id
 } AS facts

@@ -14,6 +14,11 @@ RETURN COLLECT {
       MATCH (next:Claim {space: $space, id: f.successor}) USING INDEX SEEK next:Claim(space, id)
       RETURN next.fact
     }) END,
+    words: head(COLLECT {
+      FILTER f.quote IS NOT NULL
+      MATCH (said:Episode {space: $space, id: f.episode_ids[0]}) USING INDEX SEEK said:Episode(space, id)
+      RETURN substring(said.text, f.quote[0], f.quote[1] - f.quote[0])
+    }),
     fused_sources: COLLECT {
       MATCH ()-[duplicate:FACT {space: $space, fused_into: id}]->() USING INDEX SEEK duplicate:FACT(space, fused_into)
       UNWIND duplicate.episode_ids AS episode

@@ -11,7 +11,7 @@ from graphmem.core.identity import alias_keys, digest, name_key, new_claim_id, p
 from graphmem.core.properties import values
 from graphmem.core.protocol import Claim
 from graphmem.core.records import StoredFact
-from graphmem.core.vocabulary import Kind, Rule
+from graphmem.core.vocabulary import Category, Kind, Rule
 from graphmem.errors import InvalidInputError
 
 # The retraction of a stop that only followed from a replacement, and so leaves no fact of its own.
@@ -23,7 +23,7 @@ class LoggedClaim:
     """Besides an extractor's kinds there is `end`, by which `end_fact` overrules all up to `period_end`."""
 
     id: str
-    kind: Literal["assert", "stop", "end", "alias", "retract"]
+    kind: Literal["assert", "stop", "end", "alias", "retract", "follow"]
     subject: str
     valid_from: datetime
     said_at: datetime
@@ -45,6 +45,8 @@ class LoggedClaim:
     importance: float = 0.5
     episode: str | None = None
     span: list[int] | None = None
+    quote: list[int] | None = None
+    category: Category | None = None
     resolved_through: list[str] | None = None
     metadata: str = "{}"
     tags: list[str] = field(default_factory=list)
@@ -53,7 +55,7 @@ class LoggedClaim:
     # Shared by claims retracted together. It is the id of the claim that did it, if one did.
     retraction: str | None = None
     retracted_at: datetime | None = None
-    # The extractor that read it. None if a caller stated it, or release 1 read it.
+    # The extractor that read it. None if a caller stated it, or it was stored in format 1.
     extractor: str | None = None
     # Seconds east of UTC of the clock on which `valid_from` was meant.
     utc_offset: int | None = None
@@ -96,7 +98,9 @@ class LoggedClaim:
 
     @property
     def on_timeline(self) -> bool:
-        return not (self.aside or self.alone or self.retraction or self.kind in ("alias", "retract"))
+        return not (
+            self.aside or self.alone or self.retraction or self.kind in ("alias", "retract", "follow")
+        )
 
     @property
     def names_a_value(self) -> bool:
@@ -142,6 +146,8 @@ def logged(claim: Claim, source: Source, id: str | None = None) -> list[LoggedCl
         importance=source.importance if claim.importance is None else claim.importance,
         episode=source.episode,
         span=list(claim.span) if claim.span else None,
+        quote=list(claim.quote or claim.span or ()) or None,
+        category=claim.category,
         resolved_through=[each for each in claim.resolved_through if each != source.episode] or None,
         metadata=json.dumps(source.metadata, ensure_ascii=False),
         tags=source.tags,
@@ -188,7 +194,7 @@ def ending(fact: StoredFact, at: datetime, recorded_at: datetime) -> LoggedClaim
 def _check(claim: Claim) -> None:
     for what in ("subject", "predicate", "object", "scope", "replaces"):
         inputs.optional_text(getattr(claim, what), what)
-    if claim.kind in ("assert", "retract") and not (claim.predicate and claim.object):
+    if claim.kind in ("assert", "retract", "follow") and not (claim.predicate and claim.object):
         raise InvalidInputError("A fact needs a subject, a predicate and an object.")
     if not (claim.object or (claim.kind == "stop" and claim.predicate)):
         raise InvalidInputError("An alias needs an object, and a stop needs a predicate or an object.")
@@ -238,7 +244,7 @@ def placed(claim: LoggedClaim, rule: Rule | None, subject_id: str, object_id: st
 
 
 def _lane(claim: LoggedClaim, rule: Rule) -> str | None:
-    if claim.retraction == WITH_ITS_REPLACEMENT or claim.kind == "retract":
+    if claim.retraction == WITH_ITS_REPLACEMENT or claim.kind in ("retract", "follow"):
         return None
     if not claim.object_id and (rule.symmetric or not rule.one or not claim.on_timeline):
         return None

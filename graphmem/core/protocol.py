@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol, runtime_checkable
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 from graphmem import inputs
-from graphmem.core.vocabulary import Kind, Vocabulary
+from graphmem.core.vocabulary import Category, Kind, Vocabulary
 from graphmem.errors import GraphMemError
 
 MACHINE_ROLES = inputs.MACHINE_ROLES
@@ -38,7 +38,8 @@ class Claim(BaseModel):
     An `assert` says that a value holds. A `stop` says that it no longer does: with no predicate it ends
     the subject's every fact with that object ("sold the kayak"), with no scope it reaches every scope,
     and with no object it ends whatever a one-value slot holds. An `alias` says that `object` is another
-    name of `subject`. A `retract` says that a fact which was stated earlier was never true.
+    name of `subject`. A `retract` says that a fact which was stated earlier was never true. A `follow`
+    says that the message has later news of such a fact, and ends nothing.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -47,7 +48,7 @@ class Claim(BaseModel):
     predicate: str | None = None
     object: str | None = None
     scope: str | None = None
-    kind: Literal["assert", "stop", "alias", "retract"] = "assert"
+    kind: Literal["assert", "stop", "alias", "retract", "follow"] = "assert"
     # The value of the same slot that this one takes over from.
     replaces: str | None = None
     # When it takes effect; the message's own time if None.
@@ -66,6 +67,9 @@ class Claim(BaseModel):
     importance: float | None = Field(default=None, ge=0, le=1)
     # Character offsets of the words that state it, which erasing the fact blanks. None is the whole text.
     span: tuple[int, int] | None = None
+    # Offsets of the whole statement, which is the fact's `words`. None takes `span`.
+    quote: tuple[int, int] | None = None
+    category: Category | None = None
     # Other episodes that it was resolved through. Erasing one has this message read again.
     resolved_through: tuple[str, ...] = ()
 
@@ -102,6 +106,9 @@ class KnownFact:
     valid_from: datetime | None = None
     # For a candidate that was found by its vector, its cosine with the nearest of the lookup's texts.
     closeness: float | None = None
+    # As in `Fact`.
+    words: str | None = None
+    category: Category | None = None
 
 
 @dataclass(frozen=True, slots=True)

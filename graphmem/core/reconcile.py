@@ -126,6 +126,8 @@ def derived(interval: Interval, id: str, names: Mapping[str, str], rules: Rules)
         confirmed_at=confirmed_at,
         retracted=first.retraction is not None,
         successor=interval.successor,
+        quote=next((claim.quote for claim in sources if claim.episode), None),
+        category=first.category,
         evidence=(1 - doubt) * (_DISPUTED if interval.disputed else 1),
         episode_ids=list(dict.fromkeys(claim.episode for claim in sources if claim.episode)),
         metadata=json.dumps(metadata, ensure_ascii=False),

@@ -13,6 +13,7 @@ from graphmem.core.protocol import Message
 from graphmem.core.results import Episode, Fact
 from graphmem.core.settings import Policy
 from graphmem.core.strength import Strength, confidence
+from graphmem.core.vocabulary import Category
 from graphmem.inputs import OPEN
 
 
@@ -48,6 +49,11 @@ class StoredFact:
     former_ids: list[str] | None = None
     # That of its first claim.
     utc_offset: int | None = None
+    # Where its statement stands in the first of its episodes. The words are read from there, so that
+    # erasure has one text to blank.
+    quote: list[int] | None = None
+    words: str | None = field(default=None, compare=False)
+    category: Category | None = None
     # The sources of the duplicates that were fused into it.
     fused_sources: list[str] = field(default_factory=list, compare=False)
 
@@ -83,6 +89,8 @@ class StoredFact:
             predicate=self.predicate,
             object=self.object,
             scope=self.scope,
+            words=self.words,
+            category=self.category,
             valid_from=self.valid_from,
             valid_to=None if self.valid_to == OPEN else self.valid_to,
             superseded_by=self.superseded_by,
@@ -191,7 +199,7 @@ TOLD = "caller"
 _DAY = timedelta(days=1)
 _FACT_FIELDS = tuple(each.name for each in fields(StoredFact) if each.name != "state")
 _EPISODE_FIELDS = tuple(each.name for each in fields(StoredEpisode) if each.name != "state")
-_LOOKED_UP = ("subject", "object", "object_id", "superseded_by", "fused_sources")
+_LOOKED_UP = ("subject", "object", "object_id", "superseded_by", "fused_sources", "words")
 REQUIRED_FACT_PROPERTIES = [
     each.name
     for each in (*fields(StoredFact), *fields(Strength))

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, computed_field
 
+from graphmem.core.vocabulary import Category
+
 
 class Result(BaseModel):
     # A result always has every field, which generated clients learn from its JSON schema.
@@ -48,6 +50,9 @@ class Fact(_Remembered):
     episode_ids: list[str]
     # When it was last said.
     confirmed_at: datetime | None = None
+    # The statement that it was first read from, in the speaker's words. None if a caller stated it.
+    words: str | None = None
+    category: Category | None = None
 
     @property
     def local_interval(self) -> tuple[datetime | None, datetime | None]:
@@ -144,7 +149,7 @@ class Testimony(Result):
     """One claim of the log. `words` are those of its episode that make it; a caller's claim has neither."""
 
     id: str
-    kind: Literal["assert", "stop", "end", "alias", "retract"]
+    kind: Literal["assert", "stop", "end", "alias", "retract", "follow"]
     subject: str
     predicate: str | None
     object: str | None
@@ -164,6 +169,8 @@ class Grounds(Result):
     claims: list[Testimony]
     ended_by: list[Testimony]
     replaced: list[Fact]
+    # Later news of it, which ended nothing.
+    followed_by: list[Testimony] = []
 
 
 class ChangeReport(Result):

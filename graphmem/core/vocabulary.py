@@ -14,6 +14,10 @@ Cardinality = Literal["one", "many"]
 Kind = Literal["person", "place", "literal"]
 # "My locker code is ZX41" gives `locker_code_is`. The singular says that it holds one value.
 ATTRIBUTE = "_is"
+# A note is a fact with this predicate. Its subject is the speaker, and its object is their words.
+NOTED = "noted"
+# What sort of statement a fact or a note comes from. A passing one holds for days or weeks.
+Category = Literal["lasting", "instruction", "decision", "task", "event", "passing"]
 
 
 class Predicate(BaseModel):
@@ -119,6 +123,8 @@ class Vocabulary:
 
     def sentence(self, subject: str, predicate: str, object: str, scope: str | None = None) -> str:
         """A fact as text: what people read, and what is embedded and searched."""
+        if predicate == NOTED:
+            return object if subject == "user" else f"{subject}: {object}"
         if self._rules(predicate).noun:
             text = f"{subject}'s {predicate.removesuffix(ATTRIBUTE).replace('_', ' ')} is {object}"
         else:

@@ -30,6 +30,9 @@ def grounds(view: View, fact: StoredFact) -> Grounds:
             view, [each for each in ending if not (each.part_of and each.part_of == fact.successor)]
         ),
         replaced=memories.public_facts(view, memories.read_facts(view, (row["id"] for row in rows))),
+        followed_by=_testimonies(
+            view, [each for each in around if each.kind == "follow" and _reaches(each, fact)]
+        ),
     )
 
 
@@ -62,7 +65,9 @@ def _testimonies(view: View, claims: Sequence[LoggedClaim]) -> list[Testimony]:
             **{name: getattr(claim, name) for name in _AS_LOGGED},
             predicate=claim.said_predicate,
             episode_id=claim.episode,
-            words=texts[claim.episode][slice(*claim.span or (None,))] if claim.episode in texts else None,
+            words=texts[claim.episode][slice(*claim.quote or claim.span or (None,))]
+            if claim.episode in texts
+            else None,
         )
         for claim in claims
     ]

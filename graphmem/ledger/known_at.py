@@ -41,7 +41,7 @@ def known_facts(
         # Facts that have since been joined still need an id each.
         ids = (now.id, *reversed(now.former_ids or ())) if now else ()
         fact = derived(interval, next((id for id in ids if id not in facts), source.id), names, view.rules)
-        facts[fact.id] = replace(fact, state=now.state) if now else fact
+        facts[fact.id] = replace(fact, state=now.state, words=now.words) if now else fact
         belongs |= dict.fromkeys((claim.id for claim in interval.claims), fact.id)
     return [
         replace(fact, superseded_by=belongs.get(fact.successor or "")) for _, fact in sorted(facts.items())

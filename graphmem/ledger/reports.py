@@ -1,6 +1,7 @@
 """Telling the caller what a committed plan did."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from graphmem.core.reconcile import Revision
 from graphmem.core.results import AddResult, ChangeReport, Episode, Fact
@@ -9,17 +10,26 @@ from graphmem.store.memories import public_facts, read_facts
 from graphmem.store.views import Write
 
 
-def revised_facts(write: Write, plan: Plan, wanted: Callable[[Revision], bool]) -> list[Fact]:
-    facts = [revision.fact for revision in plan.revisions if wanted(revision)]
-    # Which fact took over is known only to the store.
-    succeeded = {each.id: each for each in read_facts(write, (fact.id for fact in facts if fact.successor))}
-    return public_facts(write, (succeeded.get(fact.id, fact) for fact in facts))
+def revised_facts(
+    write: Write, plan: Plan, wanted: Callable[[Revision], bool], episodes: Sequence[Episode] = ()
+) -> list[Fact]:
+    texts = {episode.id: episode.text for episode in episodes}
+    facts = [
+        replace(fact, words=texts[fact.episode_ids[0]][slice(*fact.quote)])
+        if fact.quote and fact.episode_ids[0] in texts
+        else fact
+        for fact in (revision.fact for revision in plan.revisions if wanted(revision))
+    ]
+    # Only the store knows which fact took over, and the words of an earlier episode.
+    partial = (fact.id for fact in facts if fact.successor or (fact.quote and not fact.words))
+    whole = {each.id: each for each in read_facts(write, partial)}
+    return public_facts(write, (whole.get(fact.id, fact) for fact in facts))
 
 
 def add_result(write: Write, plan: Plan, episodes: Sequence[Episode] = ()) -> AddResult:
     return AddResult(
         episodes=list(episodes),
-        added=revised_facts(write, plan, lambda each: each.newly_stated and not each.origins),
+        added=revised_facts(write, plan, lambda each: each.newly_stated and not each.origins, episodes),
         confirmed=revised_facts(write, plan, lambda each: each.newly_stated and bool(each.origins)),
         ended=revised_facts(write, plan, lambda each: each.ended),
         not_found=[

@@ -1,1 +1,1 @@
-"""What an agent is shown: the memories that answer a query, with their later history, packed into a budget."""
+"""What an agent is shown: the memories that answer a query, with their later history."""

@@ -144,9 +144,9 @@ class Surroundings:
                 tuple(sources),
                 id,
                 start and time(start),
-                closeness,
+                *rest,
             )
-            for subject, predicate, value, scope, current, sources, id, start, closeness in rows
+            for subject, predicate, value, scope, current, sources, id, start, *rest in rows
         ]
         if self._rewind:
             restored = [
@@ -181,7 +181,17 @@ def _other_names(lookup: Lookup, aliases: Aliases) -> list[KnownFact]:
 def as_known(fact: StoredFact) -> KnownFact:
     sources = tuple(fact.episode_ids[-8:])
     return KnownFact(
-        fact.subject, fact.predicate, fact.object, fact.scope, True, sources, fact.id, fact.valid_from
+        fact.subject,
+        fact.predicate,
+        fact.object,
+        fact.scope,
+        True,
+        sources,
+        fact.id,
+        fact.valid_from,
+        None,
+        fact.words,
+        fact.category,
     )
 
 
