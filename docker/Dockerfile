@@ -4,7 +4,7 @@ FROM python:3.12-slim AS installed
 WORKDIR /source
 COPY . .
 RUN pip install --no-cache-dir uv \
-    && uv pip install --system --no-cache --compile-bytecode --torch-backend cpu ".[all]"
+    && uv pip install --system --no-cache --compile-bytecode ".[all]"
 
 FROM installed AS plugin
 RUN graphmem server plugin /graphmem.jar

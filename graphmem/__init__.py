@@ -17,7 +17,6 @@ from graphmem.errors import (
     ServerError,
     UnavailableError,
 )
-from graphmem.loading import uncollected
 
 if TYPE_CHECKING:
     from graphmem.client import warm_local_server
@@ -165,8 +164,7 @@ if not TYPE_CHECKING:
         module = next(
             (module for module, names in _MODULES.items() if name in names), "graphmem.core.results"
         )
-        with uncollected():
-            return globals().setdefault(name, getattr(import_module(module), name))
+        return globals().setdefault(name, getattr(import_module(module), name))
 
     def __dir__() -> list[str]:
         return __all__

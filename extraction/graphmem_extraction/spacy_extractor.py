@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from graphmem.assets.conda import SPACY_MODEL, spacy_model
 from graphmem.core.protocol import Context, Extraction, Message
-from graphmem.loading import uncollected
 
 if TYPE_CHECKING:
     from graphmem_extraction.stages import Reader
@@ -46,9 +45,8 @@ class SpacyExtractor:
 
 @cache
 def _reader(model: str) -> "Reader":
-    with uncollected():
-        # The models take a second to import, which a program that only searches should not pay.
-        from graphmem_extraction.english.spacy_model import load
-        from graphmem_extraction.reading.reader import TrainedReader
+    # The models take a second to import, which a program that only searches should not pay.
+    from graphmem_extraction.english.spacy_model import load
+    from graphmem_extraction.reading.reader import TrainedReader
 
-        return TrainedReader(load(model))
+    return TrainedReader(load(model))

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from graphmem.assets.files import written_whole
-from graphmem.distribution import install_command
 from graphmem.errors import InvalidInputError
 
 try:
@@ -16,7 +15,7 @@ try:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 except ModuleNotFoundError:
-    raise InvalidInputError(f"Plots need matplotlib: {install_command('plot')}") from None
+    raise InvalidInputError("Plots need matplotlib: pip install 'graphmem[plot]'") from None
 
 BLUE, PALE, GREY, AMBER, RED, GREEN = "#2870C2", "#A9C6E8", "#7A818C", "#E0A020", "#C93C3C", "#3B9150"
 FORMATS = ("png", "svg", "pdf")

@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from graphmem.assets.cache import cached
-from graphmem.assets.folders import cache_folder
 from graphmem.assets.notices import say
 from graphmem.errors import ServerError
 
@@ -81,14 +81,18 @@ def spacy_model_folder() -> Path:
     return package / "site-packages" / SPACY_MODEL / name
 
 
-def _download(what: str, fetch: Callable[[Path], Coroutine[Any, Any, None]], folder: Path) -> None:
+def _download(what: str, fetch: Callable[[Path, Path], Coroutine[Any, Any, None]], folder: Path) -> None:
+    """`fetch` gets the folder, and a place for the index and the packages, which is deleted afterwards."""
     import asyncio
 
     say(f"downloading {what} into {folder}")
     try:
         # On a thread of its own, because the caller's may be running an event loop.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, fetch(folder)).result()
+        with (
+            TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as downloads,
+            ThreadPoolExecutor(1) as thread,
+        ):
+            thread.submit(asyncio.run, fetch(folder, Path(downloads))).result()
     except Exception as error:  # rattler's errors share no narrower base.
         raise ServerError(
             f"Could not download {what} from {CHANNEL}: {error}\n"
@@ -96,30 +100,30 @@ def _download(what: str, fetch: Callable[[Path], Coroutine[Any, Any, None]], fol
         ) from error
 
 
-async def _install(spec: str, prefix: Path) -> None:
+async def _install(spec: str, prefix: Path, downloads: Path) -> None:
     import rattler
 
     records = await rattler.solve(
         [CHANNEL],
         [spec],
-        gateway=rattler.Gateway(cache_dir=cache_folder() / "conda" / "index"),
+        gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     await rattler.install(
         records,
         prefix,
-        cache_dir=cache_folder() / "conda" / "packages",
+        cache_dir=downloads / "packages",
         execute_link_scripts=False,
         show_progress=sys.stderr.isatty(),
     )
 
 
-async def _spacy_model(folder: Path) -> None:
+async def _spacy_model(folder: Path, downloads: Path) -> None:
     """Only unpacked: installing it would bring a second Python and a second spaCy."""
     import rattler
     from rattler.package_streaming import download_and_extract
 
-    gateway = rattler.Gateway(cache_dir=cache_folder() / "conda" / "index")
+    gateway = rattler.Gateway(cache_dir=downloads / "index")
     spec = f"spacy-model-{SPACY_MODEL} =={SPACY_MODEL_VERSION}"
     found = await gateway.query([CHANNEL], ["noarch"], [spec], recursive=False)
     pinned = bytes.fromhex(SPACY_MODEL_SHA256)

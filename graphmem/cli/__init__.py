@@ -96,9 +96,9 @@ app.add_typer(server.app, name="server")
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from graphmem.distribution import version
+        from importlib.metadata import version
 
-        output.say(f"graphmem {version()}")
+        output.say(f"graphmem {version('graphmem')}")
         raise typer.Exit
 
 

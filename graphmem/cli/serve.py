@@ -40,9 +40,7 @@ def serve(
     try:
         from graphmem.server.running import run
     except ModuleNotFoundError as error:
-        from graphmem.distribution import install_command
-
-        raise GraphMemError(f"The service needs {error.name}: {install_command('server')}") from None
+        raise GraphMemError(f"The service needs {error.name}: pip install 'graphmem[server]'") from None
 
     def announce(url: str) -> None:
         if as_json:

@@ -28,7 +28,7 @@ class SentenceTransformerEmbedder:
     """A sentence-transformers model, by its name on the Hugging Face hub or its folder. Gives unit vectors.
 
     On the CPU, a BERT such as the default, MiniLM or BGE runs on ONNX Runtime, which gives the same vectors
-    sooner. Any other model, or a `device` such as "cuda", needs sentence-transformers itself and torch.
+    sooner. Any other model, or a `device` such as "cuda", needs the extra `torch`.
     The default model multiplies in 8 bits there, unless `full_precision`. Both kinds of vector mix.
     """
 
@@ -131,8 +131,7 @@ def _on_cpu(model: str, device: str | None, rounded: bool) -> _Encoder:
 def _on_torch(model: str, device: str | None, why: str) -> _Encoder:
     if not _has_torch():
         raise EmbeddingError(
-            f"The embedding model {model!r} needs torch {why}, and this installation leaves torch out. "
-            "Run `pip install sentence-transformers`."
+            f"The embedding model {model!r} needs torch {why}. Run `pip install 'graphmem[torch]'`."
         )
     from graphmem.embedding.torch_encoder import TorchEncoder
 

@@ -9,14 +9,13 @@ from typing import Any
 from urllib.parse import unquote
 
 from graphmem import Episode, Memory, digest, limits
-from graphmem.distribution import install_command
 from graphmem.errors import InvalidInputError, NotFoundError
 from graphmem.integrations.item_values import matches, wording
 
 try:
     from langgraph.store import base
 except ImportError as error:
-    raise ImportError(f"LangGraphStore needs LangGraph: {install_command('langgraph')}") from error
+    raise ImportError("LangGraphStore needs LangGraph: pip install 'graphmem[langgraph]'") from error
 
 Labels = tuple[str, ...]
 _ITEM = "langgraph"

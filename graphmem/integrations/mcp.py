@@ -5,9 +5,9 @@ import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from graphmem.distribution import install_command, version
 from graphmem.errors import GraphMemError
 from graphmem.integrations.opening import LazyMemory
 from graphmem.integrations.tool_schemas import TOOLS, Offer
@@ -18,7 +18,7 @@ try:
     from mcp.server import Server
     from mcp.server.stdio import stdio_server
 except ImportError as error:
-    raise ImportError(f"The MCP server needs the MCP SDK: {install_command('mcp')}") from error
+    raise ImportError("The MCP server needs the MCP SDK: pip install 'graphmem[mcp]'") from error
 
 if TYPE_CHECKING:
     from graphmem import Memory, MemoryTools
@@ -91,7 +91,7 @@ def build_server(tools: Callable[[Any], "MemoryTools"], offer: Offer | None = No
 
     return Server(
         "graphmem",
-        version=version(),
+        version=version("graphmem"),
         instructions=_INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,

@@ -11,7 +11,6 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from graphmem.assets.folders import cache_folder
-from graphmem.distribution import install_command
 from graphmem.errors import InvalidInputError
 
 if TYPE_CHECKING:
@@ -74,7 +73,7 @@ def _loaded() -> "Scanner":
         from kingfisher_sdk import Rules, Scanner
     except ImportError:
         raise InvalidInputError(
-            f"The policy has blank_secrets, which needs an extra: {install_command('secrets')}"
+            "The policy has blank_secrets, which needs an extra: pip install 'graphmem[secrets]'"
         ) from None
     # Compiling the rules takes seconds, so they are kept beside the downloads.
     return Scanner(Rules(confidence="low", cache_dir=cache_folder() / "secret-rules"))

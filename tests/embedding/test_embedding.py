@@ -45,7 +45,7 @@ def test_one_string_is_not_taken_for_a_list_of_letters(embedder):
         embedder.embed_documents("I live in Porto.")
 
 
-def test_another_model_finds_the_answer(slim):
+def test_another_model_finds_the_answer(no_torch):
     other = SentenceTransformerEmbedder("sentence-transformers/all-MiniLM-L6-v2")
     documents = other.embed_documents(TEXTS)
     assert np.argmax(documents @ other.embed_query("Who sells bread?")) == 1
@@ -54,13 +54,13 @@ def test_another_model_finds_the_answer(slim):
 
 
 @pytest.fixture
-def slim(monkeypatch):
-    """As graphmem-slim is installed, whatever this environment has."""
+def no_torch(monkeypatch):
+    """As without the extra `torch`, whatever this environment has."""
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
 
 
-def test_without_torch_a_device_that_needs_it_names_what_to_install(slim, embedder):
-    with pytest.raises(EmbeddingError, match=r"needs torch to run on 'cuda'.*install sentence-transformers"):
+def test_without_torch_a_device_that_needs_it_names_what_to_install(no_torch, embedder):
+    with pytest.raises(EmbeddingError, match=r"needs torch to run on 'cuda'.*graphmem.torch"):
         SentenceTransformerEmbedder(device="cuda").embed_query("Hello")
     on_cpu = SentenceTransformerEmbedder(device="cpu").embed_query("Hello")
     np.testing.assert_allclose(on_cpu, embedder.embed_query("Hello"), atol=1e-6)
@@ -79,10 +79,10 @@ MODULES = [{"type": "models.Transformer", "path": ""}, {"type": "models.Pooling"
         ({"config.json": BERT}, "it lacks .*model.safetensors"),
     ],
 )
-def test_without_torch_a_model_that_needs_it_says_why_and_what_to_install(slim, tmp_path, files, reason):
+def test_without_torch_a_model_that_needs_it_says_why_and_what_to_install(no_torch, tmp_path, files, reason):
     for name, content in files.items():
         (tmp_path / name).write_text(json.dumps(content))
-    with pytest.raises(EmbeddingError, match=f"needs torch because {reason}.*install sentence-transformers"):
+    with pytest.raises(EmbeddingError, match=f"needs torch because {reason}.*graphmem.torch"):
         SentenceTransformerEmbedder(str(tmp_path)).embed_query("Hello")
 
 

@@ -1,16 +1,13 @@
 """What is done for speed changes no result, and leaves the caller's process as it was."""
 
-import gc
 from datetime import UTC, datetime
 
 import numpy as np
-import pytest
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from graphmem.core.protocol import Message
 from graphmem.core.vocabulary import Vocabulary
-from graphmem.loading import uncollected
 from graphmem_extraction.english import language
 from graphmem_extraction.networks.layout import encoded
 from graphmem_extraction.networks.pieces import message_pieces
@@ -55,14 +52,3 @@ def test_reading_leaves_numpy_its_threads(extract):
         before = threadpool_info()
         assert extract("I live in Graz.").claims
         assert all(each in threadpool_info() for each in before)
-
-
-@pytest.mark.parametrize("collecting", [True, False])
-def test_a_failed_load_leaves_the_collector_as_it_was(collecting):
-    (gc.enable if collecting else gc.disable)()
-    try:
-        with pytest.raises(ImportError), uncollected():
-            raise ImportError
-        assert gc.isenabled() == collecting
-    finally:
-        gc.enable()

@@ -10,6 +10,7 @@ import threading
 import jgo.maven._core
 import pytest
 
+from graphmem.assets import conda
 from graphmem.assets.cache import cached
 from graphmem.errors import ServerError
 from graphmem.local import setup
@@ -113,6 +114,13 @@ def test_a_folder_whose_filler_died_is_filled_anew(empty_cache):
     assert (empty_cache / "java" / "half").exists()
     folder = cached("java", lambda empty: (empty / "whole").touch())
     assert {file.name for file in folder.iterdir()} == {"whole", ".complete"}
+
+
+def test_a_conda_package_works_with_no_download_left_in_the_cache(empty_cache):
+    packer = conda.program("zstd", "*", "zstd")
+    assert subprocess.run([packer, "--version"], capture_output=True).returncode == 0
+    assert {each.name for each in empty_cache.iterdir() if each.is_dir()} == {"zstd-x"}
+    assert list(empty_cache.rglob("index.json")) == list(empty_cache.rglob("index")) == []
 
 
 def test_with_no_network_the_first_setup_says_what_failed(no_network, tmp_path):
