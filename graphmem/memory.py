@@ -319,7 +319,6 @@ class Memory:
         """Replace the stored schema or policy, and recompute the facts and half-lives that it touches."""
         require_type(schema, Schema, "schema")
         require_type(policy, Policy, "policy")
-        configuring.require_extras(policy)
         self._space.follow_stored_settings()
         return self._write(lambda write: configuring.configure(write, schema, policy))
 

@@ -117,7 +117,7 @@ class Policy(_Setting):
     max_cluster_size: int = Field(default=25, ge=2)
     insight_importance_boost: Share = 0.05
 
-    blank_secrets: bool = False
+    blank_secrets: bool = True
 
     @field_validator("curve_points")
     @classmethod
@@ -161,11 +161,8 @@ class Rules:
 
 
 def stored_form(setting: Schema | Policy) -> str:
-    if isinstance(setting, Schema):
-        # A schema's unset rules fall back on the built-in ones, so they must stay unset.
-        return setting.model_dump_json(exclude_unset=True)
-    # While it is off it is left out, so that the text is the same as release 1 stored for this policy.
-    return setting.model_dump_json(exclude=None if setting.blank_secrets else {"blank_secrets"})
+    # A schema's unset rules fall back on the built-in ones, so they must stay unset.
+    return setting.model_dump_json(exclude_unset=isinstance(setting, Schema))
 
 
 @lru_cache(maxsize=256)

@@ -8,10 +8,9 @@ from typing import Any
 from graphmem.core.claims import LoggedClaim
 from graphmem.core.identity import tags
 from graphmem.core.records import StoredEpisode
-from graphmem.erasure.folding import Span
 from graphmem.erasure.sightings import EPISODE_TEXTS
-from graphmem.erasure.words import Names, blanked
-from graphmem.writing.extracting import BLANK
+from graphmem.erasure.words import Names
+from graphmem.text.blanks import BLANK, Span, blanked
 
 
 def without_claims(text: str, erased: Sequence[LoggedClaim], kept: Sequence[LoggedClaim]) -> str:

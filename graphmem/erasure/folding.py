@@ -9,8 +9,7 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from graphmem.core.identity import name_key
-
-Span = tuple[int, int]
+from graphmem.text.blanks import Span
 
 # As JSON, Python, URLs and HTML write a character. JSON inside JSON doubles the backslashes.
 _ESCAPE = re.compile(

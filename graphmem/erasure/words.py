@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from graphmem.core.identity import name_key
-from graphmem.erasure.folding import Span, TextReading, fold, readings
-from graphmem.writing.extracting import BLANK
+from graphmem.erasure.folding import TextReading, fold, readings
+from graphmem.text.blanks import Span, blanked
 
 # From Thai on, most scripts put no space between words, so there each character stands alone.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\U0003ffff"
@@ -57,16 +57,6 @@ class Names:
 
 def words_of(folded: str) -> list[str]:
     return [word or other for word, other in _WORD.findall(folded)]
-
-
-def blanked(text: str, spans: Iterable[Span], *, sparing: Iterable[Span] = ()) -> str:
-    """Of the same length, so that other claims' spans still fit."""
-    characters = list(text)
-    for start, end in spans:
-        characters[start:end] = BLANK * len(characters[start:end])
-    for start, end in sparing:
-        characters[start:end] = text[start:end]
-    return "".join(characters)
 
 
 def _marked(words: list[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from graphmem import inputs, limits
-from graphmem.core.results import Progress
+from graphmem.core.results import AddResult, Progress
 from graphmem.errors import ConflictError, GraphMemError, InvalidInputError
 from graphmem.ledger.log import find_claims
 from graphmem.store import memories
@@ -71,7 +71,7 @@ class _Importer:
         self._format = ", ".join(dict.fromkeys(found.formats.values()))
         self._episodes = self._facts = self._skipped = self._renamed = 0
         self._rejected: list[str] = []
-        self._from_extractor: list[str] = []
+        self._from_writes: list[str] = []
 
     def run(self, progress: Progress, *, on_disk: bool) -> ImportReport:
         space, formats = self._space, self._found.formats
@@ -136,7 +136,7 @@ class _Importer:
             )
 
     def _warnings(self) -> list[str]:
-        warnings = [*self._whole.warnings, *self._from_extractor]
+        warnings = [*self._whole.warnings, *self._from_writes]
         if self._renamed:
             warnings.append(
                 f"{self._renamed:,} of the messages were imported before under another speaker, and stay so. "
@@ -177,8 +177,15 @@ class _Importer:
         )
         stored = {claim.id for claim in found}
         if fresh := [each for each in statements if each.logged[-1].id not in stored]:
-            self._facts += len(fresh if self._dry_run else add_statements(self._space, fresh).added)
+            if self._dry_run:
+                self._facts += len(fresh)
+            else:
+                self._count(add_statements(self._space, fresh))
         self._skipped += len(statements) - len(fresh)
+
+    def _count(self, result: AddResult) -> None:
+        self._facts += len(result.added)
+        self._from_writes += result.warnings
 
     def _add_drafts(self, batch: Sequence[Item]) -> None:
         """A stored episode with the file's own id is sent too, so that other content is noticed."""
@@ -203,9 +210,7 @@ class _Importer:
     def _send(self, said: Sequence[Draft], stored: set[str]) -> None:
         try:
             if not self._dry_run:
-                result = add_episodes(self._space, said, go_on=True)
-                self._facts += len(result.added)
-                self._from_extractor += result.warnings
+                self._count(add_episodes(self._space, said, go_on=True))
         except ConflictError as error:
             if not self._skip_bad:
                 raise

@@ -9,7 +9,7 @@ from graphmem.errors import ExtractionError
 from graphmem.store.vectors import Vectors
 from graphmem.store.views import View
 from graphmem.transfer.reading import Item
-from graphmem.writing.blanking import blank_claim, blank_draft
+from graphmem.writing.blanking import blank_claim
 from graphmem.writing.extracting import read
 from graphmem.writing.facts import likely_texts
 from graphmem.writing.messages import Draft
@@ -58,7 +58,7 @@ class Overview:
     def sample_facts(self, view: View) -> list[str]:
         """The extractor reads the first messages, and nothing is kept."""
         policy = view.rules.policy
-        messages = [blank_draft(policy, draft).message for draft in self._drafts]
+        messages = [draft.without_secrets(policy).message for draft in self._drafts]
         vectors = Vectors(view.space.runtime.encoder)
         outcomes = read(view, messages, Surroundings(view, messages, vectors).context) if messages else []
         if failure := next((each.failure for each in outcomes if each.failure), None):

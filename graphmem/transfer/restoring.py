@@ -26,7 +26,7 @@ from graphmem.transfer.export_format import NAME, Export, Mentions, Record
 from graphmem.transfer.files import InputFile
 from graphmem.transfer.preview import SAMPLE_FACTS, Overview
 from graphmem.transfer.reports import ImportReport
-from graphmem.transfer.screening import screened
+from graphmem.transfer.screening import secret_warnings
 
 T = TypeVar("T")
 # The order of a checkpoint's counts.
@@ -48,9 +48,7 @@ class _Restoration:
 
     def run(self, progress: Progress) -> ImportReport:
         space, export = self._space, self._export
-        view = space.view()
-        view.require_model()
-        self._rules = screened(view, export, self._rules)
+        space.view().require_model()
         goals = goal_properties(space.runtime.encoder, export.settings.goals)
         done = space.write(partial(self._begin, goals))
         if done is None:
@@ -70,11 +68,11 @@ class _Restoration:
             episodes=added[StoredEpisode],
             facts=added[StoredFact],
             skipped=export.size - added.total(),
+            warnings=secret_warnings(export, self._rules.policy),
         )
 
     def preview(self) -> ImportReport:
         view, export = self._space.view(), self._export
-        screened(view, export, self._rules)
         episodes, _, claims, _ = _stored_counts(view)
         if (episodes or claims) and view.header.importing != export.checksum:
             self._require_present(view)
@@ -95,6 +93,7 @@ class _Restoration:
             first_at=overview.first_at,
             last_at=overview.last_at,
             sample_facts=sample,
+            warnings=secret_warnings(export, self._rules.policy),
             dry_run=True,
         )
 

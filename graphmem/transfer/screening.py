@@ -1,33 +1,29 @@
-"""Keeping an export's secrets out of a namespace that blanks them."""
+"""Telling the caller of the secrets in an export."""
 
 import json
 from collections.abc import Iterator
 
 from graphmem.core.claims import LoggedClaim
 from graphmem.core.records import StoredEpisode, StoredFact
-from graphmem.core.settings import Rules
-from graphmem.errors import InvalidInputError
+from graphmem.core.settings import Policy
 from graphmem.ledger.entities import Entity
-from graphmem.store.views import View
 from graphmem.transfer.export_format import Export, Record
 from graphmem.writing.blanking import blank_json
 
+_NAMED = 5
 
-def screened(view: View, export: Export, rules: Rules) -> Rules:
-    """The export's rules, still blanking if the namespace did. An export that holds a secret is refused.
 
-    Its records cannot be blanked one by one, since their ids and slots follow from their words.
-    """
-    policy = view.rules.policy
-    if not policy.blank_secrets or view.header.importing == export.checksum:
-        return rules
-    for name, words in _words(export):
-        if blank_json(policy, words) != words:
-            raise InvalidInputError(
-                f"Nothing was imported, since {export.path} has a secret in {name}, and this namespace has "
-                "blank_secrets. An export is restored word for word: forget that memory, and export again."
-            )
-    return Rules(rules.schema, rules.policy.model_copy(update={"blank_secrets": True}))
+def secret_warnings(export: Export, policy: Policy) -> list[str]:
+    """An export's records cannot be blanked one by one, since their ids and slots follow from their words."""
+    if not policy.blank_secrets:
+        return []
+    names = [name for name, words in _words(export) if blank_json(policy, words) != words]
+    more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
+    warning = (
+        f"An export is restored word for word, and this one has a secret in "
+        f"{', '.join(names[:_NAMED])}{more}. To remove one, forget that memory."
+    )
+    return [warning] if names else []
 
 
 def _words(export: Export) -> Iterator[tuple[str, list[object]]]:

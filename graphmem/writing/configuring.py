@@ -9,7 +9,6 @@ from graphmem.store.header import namespace_properties
 from graphmem.store.views import Write
 from graphmem.writing.amendments import applied
 from graphmem.writing.refresh import refresh_half_lives
-from graphmem.writing.secret_patterns import scanner
 
 
 def configure(write: Write, schema: Schema | None, policy: Policy | None) -> ChangeReport:
@@ -25,9 +24,3 @@ def configure(write: Write, schema: Schema | None, policy: Policy | None) -> Cha
     if new.policy != old.policy or (edit.new and new.policy.predicate_half_life_days):
         refresh_half_lives(write)
     return report
-
-
-def require_extras(policy: Policy | None) -> None:
-    """A policy that this installation cannot carry out would refuse every later write."""
-    if policy and policy.blank_secrets:
-        scanner()

@@ -20,9 +20,10 @@ from graphmem.store.relevance import with_relevance
 from graphmem.store.space import Space
 from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
+from graphmem.text.blanks import BLANK, same_but_for_blanks
 from graphmem.writing.batches import at_item
-from graphmem.writing.blanking import blank_draft, blank_message
-from graphmem.writing.extracting import BLANK, Outcome, extractor_name, is_same_kind, read
+from graphmem.writing.blanking import secret_warning
+from graphmem.writing.extracting import Outcome, extractor_name, is_same_kind, read
 from graphmem.writing.facts import likely_texts
 from graphmem.writing.messages import Draft
 from graphmem.writing.replacing import with_stored_values
@@ -87,7 +88,7 @@ class Addition:
         """Run the models, which never run inside a transaction."""
         view = self._space.view()
         view.require_model()
-        self._drafts = [blank_draft(view.rules.policy, draft) for draft in self._drafts]
+        self._drafts = [draft.without_secrets(view.rules.policy) for draft in self._drafts]
         self._drafts = _matched_with_unread(view, self._drafts)
         stored = self._stored(view, [draft.message.id for draft in self._drafts if draft.has_own_id])
         fresh = [draft for draft in self._drafts if _is_fresh(draft, stored)]
@@ -122,9 +123,7 @@ class Addition:
         stored = {episode.id: episode for episode in memories.read_episodes(view, ids)}
         for draft in self._drafts:
             if episode := stored.get(draft.message.id):
-                # It may have been stored before the policy blanked secrets.
-                said = blank_message(view.rules.policy, episode.message) if draft.blanked else episode.message
-                _require_same(draft, said, episode.dated, bool(episode.blanked))
+                _require_same(draft, episode.message, episode.dated)
         return stored
 
     def store(self, write: Write) -> AddResult:
@@ -162,7 +161,11 @@ class Addition:
         return add_result(write, plan, listed)
 
     def warnings(self) -> list[str]:
-        return [warning for id, reading in self._readings.items() for warning in reading.warnings(id)]
+        new = (draft for draft in self._drafts if draft.message.id in self._readings)
+        return [
+            *(secret_warning(f"Episode {draft.message.id!r}") for draft in new if draft.had_secret),
+            *(warning for id, reading in self._readings.items() for warning in reading.warnings(id)),
+        ]
 
     @property
     def refused(self) -> bool:
@@ -198,15 +201,24 @@ def _distinct(drafts: Sequence[Draft]) -> list[Draft]:
     first: dict[str, Draft] = {}
     for draft in drafts:
         earlier = first.setdefault(draft.message.id, draft)
-        _require_same(draft, earlier.message, earlier.dated, False)
+        _require_same(draft, earlier.message, earlier.dated)
     return list(first.values())
 
 
-def _require_same(draft: Draft, stored: Message, dated: bool, blanked: bool) -> None:
-    """Words that were erased are not compared, and a time only if both were given."""
-    compared = ["speaker", "role", "session", *["text"] * (not blanked), *["at"] * (dated and draft.dated)]
-    compared = [name for name in compared if not (blanked and BLANK in str(getattr(stored, name)))]
-    if differing := [name for name in compared if getattr(draft.message, name) != getattr(stored, name)]:
+def _require_same(draft: Draft, stored: Message, dated: bool) -> None:
+    """Blanked characters match anything. A time is compared only if both were given."""
+
+    def differs(name: str) -> bool:
+        new, old = getattr(draft.message, name), getattr(stored, name)
+        if not (isinstance(new, str) and isinstance(old, str)):
+            return bool(new != old)
+        # Erasure numbers the sessions whose names have become the same.
+        old = old[: len(new)] if name == "session" and BLANK in old else old
+        return new != old and not same_but_for_blanks(new, old)
+
+    if differing := list(
+        filter(differs, ["speaker", "role", "session", "text", *["at"] * (dated and draft.dated)])
+    ):
         problem = (
             f"The id {stored.id!r} already belongs to an episode with another {' and '.join(differing)}. "
             "Use a new id, or forget that episode first."

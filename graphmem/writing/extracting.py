@@ -10,10 +10,10 @@ from graphmem.core.protocol import MACHINE_ROLES, Context, Extraction, Extractor
 from graphmem.core.records import TOLD, StoredEpisode
 from graphmem.errors import EmbeddingError, InvalidInputError, ServerError
 from graphmem.store.views import View
+from graphmem.text.blanks import BLANK
 
 _RECENT_TURNS = 4
 _VERSION = re.compile(r"/\d+\b")
-BLANK = "\u2588"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,8 @@
 """Adding facts directly, with no extraction."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -10,6 +11,7 @@ from graphmem.core.claims import LoggedClaim, Source, logged
 from graphmem.core.identity import stated_claim_id, tags
 from graphmem.core.protocol import Claim
 from graphmem.core.results import AddResult
+from graphmem.core.settings import Policy
 from graphmem.core.vocabulary import predicate_name
 from graphmem.errors import ConflictError, InvalidInputError
 from graphmem.ledger import committing, planning
@@ -20,7 +22,7 @@ from graphmem.store.space import Space
 from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
 from graphmem.writing.batches import at_item
-from graphmem.writing.blanking import blank_statement
+from graphmem.writing.blanking import blank_claim, blank_json, secret_warning
 from graphmem.writing.replacing import with_stored_values
 
 Value = str | int | float
@@ -37,6 +39,16 @@ class StatedFact:
     logged: list[LoggedClaim]
     id: str | None
     label: str
+    had_secret: bool = False
+
+    def without_secrets(self, policy: Policy) -> "StatedFact":
+        main = self.logged[-1]
+        given = json.loads(main.metadata)
+        claim, metadata = blank_claim(policy, self.claim), blank_json(policy, given)
+        if (claim, metadata) == (self.claim, given):
+            return self
+        source = Source(main.said_at, metadata=metadata, tags=tags(metadata))
+        return replace(self, claim=claim, logged=logged(claim, source, main.id), had_secret=True)
 
 
 def statement(
@@ -100,7 +112,8 @@ def begin_statements(space: Space, statements: Sequence[StatedFact]) -> Callable
     """Starts on their vectors. What it returns waits for those, and writes."""
     view = space.view()
     view.require_model()
-    statements = [blank_statement(view.rules.policy, each) for each in statements]
+    statements = [each.without_secrets(view.rules.policy) for each in statements]
+    warnings = [secret_warning(f"In {each.label or 'the fact'}") for each in statements if each.had_secret]
     vectors = Vectors(space.runtime.encoder)
     labelled = [(each.label, likely_texts(view, [each.claim])) for each in statements]
     vectors.start(text for _, texts in labelled for text in texts)
@@ -115,7 +128,7 @@ def begin_statements(space: Space, statements: Sequence[StatedFact]) -> Callable
 
     def finish() -> AddResult:
         vectors.prepare_each(labelled)
-        return space.write(store, vectors=vectors)
+        return space.write(store, vectors=vectors).model_copy(update={"warnings": warnings})
 
     return finish
 

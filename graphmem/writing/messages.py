@@ -4,15 +4,17 @@ import json
 import threading
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
 from graphmem import inputs, limits
 from graphmem.core.identity import new_episode_id
 from graphmem.core.protocol import MACHINE_ROLES, Claim, Message
+from graphmem.core.settings import Policy
 from graphmem.errors import InvalidInputError
 from graphmem.writing.batches import Parsed
+from graphmem.writing.blanking import blank_claim, blank_json, blank_text
 from graphmem.writing.chat import Turn, turns
 from graphmem.writing.facts import told_claims
 
@@ -33,12 +35,30 @@ class Draft:
     told: tuple[Claim, ...] | None = None
     # The file that it comes from.
     source: str | None = None
-    # Whether secrets were taken out of its text.
+    # Whether secrets were taken out of its message, and out of any part of it.
     blanked: bool = False
+    had_secret: bool = False
 
     @property
     def has_own_id(self) -> bool:
         return self.message.id != self.position
+
+    def without_secrets(self, policy: Policy) -> "Draft":
+        """Its id, speaker and session are the caller's means to find it again, and stay as they are."""
+        texts = {
+            name: blank_text(policy, text)
+            for name in ("text", "topic")
+            if (text := getattr(self.message, name))
+        }
+        clean = replace(
+            self,
+            message=self.message.model_copy(update=texts),
+            metadata=json.dumps(blank_json(policy, json.loads(self.metadata)), ensure_ascii=False),
+            told=self.told and tuple(blank_claim(policy, claim) for claim in self.told),
+        )
+        if clean == self:
+            return self
+        return replace(clean, blanked=self.blanked or clean.message != self.message, had_secret=True)
 
 
 class _Positions:

@@ -20,7 +20,6 @@ from graphmem.store import memories
 from graphmem.store.space import Space
 from graphmem.store.views import View, Write
 from graphmem.writing import amendments
-from graphmem.writing.blanking import blank_draft
 from graphmem.writing.episodes import Addition
 from graphmem.writing.messages import Draft, drafts
 
@@ -37,7 +36,7 @@ def update(
     text = inputs.text(text, "text", limits.TEXT_CHARACTERS)
     view = space.view()
     stored = _editable(view, id)
-    draft = blank_draft(view.rules.policy, _next_version(view, stored, text, at, metadata, facts))
+    draft = _next_version(view, stored, text, at, metadata, facts).without_secrets(view.rules.policy)
 
     def changes_nothing(episode: StoredEpisode) -> bool:
         same = (episode.text, episode.metadata) == (draft.message.text, draft.metadata)
@@ -56,7 +55,9 @@ def update(
         new = _take_over(write, old, draft.message.id)
         return _as_stored(write, new, combined([added, ended]))
 
-    return space.write(store, vectors=addition.vectors)
+    result = space.write(store, vectors=addition.vectors)
+    warnings = [each.replace(repr(draft.message.id), repr(id), 1) for each in addition.warnings()]
+    return result.model_copy(update={"warnings": warnings})
 
 
 def earlier_versions(view: View, episode: StoredEpisode) -> list[StoredEpisode]:

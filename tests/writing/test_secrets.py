@@ -6,11 +6,11 @@ import string
 
 import pytest
 
-from graphmem import Extraction, InvalidInputError, Memory, Policy, SentenceTransformerEmbedder
-from graphmem.core.settings import stored_form
+from graphmem import ConflictError, Extraction, Memory, Policy, SentenceTransformerEmbedder
+from graphmem.text.secrets import holds_secret
 from graphmem.writing.blanking import blank_text
 
-ON = Policy(blank_secrets=True)
+ON, OFF = Policy(), Policy(blank_secrets=False)
 BLANK = "\u2588"
 RANDOM = random.Random(19)
 
@@ -56,10 +56,23 @@ def test_a_secret_is_blanked_wherever_it_stands_and_nothing_else_is(secret):
         ("postgres://ana:{}@db.internal/shop", made_up(14)),
         ("It starts {} and so on", PEM[:100]),
         ("card {} 12/27", "4242 4242 4242 4242"),
+        ("My card number is {}", "4532 1234 5678 9011"),
+        ("The wifi password is {}", "Sunflower"),
+        ("Password:\n{}", "Sunflower"),
+        ("**Password:** {}", "tulip"),
+        ("The password for mail.borel.io is {}, thanks", "tulip"),
+        ("I changed my password to {}.", "marzipan"),
+        ("{} is my password", "hunter22"),
+        ("my passphrase is {}", "correct horse battery staple"),
+        ("my token is {}", "abc123XYZ"),
+        ("bolt://user:{}@host", "pw"),
+        ("My PIN is {} and the door code is 4821", "7402"),
     ],
 )
 def test_the_words_around_it_give_a_secret_away(frame, secret):
     assert blank_text(ON, frame.format(secret)) == frame.format(BLANK * len(secret))
+    assert holds_secret(frame.format(secret))
+    assert not holds_secret(frame.format(BLANK * len(secret)))
 
 
 @pytest.mark.parametrize(
@@ -71,6 +84,11 @@ def test_the_words_around_it_give_a_secret_away(frame, secret):
         "The primary key is 550e8400-e29b-41d4-a716-446655440000.",
         "Fixed in 3f786850e387550fdab836ed7e6dc881de23001b.",
         "The secret is patience. See https://example.org/docs/token/refresh-guide-for-version-2025",
+        "My order number is 4111111111111111, and the passcode for the garage is 4821.",
+        "I fixed the token refresh in 3f786850e387550fdab836ed7e6dc881de23001b.",
+        "My password manager is Bitwarden. The password is required.",
+        "def login(password: str):\n    token = jwt.encode(user2)\n    password = request.form['password']",
+        "postgres://user:${DB_PASSWORD}@host and API_KEY=<your-key-here>",
         "We use scikit-learn for task-scheduling-in-2025-and-later.",
     ],
 )
@@ -101,7 +119,7 @@ def test_no_secret_is_stored_embedded_or_read(server, namespace, stored_text, tm
     (tmp_path / "facts.csv").write_text(f"subject,predicate,object\nBo,pays_with,{CARD}\n")
     call = {"role": "assistant", "tool_calls": [{"name": "login", "arguments": {"with": f"\n{TOKEN}"}}]}
 
-    with Memory(namespace, policy=ON, extractor=witness, embedder=witness) as memory:
+    with Memory(namespace, extractor=witness, embedder=witness) as memory:
         said = memory.add(f"My token is {TOKEN}.", metadata=metadata).episodes[0]
         memory.add([call, {"role": "tool", "content": CARD}])
         memory.add_many([{"content": TOKEN, "facts": [fact | {"object": TOKEN}]}])
@@ -123,7 +141,23 @@ def test_no_secret_is_stored_embedded_or_read(server, namespace, stored_text, tm
     assert [secret for secret in (TOKEN.casefold(), CARD, "hunter2") if secret in everything] == []
 
 
-def test_it_is_off_by_default_and_a_history_can_be_sent_again_once_it_is_on(scripted):
+def test_each_write_says_that_it_blanked(scripted, tmp_path):
+    (tmp_path / "facts.csv").write_text("subject,predicate,object\nBo,password,hunter2\n")
+    assert scripted.add("Hello.", id="note").warnings == []
+    results = [
+        scripted.add("My password is hunter2"),
+        scripted.add("Hello.", metadata={"api_key": TOKEN}),
+        scripted.add_many([{"content": f"Pay with {CARD}"}]),
+        scripted.add_fact("user", "wifi_password_is", "correct horse"),
+        scripted.update("note", f"Use {TOKEN}"),
+        scripted.import_file(tmp_path / "facts.csv"),
+    ]
+    assert [["blank_secrets=False" in each for each in result.warnings] for result in results] == [[True]] * 6
+    assert "'note'" in results[4].warnings[0]
+
+
+def test_it_can_be_turned_off_and_a_history_can_be_sent_again_once_it_is_on(scripted):
+    scripted.configure(policy=OFF)
     assert scripted.add(f"Use {TOKEN}", id="a").episodes[0].text == f"Use {TOKEN}"
     scripted.configure(policy=ON)
     for _ in range(2):
@@ -131,19 +165,24 @@ def test_it_is_off_by_default_and_a_history_can_be_sent_again_once_it_is_on(scri
     assert [TOKEN in each.text for each in scripted.episodes()] == [True, False]
 
 
-def test_an_export_with_a_secret_is_refused_and_a_clean_one_leaves_the_option_on(scripted, tmp_path):
-    scripted.add("Hello.")
-    scripted.export_file(tmp_path / "clean.jsonl")
+def test_an_id_whose_text_was_blanked_does_not_take_other_text(scripted):
+    scripted.add("My password is hunter2", id="secret")
+    scripted.add("I met Dorian at noon.", id="erased")
+    scripted.forget_entity("Dorian")
+    assert (
+        scripted.add("I met Dorian at noon.", id="erased").episodes[0].text == f"I met {BLANK * 6} at noon."
+    )
+    for id, text in (("secret", "I am allergic to nuts."), ("erased", "I met Dorian at dusk.")):
+        with pytest.raises(ConflictError, match="another text"):
+            scripted.add(text, id=id)
+
+
+def test_an_export_is_restored_word_for_word_with_a_warning(scripted, tmp_path):
+    scripted.configure(policy=OFF)
     scripted.add(f"Use {TOKEN}", id="leak")
+    scripted.configure(policy=ON)
     scripted.export_file(tmp_path / "leaky.jsonl")
     target = scripted.for_namespace(f"{scripted.namespace}-copy")
-    target.configure(policy=ON)
-    with pytest.raises(InvalidInputError, match="secret in the episode 'leak'"):
-        target.import_file(tmp_path / "leaky.jsonl")
-    assert target.import_file(tmp_path / "clean.jsonl").episodes == 1
-    assert target.settings().policy.blank_secrets
-
-
-def test_a_policy_is_stored_as_in_release_1_while_the_option_is_off():
-    assert "blank_secrets" not in stored_form(Policy())
-    assert Policy.model_validate_json(stored_form(ON)) == ON
+    (warning,) = target.import_file(tmp_path / "leaky.jsonl").warnings
+    assert "secret in the episode 'leak'" in warning
+    assert target.get("leak").text == f"Use {TOKEN}"
