@@ -8,20 +8,20 @@ from typing import Any
 from graphmem.core.claims import LoggedClaim
 from graphmem.core.identity import tags
 from graphmem.core.records import StoredEpisode
-from graphmem.erasure.sightings import EPISODE_TEXTS
-from graphmem.erasure.words import Names
-from graphmem.text.blanks import BLANK, Span, blanked
+from graphmem.erasure.text_search import EPISODE_TEXTS
+from graphmem.text.blanks import BLANK, blanked
+from graphmem.text.names import Names
+from graphmem.writing.claim_places import is_link, span_of
 
 
 def without_claims(text: str, erased: Sequence[LoggedClaim], kept: Sequence[LoggedClaim]) -> str:
     """Blank the erased claims' words, apart from those that a kept claim shares, and always their values."""
-
-    def span(claim: LoggedClaim) -> Span:
-        return (claim.span[0], claim.span[1]) if claim.span else (0, len(text))
-
+    # A link's value is an earlier message's, so it gives no reason to keep or to blank its own words.
+    kept = [claim for claim in kept if not is_link(claim)]
     in_use = Names(name for claim in kept for name in (claim.subject, claim.object, claim.scope) if name)
     values = Names(claim.object for claim in erased if claim.object)
-    result = blanked(text, map(span, erased), sparing=map(span, kept))
+    own_words = (span_of(claim, text) for claim in erased if not is_link(claim))
+    result = blanked(text, own_words, sparing=(span_of(claim, text) for claim in kept))
     shared = [(start, end) for start, end in in_use.spans(text) if result[start:end] == text[start:end]]
     return blanked(result, values.spans(text), sparing=shared)
 

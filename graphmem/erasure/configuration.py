@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from graphmem.core.settings import Policy, Schema
-from graphmem.erasure.wanted import Wanted
+from graphmem.erasure.entity_names import EntityNames
 from graphmem.store.pending import Pending
 from graphmem.store.relevance import goal_properties
 from graphmem.store.views import Write
@@ -20,19 +20,19 @@ class Reconfiguration:
     def __init__(self) -> None:
         self._embedded: dict[tuple[str, ...], dict[str, Any]] = {}
 
-    def prepare(self, write: Write, wanted: Wanted) -> None:
+    def prepare(self, write: Write, entity: EntityNames) -> None:
         """Ask for the vectors. Doing so before any write makes a second attempt cheap."""
-        goals = _goals_without(write.header.goals or (), wanted)
+        goals = _goals_without(write.header.goals or (), entity)
         if goals is not None and goals not in self._embedded:
             write.require_model()
             encoder = write.space.runtime.encoder
             raise Pending(lambda: self._embedded.update({goals: goal_properties(encoder, goals)}))
 
-    def apply(self, write: Write, wanted: Wanted, *, keep_schema: bool) -> list[Setting]:
+    def apply(self, write: Write, entity: EntityNames, *, keep_schema: bool) -> list[Setting]:
         """Returns those that changed."""
-        goals = _goals_without(write.header.goals or (), wanted)
-        policy = _policy_without(write.rules.policy, wanted)
-        schema = None if keep_schema else _schema_without(write.rules.schema, wanted)
+        goals = _goals_without(write.header.goals or (), entity)
+        policy = _policy_without(write.rules.policy, entity)
+        schema = None if keep_schema else _schema_without(write.rules.schema, entity)
         if goals is not None:
             replace_goals(write, self._embedded[goals])
         if policy or schema:
@@ -41,42 +41,42 @@ class Reconfiguration:
         return [name for name, value in changed.items() if value is not None]
 
 
-def _goals_without(goals: Sequence[str], wanted: Wanted) -> tuple[str, ...] | None:
+def _goals_without(goals: Sequence[str], entity: EntityNames) -> tuple[str, ...] | None:
     """None if nothing changes, here and below. A goal that was only the name goes."""
-    if not wanted.names.occur_in(*goals):
+    if not entity.names.occur_in(*goals):
         return None
-    pairs = ((goal, wanted.names.blank(goal)) for goal in goals)
+    pairs = ((goal, entity.names.blank(goal)) for goal in goals)
     return tuple(after for before, after in pairs if after == before or any(map(str.isalnum, after)))
 
 
-def _policy_without(policy: Policy, wanted: Wanted) -> Policy | None:
+def _policy_without(policy: Policy, entity: EntityNames) -> Policy | None:
     by_entity, by_predicate = policy.entity_half_life_days, policy.predicate_half_life_days
     kept = {
         "entity_half_life_days": {
-            key: days for key, days in by_entity.items() if not wanted.names.occur_in(key)
+            key: days for key, days in by_entity.items() if not entity.names.occur_in(key)
         },
         "predicate_half_life_days": {
-            key: days for key, days in by_predicate.items() if not wanted.names_predicate(key)
+            key: days for key, days in by_predicate.items() if not entity.names_predicate(key)
         },
     }
     changed = policy.model_copy(update=kept)
     return None if changed == policy else changed
 
 
-def _schema_without(schema: Schema, wanted: Wanted) -> Schema | None:
+def _schema_without(schema: Schema, entity: EntityNames) -> Schema | None:
     given = schema.model_dump(exclude_unset=True)
     predicates = given.get("predicates", {})
     kept = {
-        name: _rules_without(each, wanted)
+        name: _rules_without(each, entity)
         for name, each in predicates.items()
-        if not wanted.names_predicate(name)
+        if not entity.names_predicate(name)
     }
     return None if kept == predicates else Schema(**given | {"predicates": kept})
 
 
-def _rules_without(rules: dict[str, Any], wanted: Wanted) -> dict[str, Any]:
-    named = [name for name in ("opposite", "inverse") if wanted.names_predicate(rules.get(name))]
+def _rules_without(rules: dict[str, Any], entity: EntityNames) -> dict[str, Any]:
+    named = [name for name in ("opposite", "inverse") if entity.names_predicate(rules.get(name))]
     kept = {name: value for name, value in rules.items() if name not in named}
     if "synonyms" in kept:
-        kept["synonyms"] = tuple(each for each in kept["synonyms"] if not wanted.names_predicate(each))
+        kept["synonyms"] = tuple(each for each in kept["synonyms"] if not entity.names_predicate(each))
     return kept

@@ -1,6 +1,5 @@
 """Carrying out an erasure, in one transaction."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -10,22 +9,23 @@ from graphmem.core.results import ErasureReport
 from graphmem.erasure.blanking import without_claims
 from graphmem.erasure.configuration import Reconfiguration
 from graphmem.erasure.corrections import follow_corrections
+from graphmem.erasure.entity_names import EntityNames
 from graphmem.erasure.holds import Spared, spare_held
-from graphmem.erasure.remnants import remnants
+from graphmem.erasure.leftovers import leftovers
 from graphmem.erasure.rereading import Rereader, dependents
 from graphmem.erasure.scrubbing import Change, Scrubber
-from graphmem.erasure.sightings import episodes_with
-from graphmem.erasure.targets import Target, matching
-from graphmem.erasure.wanted import Wanted
-from graphmem.erasure.words import Names
+from graphmem.erasure.targets import Target, by_episode, matching, quoting_notes
+from graphmem.erasure.text_search import episodes_with
 from graphmem.errors import HeldError, NotFoundError
 from graphmem.ledger import committing, planning
-from graphmem.ledger.log import find_claims
+from graphmem.ledger.log import find_claims, implied_stops
 from graphmem.ledger.reach import Edit
 from graphmem.ledger.reports import revised_facts
 from graphmem.store import memories
 from graphmem.store.space import Space
 from graphmem.store.views import Write
+from graphmem.text.names import Names
+from graphmem.writing.claim_places import is_link, is_note, span_of
 
 # Past this many erased values, looking for other mentions of them says little and costs much.
 _VALUES_LOOKED_FOR = 200
@@ -43,6 +43,7 @@ def erase(space: Space, find: Callable[[Write], Target], *, skip_held: bool, dry
                 return ErasureReport(**wiped[0])
             target = matching(write, [])
         stated = find_claims(write, episodes=(episode.id for episode in target.episodes))
+        target.quoting = quoting_notes(write, target.claims)
         spared = spare_held(write, target, stated)
         if spared.held and not skip_held:
             raise HeldError(
@@ -50,8 +51,8 @@ def erase(space: Space, find: Callable[[Write], Target], *, skip_held: bool, dry
                 "erase it or its words. Release it first."
             )
         erasure = _Erasure(write, target, stated, spared, rereader)
-        if target.wanted:
-            return erasure.of_entity(target.wanted, reconfiguration)
+        if target.entity:
+            return erasure.of_entity(target.entity, reconfiguration)
         return erasure.of_memories()
 
     return space.write(work, dry_run=dry_run).model_copy(update={"dry_run": dry_run})
@@ -63,7 +64,10 @@ class _Erasure:
     ) -> None:
         self._write, self._target, self._spared, self._rereader = write, target, spared, rereader
         self._erased = {episode.id for episode in target.episodes}
-        self._edit = Edit.of(old=[*target.claims, *(each for each in stated if each.episode in self._erased)])
+        in_erased = (each for each in stated if each.episode in self._erased)
+        self._edit = Edit.of(
+            old=[*target.claims, *target.quoting, *implied_stops(write, target.quoting), *in_erased]
+        )
 
     def of_memories(self) -> ErasureReport:
         changes = self._changes(lambda episode, text: replace(episode, text=text))
@@ -74,10 +78,10 @@ class _Erasure:
         self._write.drop_if_empty()
         return report.model_copy(update={"still_mentioned_in": left, "reasons": dict.fromkeys(left, "value")})
 
-    def of_entity(self, wanted: Wanted, reconfiguration: Reconfiguration) -> ErasureReport:
+    def of_entity(self, entity: EntityNames, reconfiguration: Reconfiguration) -> ErasureReport:
         write, target = self._write, self._target
-        reconfiguration.prepare(write, wanted)
-        scrubber = Scrubber(write, target, wanted)
+        reconfiguration.prepare(write, entity)
+        scrubber = Scrubber(write, target, entity)
         changes = self._changes(scrubber.episode)
         self._follow(changes)
         scrubber.claims(self._edit, changes)
@@ -90,9 +94,9 @@ class _Erasure:
             *scrubber.notes(),
         ]
         # A held fact must go on following its predicate's rules.
-        in_use = any(wanted.is_in_predicate(c) for c in target.seen.claims if c.id not in self._edit.old)
-        settings = reconfiguration.apply(write, wanted, keep_schema=in_use)
-        left = remnants(write, wanted, target.seen)
+        in_use = any(entity.is_in_predicate(c) for c in target.matches.claims if c.id not in self._edit.old)
+        settings = reconfiguration.apply(write, entity, keep_schema=in_use)
+        left = leftovers(write, entity, target.matches)
         write.drop_if_empty()
 
         report = report.model_copy(
@@ -101,19 +105,19 @@ class _Erasure:
                 "still_mentioned_in": list(left),
                 "reasons": left,
                 "settings": settings,
-                "in_namespace_name": wanted.may_be_in(write.space.name) and not write.dropped_namespace,
+                "in_namespace_name": entity.may_be_in(write.space.name) and not write.dropped_namespace,
             }
         )
         if report == ErasureReport() and not self._edit.old:
-            raise NotFoundError(f"Nothing in this namespace names {wanted.name!r}.")
+            raise NotFoundError(f"Nothing in this namespace names {entity.name!r}.")
         return report
 
     def _changes(self, rewrite: Callable[[StoredEpisode, str], StoredEpisode]) -> list[Change]:
         """Each surviving episode that loses words. `rewrite` is given its text without the erased claims."""
-        erased = _by_episode(self._target.claims)
+        erased = by_episode(self._target.claims)
         sources = memories.read_episodes(self._write, erased.keys() - self._erased - self._spared.protected)
         episodes = {episode.id: episode for episode in (*sources, *self._target.mentioning)}
-        kept = _by_episode(
+        kept = by_episode(
             c for c in find_claims(self._write, episodes=episodes) if c.id not in self._edit.old
         )
         changes = []
@@ -134,7 +138,8 @@ class _Erasure:
         edit, asked = self._edit, {claim.id for claim in self._target.claims}
         unsaid = [claim for id, claim in edit.old.items() if id not in edit.new and id not in asked]
         follow_corrections(self._write, edit, unsaid)
-        self._drop_stranded_ends()
+        self._drop_stranded_links()
+        self._drop_wordless_follows(changes)
 
     def _commit(self, changes: Sequence[Change]) -> tuple[planning.Plan, ErasureReport]:
         write = self._write
@@ -168,38 +173,46 @@ class _Erasure:
         episodes = [blanked.get(episode.id, episode) for episode in found]
         claims = find_claims(self._write, episodes=(episode.id for episode in episodes))
         texts = {id: episode.text for id, episode in blanked.items()}
-        self._rereader.revise(self._edit, episodes, claims, self._erased, texts)
+        self._rereader.revise(self._write, self._edit, episodes, claims, self._erased, texts)
 
-    def _drop_stranded_ends(self) -> None:
-        """An `end_fact` names its fact's value, so it goes when the last assertion of that does."""
+    def _drop_stranded_links(self) -> None:
+        """An end, a follow or a stop of a note repeats its value, and so goes with its last assertion."""
         edit = self._edit
         gone = [claim for claim in edit.old.values() if claim.kind == "assert" and claim.id not in edit.new]
+        notes = {claim.pair for claim in gone if is_note(claim)}
         stored = find_claims(self._write, pairs=(claim.pair for claim in gone if claim.pair))
         rest = [*(claim for claim in stored if claim.id not in edit.old), *edit.new.values()]
-        asserted = {(claim.pair, claim.slots[0]) for claim in rest if claim.kind == "assert" and claim.slots}
+        asserted = {
+            (claim.pair, slot) for claim in rest if claim.kind == "assert" for slot in (None, *claim.slots)
+        }
         for claim in stored:
-            if claim.kind == "end" and not any((claim.pair, slot) in asserted for slot in claim.slots):
-                edit.old[claim.id] = claim
+            points = claim.kind == "end" or is_link(claim) or (claim.kind != "assert" and claim.pair in notes)
+            if points and not any((claim.pair, slot) in asserted for slot in claim.slots or [None]):
+                self._drop(claim)
+
+    def _drop_wordless_follows(self, changes: Sequence[Change]) -> None:
+        """A follow shows its message's words as later news, and has none to show once they are erased."""
+        texts = {after.id: after.text for _, after in changes}
+        for claim in find_claims(self._write, episodes=texts):
+            text = texts[claim.episode or ""]
+            if claim.kind == "follow" and not any(map(str.isalnum, text[slice(*span_of(claim, text))])):
+                self._drop(claim)
+
+    def _drop(self, claim: LoggedClaim) -> None:
+        self._edit.old.setdefault(claim.id, claim)
+        self._edit.new.pop(claim.id, None)
 
     def _drop_mentions(self, plan: planning.Plan) -> None:
         """A surviving episode stops mentioning what only its erased claims named."""
-        lost = _by_episode(c for c in plan.edit.old.values() if c.id not in plan.edit.new)
+        lost = by_episode(c for c in plan.edit.old.values() if c.id not in plan.edit.new)
         survivors = lost.keys() - self._erased
-        kept = _by_episode(
+        kept = by_episode(
             c for c in find_claims(self._write, episodes=survivors) if c.id not in plan.edit.old
         )
         rows = [
             {"episode": id, "entities": list(_entities(lost[id]) - _entities(kept[id]))} for id in survivors
         ]
         self._write.each("store/delete_mentions", mentions=rows)
-
-
-def _by_episode(claims: Iterable[LoggedClaim]) -> dict[str, list[LoggedClaim]]:
-    grouped = defaultdict(list)
-    for claim in claims:
-        if claim.episode:
-            grouped[claim.episode].append(claim)
-    return grouped
 
 
 def _entities(claims: Iterable[LoggedClaim]) -> set[str]:

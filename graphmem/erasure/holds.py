@@ -24,7 +24,7 @@ def spare_held(view: View, target: Target, stated: Sequence[LoggedClaim]) -> Spa
 
     `stated` are the claims of the target's episodes.
     """
-    single = [*target.claims, *target.carrying]
+    single = [*target.claims, *target.carrying, *target.quoting]
     in_mentioning = find_claims(view, episodes=(episode.id for episode in target.mentioning))
     sources = [(claim.fact, claim.episode) for claim in (*single, *stated, *in_mentioning)]
     sources += [(correction.fact, first.episode) for first, correction in corrections_of(view, stated)]
@@ -42,4 +42,5 @@ def spare_held(view: View, target: Target, stated: Sequence[LoggedClaim]) -> Spa
     target.carrying = [
         claim for claim in target.carrying if protected.isdisjoint((claim.fact, claim.episode))
     ]
+    target.quoting = [claim for claim in target.quoting if claim.episode not in protected]
     return Spared(list(held.values()), protected)

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 from graphmem.core.claims import LoggedClaim
 from graphmem.core.protocol import KnownFact
 from graphmem.core.records import StoredEpisode
-from graphmem.core.vocabulary import Vocabulary
 from graphmem.errors import ExtractionError
 from graphmem.ledger.reach import Edit
 from graphmem.store import memories
@@ -14,6 +13,7 @@ from graphmem.store.space import Space
 from graphmem.store.vectors import Vectors
 from graphmem.store.views import Write
 from graphmem.writing.extracting import Outcome, read
+from graphmem.writing.protection import Protection
 from graphmem.writing.readings import ended_by, gist, substitute
 from graphmem.writing.surroundings import Rewind, Surroundings
 
@@ -34,10 +34,10 @@ class Rereader:
     def __init__(self, space: Space) -> None:
         self._space = space
         self._readings: dict[str, Outcome] = {}
-        self._vocabulary = Vocabulary()
 
     def revise(
         self,
+        write: Write,
         edit: Edit,
         episodes: Sequence[StoredEpisode],
         claims: Sequence[LoggedClaim],
@@ -47,11 +47,14 @@ class Rereader:
         """Add to the edit what the episodes state now. `claims` are theirs; `texts` are blanked ones."""
         if any(episode.id not in self._readings for episode in episodes):
             raise Pending(lambda: self._read(episodes, claims, erased, texts))
-        vocabulary = self._vocabulary
+        vocabulary = write.rules.vocabulary
+        # A claim that was resolved through another message may hold that one's words, so none is kept.
+        protection = Protection(write, [claim for claim in claims if not claim.resolved_through])
         for episode in episodes:
             going = [claim for claim in edit.old.values() if claim.episode == episode.id]
-            old = [claim for claim in claims if claim.episode == episode.id and claim.id not in edit.old]
-            new = self._readings[episode.id].claims(episode)
+            own = [claim for claim in claims if claim.episode == episode.id and claim.id not in edit.old]
+            old, new = protection.exchange(episode, own, self._readings[episode.id])
+            old += [claim for claim in own if claim.resolved_through and claim not in old]
             substitute(
                 edit, episode, old, new, vocabulary, barred={gist(claim, vocabulary) for claim in going}
             )
@@ -64,7 +67,7 @@ class Rereader:
         texts: Mapping[str, str],
     ) -> None:
         view = self._space.view()
-        self._vocabulary, vectors = view.rules.vocabulary, Vectors(self._space.runtime.encoder)
+        vectors = Vectors(self._space.runtime.encoder)
         hidden = {*erased, *texts, *(episode.id for episode in episodes)}
         restated: list[KnownFact] = []
         for episode in episodes:

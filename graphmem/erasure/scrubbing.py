@@ -8,8 +8,8 @@ from graphmem.core.identity import thread_key
 from graphmem.core.records import Stored, StoredEpisode
 from graphmem.erasure.blanking import claim_without, episode_without
 from graphmem.erasure.corrections import corrections_of
+from graphmem.erasure.entity_names import EntityNames
 from graphmem.erasure.targets import Target
-from graphmem.erasure.wanted import Wanted
 from graphmem.ledger.log import find_claims
 from graphmem.ledger.reach import Edit
 from graphmem.store import memories
@@ -22,9 +22,9 @@ Change = tuple[StoredEpisode, StoredEpisode]
 class Scrubber:
     """The steps come in the order of the methods."""
 
-    def __init__(self, write: Write, target: Target, wanted: Wanted) -> None:
-        self._write, self._target, self._wanted = write, target, wanted
-        self._names = wanted.names
+    def __init__(self, write: Write, target: Target, entity: EntityNames) -> None:
+        self._write, self._target, self._entity = write, target, entity
+        self._names = entity.names
         self._sessions: dict[str | None, str | None] = {}
         self._dead_ids = self._find_dead_ids()
 
@@ -45,10 +45,10 @@ class Scrubber:
         edit.include([*stated, *(each for _, each in corrections_of(self._write, stated))])
         edit.include(self._target.carrying)
         edit.include(
-            c for c in self._target.seen.claims if self._dead_ids.intersection(c.resolved_through or ())
+            c for c in self._target.matches.claims if self._dead_ids.intersection(c.resolved_through or ())
         )
         for id, claim in list(edit.new.items()):
-            if id not in edit.old and self._wanted.is_named_by(claim):
+            if id not in edit.old and self._entity.is_named_by(claim):
                 # A message that was read again found the name in what is being erased.
                 del edit.new[id]
                 continue
@@ -60,14 +60,14 @@ class Scrubber:
 
     def relink_sessions(self) -> None:
         """A held episode keeps its session's name, and so parts from the others."""
-        moved = [each.id for each in self._target.seen.episodes if each.session in self._sessions]
+        moved = [each.id for each in self._target.matches.episodes if each.session in self._sessions]
         self._write.each("store/unlink_episodes", ids=moved)
         self._write.each("store/link_episodes", ids=moved)
 
     def notes(self) -> list[str]:
         """Blank the reasons for holds, which stay in force, and drop dead ids. Returns what it blanked."""
-        seen = self._target.seen
-        candidates: list[Stored] = [*seen.held_facts, *seen.episodes]
+        matches = self._target.matches
+        candidates: list[Stored] = [*matches.held_facts, *matches.episodes]
         ids = [each.id for each in candidates if self._noted(each) != each]
         current = {each.id: each for each in memories.read_memories(self._write, ids).values()}
         memories.update(self._write, ((each, self._noted(each)) for each in current.values()))
@@ -81,10 +81,10 @@ class Scrubber:
 
     def _find_dead_ids(self) -> set[str]:
         """The ids with a name in them that other records refer to, of episodes that are gone or going."""
-        seen = self._target.seen
-        referred = {id for claim in seen.claims for id in claim.resolved_through or ()}
-        referred |= {each.replaced_by for each in seen.episodes if each.replaced_by}
-        staying = {each.id for each in seen.episodes} - {each.id for each in self._target.episodes}
+        matches = self._target.matches
+        referred = {id for claim in matches.claims for id in claim.resolved_through or ()}
+        referred |= {each.replaced_by for each in matches.episodes if each.replaced_by}
+        staying = {each.id for each in matches.episodes} - {each.id for each in self._target.episodes}
         return {id for id in referred - staying if self._names.occur_in(id)}
 
     def _unused_session(self, blank: str | None) -> str | None:

@@ -48,7 +48,10 @@ def _expire_batch(write: Write) -> Counter[str]:
     # The facts of a forgotten episode stay, so its claims do too.
     for claim in find_claims(write, episodes=episodes):
         if claim.id not in edit.old:
-            edit.old[claim.id], edit.new[claim.id] = claim, replace(claim, episode=None, span=None)
+            edit.old[claim.id], edit.new[claim.id] = (
+                claim,
+                replace(claim, episode=None, span=None, quote=None),
+            )
 
     plan = planning.plan(write, edit)
     reopened = [old for each in plan.revisions for old in each.origins if each.fact.valid_to > old.valid_to]

@@ -100,7 +100,7 @@ class Rebuild:
 
     def _placed(self) -> tuple[Entities, list[LoggedClaim]]:
         claims = [
-            replace(claim, episode=None, span=None) if claim.id in self._sourceless else claim
+            replace(claim, episode=None, span=None, quote=None) if claim.id in self._sourceless else claim
             for claim in in_recorded_order(self._claims.values())
         ]
         entities = Entities(self._vocabulary, Aliases(alias_claims(self._write, names_in(claims))))

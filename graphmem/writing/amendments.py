@@ -81,6 +81,7 @@ def correct(
             (stop.object for stop in stops if stop.predicate == fact.predicate and same_slot), None
         ),
         confidence=STATED_CONFIDENCE,
+        category=fact.category,
     )
     source = Source(write.now, fact.state.stated_importance, tags=claims[0].tags)
     new = [

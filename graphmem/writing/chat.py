@@ -1,5 +1,6 @@
 """Chat messages as OpenAI's and Anthropic's APIs, and LangChain, write them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -23,6 +24,10 @@ _ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "developer":
 _CONTENT = ("content", "parts", "tool_calls", "function_call")
 # Where each of OpenAI's built-in tools has what it was asked to do.
 _ACTIONS = ("action", "actions", "queries", "code", "operation", "revised_prompt")
+# The OpenAI Agents SDK gives this to every item that a Chat Completions model wrote.
+_NO_ID = "__fake_id__"
+# LangChain makes up one of these whenever a message is built, so a rebuilt history has new ones.
+_MADE_UP_ID = re.compile(r"lc_[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +109,6 @@ def _call(item: Mapping[str, Any]) -> Mapping[str, Any]:
         "role": "assistant",
         "content": [{"type": "tool_result", "content": call_result(item)}],
         "tool_calls": [{"name": kind_of(item), **action, **item}],
-        # Release 1 stored such a call without its action, and that history may be sent again.
         "id_ending": ":call" if action else "",
     }
 
@@ -117,12 +121,18 @@ def _turns(message: Mapping[str, Any], speaker: str, numbered: str | None, label
     if role != "user" and role not in MACHINE_ROLES:
         role, speaker = "user", given
     name = inputs.optional_text(message.get("name") or None, "name", limits.ID_CHARACTERS)
-    id = inputs.optional_text(message.get("id"), "id", limits.ID_CHARACTERS) or numbered
+    id = _id(inputs.optional_text(message.get("id"), "id", limits.ID_CHARACTERS), numbered)
     at = None if message.get("at") is None else inputs.zoned(message["at"], "at")
 
     content = sort_content(message.get("content") or message.get("parts") or message.get("refusal") or None)
     calls = [*listed(message.get("tool_calls")), *listed(message.get("function_call"))]
-    words = _joined([*content.words, *(call_text(mapping(call, "A tool call")) for call in calls)])
+    # LangChain lists a call under `tool_calls` and keeps the provider's block for it in the content too.
+    unseen = (
+        call
+        for call in (mapping(each, "A tool call") for each in calls)
+        if call.get("id") not in content.call_ids
+    )
+    words = _joined([*content.words, *map(call_text, unseen)])
     if results := _joined(content.results):
         yield Turn(results, "tool", "tool", f"{id}:tool" if id and words else id, at, label)
     if attached := _joined(content.attachments):
@@ -130,6 +140,12 @@ def _turns(message: Mapping[str, Any], speaker: str, numbered: str | None, label
     if words:
         own_id = id and f"{id}{message.get('id_ending', '')}"
         yield Turn(words, role, name or (speaker if role == "user" else role), own_id, at, label)
+
+
+def _id(own: str | None, numbered: str | None) -> str | None:
+    if own is None or own == _NO_ID:
+        return numbered
+    return numbered or own if _MADE_UP_ID.fullmatch(own) else own
 
 
 def _joined(texts: Sequence[str]) -> str:

@@ -23,12 +23,14 @@ _CALL_RESULTS = ("output", "outputs", "results", "error")
 
 
 @dataclass(slots=True)
-class Sorted:
+class MessageTexts:
     """A message's texts. Only `words` are its speaker's: the others arrive in it, and are not."""
 
     words: list[str] = field(default_factory=list)
     results: list[str] = field(default_factory=list)
     attachments: list[str] = field(default_factory=list)
+    # Of the tool calls that are among the words.
+    call_ids: list[object] = field(default_factory=list)
 
 
 def mapping(value: object, what: str) -> Mapping[str, Any]:
@@ -51,8 +53,8 @@ def kind_of(item: Mapping[str, Any]) -> str:
     return kind if isinstance(kind, str) else ""
 
 
-def sort_content(content: object) -> Sorted:
-    found = Sorted()
+def sort_content(content: object) -> MessageTexts:
+    found = MessageTexts()
     for given in listed(content):
         part = mapping({"text": given} if isinstance(given, str) else given, "Content that is not text")
         if kind_of(part) == "non_standard" and isinstance(part.get("value"), Mapping):
@@ -64,6 +66,7 @@ def sort_content(content: object) -> Sorted:
             found.results.append(call_result(part))
         elif kind.endswith("tool_use"):
             found.words.append(call_text(part))
+            found.call_ids += filter(None, [part.get("id")])
         elif kind in _DOCUMENTS or "mime_type" in part:
             found.attachments.append(readable(part))
         elif kind not in UNSPOKEN and not part.get("thought"):

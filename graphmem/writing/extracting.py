@@ -45,22 +45,26 @@ class Outcome:
             f"Episode {id!r}: {each}" for each in ([failed] if self.failure else self.extraction.warnings)
         ]
 
-    def claims(self, episode: StoredEpisode) -> list[LoggedClaim]:
+    def claims(self, episode: StoredEpisode, *, with_blanks: bool = False) -> list[LoggedClaim]:
+        """A message states nothing about a value that was blanked, unless `with_blanks` asks for that too."""
         if episode.role in MACHINE_ROLES:
             return []
         importance = episode.state.stated_importance
         source = Source(episode.local_at, importance, episode.id, json.loads(episode.metadata), episode.tags)
         said = [
-            claim.model_copy(update={"importance": None}) if episode.rated else claim
+            logged(claim.model_copy(update={"importance": None}) if episode.rated else claim, source)
             for claim in self.extraction.claims
-            if not (
-                episode.blanked and BLANK in f"{claim.subject}{claim.predicate}{claim.object}{claim.scope}"
-            )
         ]
+        if episode.blanked and not with_blanks:
+            said = [
+                [each for each in parts if not has_blank(each)] for parts in said if not has_blank(parts[-1])
+            ]
         extractor = None if episode.read_by == TOLD else episode.read_by
-        return with_aliases_tied(
-            [replace(each, extractor=extractor) for claim in said for each in logged(claim, source)]
-        )
+        return with_aliases_tied([replace(each, extractor=extractor) for parts in said for each in parts])
+
+
+def has_blank(claim: LoggedClaim) -> bool:
+    return BLANK in f"{claim.subject}{claim.said_predicate}{claim.object}{claim.scope}"
 
 
 def extractor_name(extractor: Extractor) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from graphmem.core.claims import LoggedClaim
-from graphmem.core.identity import name_key
 from graphmem.core.records import TOLD, StoredEpisode
 from graphmem.core.results import Fact, Progress, RereadReport
 from graphmem.ledger import committing, planning
@@ -20,6 +19,7 @@ from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
 from graphmem.writing.extracting import Outcome, extractor_name, read
 from graphmem.writing.facts import STATED_CONFIDENCE
+from graphmem.writing.protection import Protection
 from graphmem.writing.readings import ended_by, substitute
 from graphmem.writing.surroundings import Rewind, Surroundings
 
@@ -154,14 +154,11 @@ class _Batch:
             for each in episodes
             if each.id not in failed
         ]
-        edit, protected = Edit(), _protected(write, claims)
+        edit, protection = Edit(), Protection(write, claims)
         for _, episode in changed:
             own = [claim for claim in claims if claim.episode == episode.id]
-            kept = [claim for claim in own if claim.id in protected or claim.part_of in protected]
-            new = _without_values_of(self._outcomes[episode.id].claims(episode), kept)
-            substitute(
-                edit, episode, [claim for claim in own if claim not in kept], new, write.rules.vocabulary
-            )
+            old, new = protection.exchange(episode, own, self._outcomes[episode.id])
+            substitute(edit, episode, old, new, write.rules.vocabulary)
         plan = planning.plan(
             write, edit, {after.id: self._outcomes[after.id].extraction.mentions for _, after in changed}
         )
@@ -209,32 +206,3 @@ def _as_read(episode: StoredEpisode, outcome: Outcome, name: str) -> StoredEpiso
     if episode.unread and not episode.rated:
         state = replace(state, stated_importance=found.importance)
     return replace(episode, read_by=name, unread=None, may_change=found.may_change or None, state=state)
-
-
-def _protected(view: View, claims: Sequence[LoggedClaim]) -> set[str]:
-    """The claims that a caller took back, and those whose facts a caller ended, pinned or held."""
-    around = find_claims(view, pairs=(claim.pair for claim in claims if claim.pair))
-    read_back = {claim.id for claim in around if claim.kind == "retract"}
-    ended = {claim.pair for claim in around if claim.kind == "end"}
-    facts = memories.read_facts(view, (claim.fact for claim in claims if claim.fact))
-    kept = {fact.id for fact in facts if fact.state.pinned or fact.state.hold is not None}
-    taken_back = {
-        claim.id
-        for claim in claims
-        if claim.retraction and claim.retraction not in read_back and not claim.part_of
-    }
-    return taken_back | {
-        c.id for c in claims if not c.part_of and (c.fact in kept or (c.kind == "assert" and c.pair in ended))
-    }
-
-
-def _without_values_of(new: Sequence[LoggedClaim], kept: Sequence[LoggedClaim]) -> list[LoggedClaim]:
-    """A new reading must not bring back what a caller corrected, nor double what they kept."""
-
-    def repeats(claim: LoggedClaim, old: LoggedClaim) -> bool:
-        one, other = name_key(claim.object or ""), name_key(old.object or "")
-        return (
-            not claim.part_of and not old.part_of and bool(one and other) and (one in other or other in one)
-        )
-
-    return [claim for claim in new if not any(repeats(claim, old) for old in kept)]

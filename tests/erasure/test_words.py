@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphmem.erasure.words import Names
+from graphmem.text.names import Names
 
 
 @pytest.mark.parametrize(

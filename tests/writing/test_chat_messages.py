@@ -5,9 +5,12 @@ import re
 from pathlib import Path
 
 import pytest
+from agents.models.chatcmpl_converter import Converter
+from agents.models.fake_id import FAKE_RESPONSES_ID
 from langchain_core import messages as langchain
 from langchain_core.load import dumpd
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from openai.types.chat import ChatCompletionMessage
 
 from graphmem import InvalidInputError
 from graphmem.writing.chat import turns
@@ -210,3 +213,41 @@ def test_the_speakers_offset_is_kept(scripted, script):
     assert [(each.at.isoformat(), each.local(each.at).isoformat()) for each in scripted.episodes()] == [
         ("2026-03-02T21:30:00+00:00", at)
     ] * 2
+
+
+def test_the_agents_sdks_placeholder_is_no_id(scripted):
+    def reply(text, **more):
+        message = ChatCompletionMessage(role="assistant", content=text, **more)
+        return Converter.message_to_output_items(message)
+
+    call = {"id": "c1", "type": "function", "function": {"name": "weather", "arguments": "{}"}}
+    history = [*reply("Hello.", tool_calls=[call]), *reply("It is sunny.")]
+    assert {item.id for item in history} == {FAKE_RESPONSES_ID}
+    for length in (2, 3):
+        scripted.add(history[:length], id="chat")
+    scripted.add(reply("Goodbye."))
+    assert [each.text for each in scripted.episodes()] == [
+        "Hello.",
+        "weather({})",
+        "It is sunny.",
+        "Goodbye.",
+    ]
+
+
+def test_a_langchain_history_is_stored_once_whether_it_is_rebuilt_or_kept(scripted):
+    def rebuilt():
+        return [HumanMessage("Hi"), AIMessage("Hello.", id="msg_1"), HumanMessage("Hi")]
+
+    kept_objects = [HumanMessage("Bye")]
+    for _ in range(2):
+        scripted.add(rebuilt(), id="chat")
+        scripted.add(kept_objects)
+    assert [each.id for each in scripted.episodes()] == ["chat:0", "msg_1", "chat:2", kept_objects[0].id]
+
+
+def test_a_call_that_langchain_holds_in_two_forms_is_one_call():
+    use = {"type": "tool_use", "id": "t1", "name": "lookup", "input": {"who": "Bo"}}
+    calls = [{"name": "lookup", "args": {"who": who}, "id": id} for who, id in (("Bo", "t1"), ("Al", "t2"))]
+    standard = [{"type": "tool_call", **call} for call in calls]
+    for message in (AIMessage([use], tool_calls=calls), AIMessage(content_blocks=standard)):
+        assert said(message) == [("assistant", 'lookup({"who": "Bo"})\nlookup({"who": "Al"})')]

@@ -141,3 +141,87 @@ def test_an_episode_erased_while_it_is_being_read_is_not_written_back(opened, st
     opened(Interrupted("new", **NEW)).reread()
     assert facts(stored) == {("likes", "figs")}
     assert stored.check().ok
+
+
+ALLERGIES = "allergic to fish, shellfish and fish sauce; moved to Graz"
+AS_FACTS = [("allergic_to", "fish"), ("allergic_to", "shellfish"), ("lives_in", "Graz")]
+AS_NOTES = [("noted", "allergic to fish, shellfish"), ("noted", "moved to Graz")]
+OVERRULE = {
+    "corrected": lambda memory, id: memory.correct(id, object="eggs"),
+    "retracted": lambda memory, id: memory.weaken(id, "wrong"),
+    "ended": lambda memory, id: memory.end_fact(id),
+    "erased": lambda memory, id: memory.forget(id),
+}
+
+
+def values(memory):
+    return {fact.object for fact in memory.facts()} - {"eggs"}
+
+
+def first_reading(opened, claims):
+    memory = opened(Table("old", allergic=claims))
+    added = memory.add(ALLERGIES, at="2025-01-01").added
+    return memory, next(fact.id for fact in added if fact.object == claims[0][1])
+
+
+@pytest.mark.parametrize(
+    "act", [lambda memory, id: memory.pin(id), OVERRULE["retracted"]], ids=["pin", "wrong"]
+)
+def test_a_value_inside_another_does_not_take_that_one_with_it(opened, act):
+    memory, fish = first_reading(opened, AS_FACTS)
+    act(memory, fish)
+    before = values(memory)
+    opened(Table("new", allergic=[*AS_FACTS, ("allergic_to", "fish sauce")])).reread()
+    assert values(memory) == before | {"fish sauce"} >= {"shellfish", "Graz"}
+
+
+def test_a_late_message_deletes_nothing_beside_a_pinned_fact(opened):
+    class Changing(Table):
+        def extract(self, messages, context):
+            return [
+                each.model_copy(update={"may_change": True}) for each in super().extract(messages, context)
+            ]
+
+    reader = Changing("one", allergic=AS_FACTS, home=[("lives_in", "Porto")])
+    memory = opened(reader)
+    memory.add(ALLERGIES, at="2025-06-01")
+    memory.pin(next(fact.id for fact in memory.facts() if fact.object == "fish"))
+    memory.add("home is Porto", at="2025-01-01")
+    assert reader.seen.count(ALLERGIES) == 2
+    assert values(memory) == {"fish", "shellfish", "Graz"}
+
+
+@pytest.mark.parametrize("act", OVERRULE)
+def test_an_overruled_fact_does_not_return_in_a_note_and_its_neighbour_stays(opened, act):
+    class Quoting(Table):
+        """Its notes are the text's words as they stand, blanks included."""
+
+        def _claims(self, text):
+            spans = [(0, ALLERGIES.index(" and")), (text.index("moved"), len(text))]
+            return [
+                Claim(subject="user", predicate="noted", object=text[slice(*at)], span=at) for at in spans
+            ]
+
+    memory, fish = first_reading(opened, AS_FACTS)
+    OVERRULE[act](memory, fish)
+    opened(Quoting("new")).reread()
+    assert values(memory) == {"shellfish", "moved to Graz"}
+    assert memory.check().ok
+
+
+@pytest.mark.parametrize("act", [each for each in OVERRULE if each != "erased"])
+def test_an_overruled_note_does_not_return_as_facts(opened, act):
+    memory, note = first_reading(opened, AS_NOTES)
+    OVERRULE[act](memory, note)
+    opened(Table("new", allergic=AS_FACTS)).reread()
+    assert values(memory) == {"Graz"}
+    assert memory.check().ok
+
+
+@pytest.mark.parametrize(("old", "new"), [(AS_FACTS, AS_NOTES), (AS_NOTES, AS_FACTS)])
+def test_a_pin_outlives_a_change_between_facts_and_notes(opened, old, new):
+    memory, id = first_reading(opened, old)
+    memory.pin(id)
+    opened(Table("new", allergic=new)).reread()
+    assert memory.get(id).pinned
+    assert values(memory) == {old[0][1], *(value for _, value in new)}

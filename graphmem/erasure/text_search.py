@@ -1,4 +1,4 @@
-"""Looking through all the text that a namespace holds."""
+"""Finding the records that have a name in any of their text."""
 
 import json
 from collections.abc import Callable, Collection, Iterator
@@ -8,14 +8,14 @@ from functools import cache
 from graphmem.core.claims import LoggedClaim
 from graphmem.core.records import StoredEpisode, StoredFact
 from graphmem.core.vocabulary import Vocabulary
-from graphmem.erasure.words import Names
 from graphmem.ledger.log import find_claims
 from graphmem.store import memories
 from graphmem.store.views import View
+from graphmem.text.names import Names
 
 
 def _text_fields(record: type, *, apart_from: Collection[str]) -> list[str]:
-    """Told from their types, so that a field which a record gains is searched from the start."""
+    """They are found by type, so that a new text field is searched without a change here."""
     typed = (each.name for each in fields(record) if each.type in (str, str | None, list[str] | None))
     return [name for name in typed if name not in apart_from]
 
@@ -29,20 +29,20 @@ CLAIM_TEXTS = _text_fields(LoggedClaim, apart_from={*_CLAIM_KEYS, "episode", "re
 
 
 @dataclass(frozen=True, slots=True)
-class Sightings:
-    """The records that have something in any of their text, in the order of recording."""
+class TextMatches:
+    """The records that matched, in the order of recording."""
 
     episodes: list[StoredEpisode]
     claims: list[LoggedClaim]
     held_facts: list[StoredFact]
 
 
-def sightings(view: View, clues: Collection[str], test: Callable[[str], bool]) -> Sightings:
+def find_text(view: View, clues: Collection[str], test: Callable[[str], bool]) -> TextMatches:
     """`test` is put only to the texts that may have one of the clues."""
     found = _ids(
         view, clues, test, [*EPISODE_TEXTS, "hold", "id", "replaced_by"], [*CLAIM_TEXTS, "resolved_through"]
     )
-    return Sightings(
+    return TextMatches(
         sorted(memories.read_episodes(view, found.get("episode", ())), key=lambda each: (each.seq, each.id)),
         find_claims(view, ids=found.get("claim", ())),
         memories.read_facts(view, sorted(found.get("fact", ()))),

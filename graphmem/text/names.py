@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from graphmem.core.identity import name_key
-from graphmem.erasure.folding import TextReading, fold, readings
 from graphmem.text.blanks import Span, blanked
+from graphmem.text.folding import TextReading, fold, readings
 
 # From Thai on, most scripts put no space between words, so there each character stands alone.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\U0003ffff"

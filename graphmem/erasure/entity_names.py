@@ -1,4 +1,4 @@
-"""Who is being erased: every name of one entity, and what only resembles those."""
+"""Every name of the entity that is being erased, and what only resembles those."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,10 +7,10 @@ from itertools import pairwise
 from graphmem.core.claims import LoggedClaim
 from graphmem.core.identity import entity_key, name_key
 from graphmem.core.protocol import MACHINE_ROLES
-from graphmem.erasure.folding import fold, readings
-from graphmem.erasure.sightings import own_words
-from graphmem.erasure.words import Names, words_of
+from graphmem.erasure.text_search import own_words
 from graphmem.ledger.entities import Aliases
+from graphmem.text.folding import fold, readings
+from graphmem.text.names import Names, words_of
 
 # What speakers are called for want of a name. An alias may lead to one, and in a text it is a plain word.
 _ROLES = {"user", "we", *MACHINE_ROLES}
@@ -20,7 +20,7 @@ _SEAM = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d_])(?=\d++\b)")
 _DISTINCTIVE = 5
 
 
-class Wanted:
+class EntityNames:
     def __init__(self, name: str, aliases: Aliases) -> None:
         self.name, self._aliases, self._key = name, aliases, aliases.key(name)
         others = [spelling for key, spelling in aliases.spelling.items() if aliases.root(key) == self._key]
