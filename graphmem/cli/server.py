@@ -62,10 +62,13 @@ def status(
         "pid": found.pid,
         "version": found.version,
         "outdated": found.outdated,
+        "problem": found.problem,
         "home": str(found.home),
     }
     lines = [f"{name:<12} {value}" for name, value in fields.items() if value and not isinstance(value, bool)]
-    if not found.running:
+    if found.problem:
+        headline = "The database is down. Check the free disk space, then run `graphmem server start`."
+    elif not found.running:
         headline = "Not running. Start it with `graphmem server start`."
     elif found.address is None:
         headline = "Starting or stopping. See `graphmem server logs`."

@@ -13,7 +13,7 @@ from graphmem.assets.folders import home_folder
 from graphmem.assets.locks import locked
 from graphmem.assets.notices import say
 from graphmem.errors import InvalidInputError, ServerError, UnavailableError
-from graphmem.local import extensions, java, process, settings, store_files
+from graphmem.local import disk, extensions, health, java, process, settings, store_files
 from graphmem.local.address import Address, Ports, choose_ports, is_free
 from graphmem.local.home import Home, Launch
 from graphmem.local.jars import LOCK, Release
@@ -24,7 +24,10 @@ PORT_ATTEMPTS = 3
 
 @dataclass(frozen=True)
 class Status:
-    """`address` is set while it accepts clients; `outdated`, while a restart would renew it."""
+    """`address` is set while it accepts clients; `outdated`, while a restart would renew it.
+
+    A process whose database has failed is not `running`. It has a `pid`, and Neo4j's words in `problem`.
+    """
 
     home: Path
     running: bool = False
@@ -32,6 +35,7 @@ class Status:
     address: Address | None = None
     version: str | None = None
     outdated: bool = False
+    problem: str | None = None
 
 
 class LocalServer:
@@ -53,7 +57,7 @@ class LocalServer:
             return self._ensure_running(renew=renew)
 
     def revive(self) -> Address | None:
-        """Start it again if it has died. None if it was stopped on purpose, or never started."""
+        """Start it again if it or its database has died. None if it was stopped, or never started."""
         if not self._files.wanted.exists():
             return None
         with self._alone():
@@ -76,11 +80,14 @@ class LocalServer:
         launch, password = self._files.last_launch(), self._files.password()
         if launch is None or password is None:
             return Status(self.home, running=True, pid=running.pid)
+        address = launch.ports.address(password) if _listens(running, launch.ports) else None
+        if address and (problem := health.problem(address)):
+            return Status(self.home, pid=running.pid, version=launch.version, problem=problem)
         return Status(
             self.home,
             running=True,
             pid=running.pid,
-            address=launch.ports.address(password) if _listens(running, launch.ports) else None,
+            address=address,
             version=launch.version,
             outdated=(launch.version, launch.extensions) != (self._release.version, extensions.fingerprint()),
         )
@@ -157,6 +164,8 @@ class LocalServer:
     def _ensure_running(self, *, renew: bool) -> Address:
         status = self._settled_status()
         address = status.address
+        if status.problem:
+            disk.require_room(self.home)  # It would only fail again.
         if address is None or (status.outdated and renew):
             settings.check()
             self._stop()
@@ -189,6 +198,9 @@ class LocalServer:
 
     def _start(self) -> Address:
         password = self._prepare()
+        return self._store.mending(lambda: self._run(password))
+
+    def _run(self, password: str) -> Address:
         for _ in range(PORT_ATTEMPTS):
             previous = self._files.last_launch()
             ports = choose_ports(previous.ports if previous else None)
@@ -238,19 +250,16 @@ class LocalServer:
 
     def _verify(self, address: Address) -> None:
         """Neo4j listens even when it could not open the database."""
-        import neo4j
         from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
-        auth = (address.username, address.password)
         try:
-            with (
-                neo4j.GraphDatabase.driver(address.uri, auth=auth, telemetry_disabled=True) as driver,
-                driver.session(database=store_files.DATABASE) as session,
-            ):
-                session.run("RETURN 1").consume()
+            health.ask(address, START_SECONDS)
         except (DriverError, Neo4jError) as error:
             self._stop()
-            advice = f"The reason is in {self._files.output.with_name('debug.log')}."
+            advice = (
+                f"The reason is in {self._files.output.with_name('debug.log')}. If the disk is full, free "
+                "some space and start again. If the files are damaged, use `graphmem server restore`."
+            )
             if isinstance(error, AuthError):
                 advice = f"Delete {self._files.password_file} to get a new password; the data stays."
             raise ServerError(f"The local Neo4j started but cannot be used: {error}\n{advice}") from error

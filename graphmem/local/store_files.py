@@ -1,18 +1,22 @@
 """Work on the files of a stopped server: dump them, load a dump, or rewrite them.
 
-Nothing is changed in place. A new store is built in a draft home, and then takes the old one's place.
+A new store is built in a draft home, and then takes the old one's place.
 """
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from graphmem.assets.files import written_whole
-from graphmem.local import java, process, settings
+from graphmem.errors import ServerError, UnavailableError
+from graphmem.local import disk, java, process, settings
 from graphmem.local.home import Home
 from graphmem.local.jars import Release
 
+T = TypeVar("T")
 DATABASE = "neo4j"
 DUMP = f"{DATABASE}.dump"
 OPEN, REWRITE = (Path(__file__).with_name(name) for name in ("Open.java", "Rewrite.java"))
@@ -43,13 +47,30 @@ class StoreFiles:
             process.end_tools(self._home.folder)
             shutil.rmtree(self._home.draft, ignore_errors=True)
 
+    def mending(self, opening: Callable[[], T]) -> T:
+        """Run what opens the database, and once more if it failed on a log that a full disk has torn."""
+        try:
+            return opening()
+        except UnavailableError:
+            raise  # Neo4j is still starting, and has the log open.
+        except ServerError:
+            if not disk.cut_torn_write(self._home.data, DATABASE):
+                raise
+        return opening()
+
     def dump(self, draft: Home, file: Path) -> None:
-        if " Stopped." not in self._home.last_output(100):  # Only a recovered store can be dumped.
-            self._open("recover the database", self._home)
-        self._admin("dump the database", self._home, "dump", DATABASE, f"--to-path={draft.folder}")
+        dump = partial(
+            self._admin, "dump the database", self._home, "dump", DATABASE, f"--to-path={draft.folder}"
+        )
+        try:
+            dump()
+        except ServerError:  # Only a store that was closed in order can be dumped.
+            self.mending(lambda: self._open("recover the database", self._home))
+            (draft.folder / DUMP).unlink(missing_ok=True)
+            dump()
         (draft.folder / DUMP).chmod(0o600)
-        with written_whole(file) as partial:
-            shutil.move(draft.folder / DUMP, partial)
+        with written_whole(file) as unfinished:
+            shutil.move(draft.folder / DUMP, unfinished)
 
     def load(self, file: Path, draft: Home) -> None:
         """Load a dump, and prove that Neo4j can open it."""
@@ -61,11 +82,11 @@ class StoreFiles:
         self._open(purpose, draft)
 
     def rewrite(self, draft: Home) -> None:
-        # The tool opens the old store, after which the last server's log no longer shows that it is closed.
-        self._home.output.unlink(missing_ok=True)
         self._go_offline(self._home)
         folders = str(self._home.folder), str(draft.folder)
-        self._run("rewrite the store. The data is unchanged", draft, str(REWRITE), *folders)
+        self.mending(
+            lambda: self._run("rewrite the store. The data is unchanged", draft, str(REWRITE), *folders)
+        )
 
     def _open(self, purpose: str, home: Home) -> None:
         self._run(purpose, home, java.SHORT_RUN, str(OPEN), str(home.folder))

@@ -18,9 +18,11 @@ import tenacity
 from neo4j import exceptions
 from neo4j.vector import Vector
 
+from graphmem.assets.folders import home_folder
 from graphmem.errors import InvalidInputError, ServerError
 from graphmem.forks import PerProcess
 from graphmem.interrupts import interrupt_behind, uninterrupted
+from graphmem.local import disk, health
 from graphmem.store.driver_errors import explained, is_passing
 
 T = TypeVar("T")
@@ -30,6 +32,8 @@ Login = tuple[str, tuple[str, str] | None]
 
 # The first release whose vector index filters inside the index.
 OLDEST_NEO4J = (2026, 2)
+# As many as Neo4j has threads for by default. A search takes two, and each is opened only when needed.
+POOL_SIZE = 400
 _CONNECT_SECONDS = 5.0
 _STATEMENT_SECONDS = 1800.0
 
@@ -59,6 +63,7 @@ class _Pool:
                 auth=login[1],
                 telemetry_disabled=True,
                 notifications_min_severity="OFF",
+                max_connection_pool_size=POOL_SIZE,
                 connection_timeout=_CONNECT_SECONDS,
                 connection_acquisition_timeout=2 * _CONNECT_SECONDS,
             )
@@ -78,7 +83,7 @@ def _close_own(driver: neo4j.Driver, owner: int) -> None:
 class Connection:
     """A pool of connections to one database. Every call is retried on passing faults until a deadline.
 
-    When the server is gone, `revive` may start it again and give its login, or give None.
+    Only the local server has `revive`, which starts it again if it has died and gives its login, or None.
     """
 
     def __init__(
@@ -91,6 +96,7 @@ class Connection:
         self._login: Login = _checked_uri(uri), auth
         self._database = database
         self._revive = revive
+        self._home = home_folder() if revive else None
         self._patience = _patience()
         self._closed = False
         self._renew_pool()
@@ -110,6 +116,11 @@ class Connection:
         if not self._closed:
             self._closed = True
             self._pool.get().close()
+
+    def require_room(self) -> None:
+        """Refuse to store more on a disk that is nearly full. Only the local server's can be seen."""
+        if self._home:
+            disk.require_room(self._home)
 
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
         """Run one statement on a reader, in one round trip."""
@@ -150,7 +161,7 @@ class Connection:
 
     def _retried(self, write: bool, attempt: Callable[[neo4j.Session], T]) -> T:
         retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception(is_passing),
+            retry=tenacity.retry_if_exception(lambda error: is_passing(error) or self._is_revivable(error)),
             wait=tenacity.wait_random_exponential(multiplier=0.02, max=1),
             # A server that can be revived is, however short the patience.
             stop=tenacity.stop_after_delay(self._patience)
@@ -190,8 +201,12 @@ class Connection:
             session.__exit__(CancelledError, None, None)  # type: ignore[no-untyped-call]
             raise interrupt from None
 
+    def _is_revivable(self, error: BaseException | None) -> bool:
+        return self._revive is not None and health.is_database_down(error)
+
     def _reconnect(self, retry: tenacity.RetryCallState) -> None:
-        lost = retry.outcome and isinstance(retry.outcome.exception(), exceptions.DriverError)
+        error = retry.outcome.exception() if retry.outcome else None
+        lost = isinstance(error, exceptions.DriverError) or self._is_revivable(error)
         if not lost or not self.uri.startswith("bolt"):  # With routing, the driver turns to other members.
             return
         if self._revive and (login := self._revive()):

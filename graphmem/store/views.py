@@ -73,6 +73,7 @@ class Write(View):
 
     def next_number(self) -> int:
         """The counter that orders all that is recorded in a namespace."""
+        self.space.runtime.connection.require_room()
         self.counter += 1
         return self.counter
 
@@ -84,6 +85,7 @@ class Write(View):
     def vectors(self, texts: Sequence[str]) -> list[Array]:
         if not texts:
             return []
+        self.space.runtime.connection.require_room()
         self.require_model()
         vectors = self._vectors.require(texts)
         name, size = self.space.runtime.encoder.name, len(vectors[0])
