@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from graphmem.server import failures
 from graphmem.server.backend import Backend
-from graphmem.server.gate import PAGE_FILES, Gate
+from graphmem.server.gate import MCP_PATH, PAGE_FILES, Gate
 from graphmem.server.health import add_health_routes
 from graphmem.server.mcp import McpEndpoint
 from graphmem.server.routes import add_routes
@@ -49,6 +49,6 @@ def create_app(backend: Backend) -> FastAPI:
     )
     paths = add_routes(app, backend)
     add_health_routes(app, backend)
-    app.add_route("/mcp", mcp)  # type: ignore[arg-type]
-    app.add_middleware(Gate, backend=backend, paths={*paths, "/mcp"})
+    app.add_route(MCP_PATH, mcp, methods=["POST"])  # type: ignore[arg-type]
+    app.add_middleware(Gate, backend=backend, paths={*paths, MCP_PATH})
     return app

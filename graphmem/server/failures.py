@@ -24,6 +24,10 @@ class TooLargeError(errors.GraphMemError):
     """A body, or a text in it, is over the service's limit."""
 
 
+class TooSlowError(errors.GraphMemError):
+    """A body did not arrive in time. Nothing was done."""
+
+
 class BusyError(errors.GraphMemError):
     """Too many requests are in flight. Nothing was done, so it is safe to try again."""
 
@@ -42,6 +46,7 @@ STATUSES: Mapping[type[errors.GraphMemError], int] = {
     UnauthorizedError: 401,
     ForbiddenError: 403,
     errors.NotFoundError: 404,
+    TooSlowError: 408,
     errors.ConflictError: 409,
     errors.HeldError: 409,
     TooLargeError: 413,
@@ -49,8 +54,15 @@ STATUSES: Mapping[type[errors.GraphMemError], int] = {
     errors.UnavailableError: 503,
     errors.GraphMemError: 500,
 }
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "5"}}
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    408: {"Connection": "close"},
+    429: {"Retry-After": "1"},
+    503: {"Retry-After": "5"},
+}
 _PROBLEMS_SHOWN = 10
+# JSON-RPC's codes.
+_INVALID_REQUEST, _INTERNAL_ERROR = -32600, -32603
 
 
 def failure(error: Exception) -> Failure:
@@ -65,7 +77,15 @@ def status_of(error: Exception) -> int:
 
 def answer(error: Exception) -> Response:
     status = status_of(error)
-    return _response(failure(error), status, _HEADERS.get(status))
+    return _response(dict(failure(error)), status, _HEADERS.get(status))
+
+
+def rpc_answer(error: Exception, id: object) -> Response:
+    """The same status, with a JSON-RPC error as its body. An MCP client shows the reason of no other."""
+    status, told = status_of(error), failure(error)
+    code = _INTERNAL_ERROR if status >= HTTPStatus.INTERNAL_SERVER_ERROR else _INVALID_REQUEST
+    body = {"code": code, "message": told.message, "data": {"error": told.error}}
+    return _response({"jsonrpc": "2.0", "id": id, "error": body}, status, _HEADERS.get(status))
 
 
 async def bad_arguments(request: Request, error: Exception) -> Response:
@@ -86,9 +106,9 @@ async def bad_request(request: Request, error: Exception) -> Response:
         return answer(error.__cause__)
     name = "NotFoundError" if error.status_code == HTTPStatus.NOT_FOUND else "InvalidInputError"
     message = f"{error.detail.rstrip('.')}. /docs describes each call."
-    return _response(Failure(error=name, message=message), error.status_code, error.headers)
+    return _response(dict(Failure(error=name, message=message)), error.status_code, error.headers)
 
 
-def _response(body: Failure, status: int, headers: Mapping[str, str] | None) -> Response:
+def _response(body: Mapping[str, object], status: int, headers: Mapping[str, str] | None) -> Response:
     # A message may quote a lone surrogate, which only an escape can carry.
-    return Response(json.dumps(dict(body)), status, headers, "application/json")
+    return Response(json.dumps(body), status, headers, "application/json")

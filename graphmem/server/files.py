@@ -1,13 +1,13 @@
 """Import as an upload and export as a download. No request names a path on the server, and no answer does."""
 
+import hashlib
 import os
 import shutil
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager
 from functools import partial
 from inspect import Parameter
 from pathlib import Path, PureWindowsPath
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 from typing import IO, Annotated, Any
 
 from fastapi import File, Request, Response, UploadFile
@@ -15,7 +15,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import ConfigDict, create_model
 
 from graphmem import Memory
-from graphmem.errors import GraphMemError, InvalidInputError
+from graphmem.server import scratch
 from graphmem.server.backend import Backend
 from graphmem.server.rights import require_reach
 from graphmem.server.signatures import Call
@@ -57,23 +57,24 @@ async def download(backend: Backend, request: Request, body: dict[str, Any]) -> 
 
 
 def _imported(memory: Memory, file: UploadFile, arguments: Mapping[str, Any]) -> str:
-    # The name stays, since its ending tells the format. Windows' rules know both kinds of slash.
+    with scratch.path_of(file.file) as path:
+        # With a source, neither the episodes nor the report name the temporary file.
+        options = {**arguments, "source": arguments.get("source") or _own_source(file, path)}
+        return memory.import_file(path, **options).model_dump_json()
+
+
+def _own_source(file: UploadFile, path: Path) -> str:
+    """A source's new content replaces its old, and two files of one name need not be one document."""
+    with path.open("rb") as content:
+        digest = hashlib.file_digest(content, "sha256").hexdigest()
+    # The name stays, since it may give a format, a title or a date. Windows' rules know both kinds of slash.
     name = PureWindowsPath(file.filename or "").name.strip(". ") or "upload"
-    with _scratch() as folder:
-        try:
-            saved = (folder / name).open("xb")
-        except (OSError, ValueError):
-            raise InvalidInputError("The file's name cannot be used. Send it under a plainer one.") from None
-        with saved:
-            shutil.copyfileobj(file.file, saved)
-        # With a source, neither the episodes nor the report name this folder.
-        options = {**arguments, "source": arguments.get("source") or name}
-        return memory.import_file(folder / name, **options).model_dump_json()
+    return f"upload-{digest[:12]}://{name}"
 
 
 def _exported(memory: Memory, arguments: Mapping[str, Any]) -> IO[bytes]:
     """A file with no name, which is gone however the download ends."""
-    with _scratch() as folder:
+    with scratch.folder() as folder:
         memory.export_file(path := folder / "export.jsonl", **arguments)
         copy = TemporaryFile()  # noqa: SIM115
         with path.open("rb") as written:
@@ -85,14 +86,3 @@ def _exported(memory: Memory, arguments: Mapping[str, Any]) -> IO[bytes]:
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:
     with file:
         yield from iter(partial(file.read, _CHUNK_BYTES), b"")
-
-
-@contextmanager
-def _scratch() -> Iterator[Path]:
-    """A private folder, which errors do not name."""
-    with TemporaryDirectory(prefix="graphmem-") as name:
-        folder = Path(name).resolve()
-        try:
-            yield folder
-        except GraphMemError as error:
-            raise type(error)(str(error).replace(f"{folder}{os.sep}", "")) from error.__cause__

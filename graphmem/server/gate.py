@@ -1,25 +1,24 @@
 """What every request passes before its body is read: the key, the limits and the log."""
 
 import time
-from collections import Counter
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
+from contextlib import ExitStack
 
-from prometheus_client import Gauge
+import anyio
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from graphmem import Key
 from graphmem.errors import ServerError, UnavailableError
-from graphmem.server import failures, logs
+from graphmem.server import bodies, failures, logs
 from graphmem.server.backend import Backend
-from graphmem.server.capacity import Capacity
-from graphmem.server.failures import BusyError, TooLargeError
+from graphmem.server.places import Places
 
 # These tell nothing of any tenant. Every other path needs a key, whether or not it has a route.
 OPEN_PATHS = ("/healthz", "/metrics", "/openapi.json", "/docs")
 PAGE_FILES = "/docs/files"
+MCP_PATH = "/mcp"
 # How nginx logs a request whose client left before the answer.
 _CLIENT_LEFT = 499
 
@@ -30,7 +29,7 @@ class Gate:
     def __init__(self, app: ASGIApp, backend: Backend, paths: Collection[str]) -> None:
         self._app, self._backend, self._paths = app, backend, paths
         self._requests, self._subscriptions = (
-            _Places(kind, backend.capacity, backend.metrics.in_flight.labels(kind))
+            Places(kind, backend.capacity, backend.metrics.in_flight.labels(kind))
             for kind in ("requests", "subscriptions")
         )
 
@@ -43,7 +42,10 @@ class Gate:
         async def noting(message: Message) -> None:
             nonlocal status
             status = message.get("status", status)
-            await send(message)
+            with anyio.move_on_after(self._backend.capacity.patience) as waiting:
+                await send(message)
+            if waiting.cancelled_caught:  # A client that does not read would hold its place for ever.
+                raise ClientDisconnect
 
         try:
             await self._admit(scope, receive, noting)
@@ -51,6 +53,8 @@ class Gate:
             pass
         except Exception as error:  # Whatever it is, the caller gets an answer and the log no text.
             response = failures.answer(error)
+            if scope["path"] == MCP_PATH:
+                response = failures.rpc_answer(error, scope.get("state", {}).get("rpc_id"))
             if response.status_code >= 500:
                 logs.fault("failure", error, call=self._call(scope))
             if status == _CLIENT_LEFT:
@@ -61,10 +65,15 @@ class Gate:
     async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers, call, capacity = Headers(scope=scope), self._call(scope), self._backend.capacity
         key = scope.setdefault("state", {})["key"] = await self._key(headers)
-        limit = capacity.upload if call == "import_file" and is_upload(headers) else capacity.body
-        _require_within(int(headers.get("content-length", 0)), limit)
-        with (self._subscriptions if call == "subscribe" else self._requests).taken(key):
-            await self._app(scope, _counting(receive, limit), send)
+        limit = capacity.upload if call == "import_file" and bodies.is_upload(headers) else capacity.body
+        bodies.require_within(int(headers.get("content-length", 0)), limit)
+        places = self._subscriptions if call == "subscribe" else self._requests
+        with places.of_key(key), ExitStack() as working:
+            # Until its body has arrived, a request costs other keys nothing.
+            body = bodies.limited(
+                receive, limit, capacity.patience, lambda: working.enter_context(places.shared(key))
+            )
+            await self._app(scope, body, send)
 
     async def _key(self, headers: Headers) -> Key:
         try:
@@ -87,49 +96,5 @@ class Gate:
         logs.event("request", call=call, status=status, ms=round(seconds * 1000, 1), **who, **where)
 
 
-class _Places:
-    """Room for some requests at once, of which one key may take only a part. Only the event loop uses it."""
-
-    def __init__(self, kind: str, capacity: Capacity, gauge: Gauge) -> None:
-        self._kind, self._capacity, self._gauge = kind, capacity, gauge
-        self._by_key: Counter[str] = Counter()
-
-    @contextmanager
-    def taken(self, key: Key) -> Iterator[None]:
-        if self._by_key[key.id] >= (limit := self._capacity.requests_per_key):
-            raise BusyError(f"This key is at its limit of {limit:,} open {self._kind}. Try again shortly.")
-        if self._by_key.total() >= (limit := self._capacity.requests):
-            raise BusyError(f"The service is at its limit of {limit:,} open {self._kind}. Try again shortly.")
-        self._by_key[key.id] += 1
-        try:
-            with self._gauge.track_inprogress():
-                yield
-        finally:
-            self._by_key -= Counter([key.id])
-
-
-def is_upload(headers: Headers) -> bool:
-    return headers.get("content-type", "").lower().startswith("multipart/form-data")
-
-
 def _is_open(path: str) -> bool:
     return path in OPEN_PATHS or path.startswith(f"{PAGE_FILES}/")
-
-
-def _counting(receive: Receive, limit: int) -> Receive:
-    """A body that comes in chunks does not say its length ahead."""
-    size = 0
-
-    async def counted() -> Message:
-        nonlocal size
-        message = await receive()
-        size += len(message.get("body", b""))
-        _require_within(size, limit)
-        return message
-
-    return counted
-
-
-def _require_within(size: int, limit: int) -> None:
-    if size > limit:
-        raise TooLargeError(f"The body is over this service's limit of {limit:,} bytes. Send it in parts.")

@@ -76,8 +76,12 @@ WITHHELD = ("progress", "reranker", "path")
 REACHING = ("namespace", "also", "within")
 
 
+def has_right(key: Key, right: Right) -> bool:
+    return right is Right.READ or not key.read_only
+
+
 def require_right(key: Key, right: Right) -> None:
-    if key.read_only and right is not Right.READ:
+    if not has_right(key, right):
         raise ForbiddenError("This key is read-only.")
 
 

@@ -13,8 +13,8 @@ from graphmem import Key, Memory
 from graphmem.errors import InvalidInputError
 from graphmem.server import files, logs, subscriptions
 from graphmem.server.backend import Backend
+from graphmem.server.bodies import is_upload
 from graphmem.server.failures import Failure
-from graphmem.server.gate import is_upload
 from graphmem.server.rights import Right, require_reach, require_right
 from graphmem.server.signatures import Call, calls
 

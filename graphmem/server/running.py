@@ -11,7 +11,7 @@ import uvicorn
 
 from graphmem import LLMExtractor
 from graphmem.errors import InvalidInputError
-from graphmem.server import logs
+from graphmem.server import logs, scratch
 from graphmem.server.app import create_app
 from graphmem.server.backend import Backend
 from graphmem.server.capacity import Capacity
@@ -31,6 +31,7 @@ def run(
 ) -> None:
     """Until Ctrl-C or SIGTERM, after which the requests in flight are answered."""
     listener = listening(host, port)
+    scratch.sweep()
     # uvicorn raises the signal again once it has stopped, and the memory must still be closed after that.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.setswitchinterval(_SWITCH_SECONDS)

@@ -23,6 +23,11 @@ def explained(error: Exception, uri: str) -> ServerError:
             f"Neo4j at {uri} refused the username or password. "
             "Pass auth=(username, password), or set NEO4J_USERNAME and NEO4J_PASSWORD."
         )
+    if isinstance(error, exceptions.ConnectionAcquisitionTimeoutError):
+        return UnavailableError(
+            f"Every connection to Neo4j at {uri} is busy, and none came free in time. "
+            "Make fewer calls at once, or try again shortly."
+        )
     if not isinstance(error, exceptions.Neo4jError):
         return UnavailableError(f"Cannot reach Neo4j at {uri}: {_why_unreachable(error, uri)}")
     if (error.code or "").endswith("Database.DatabaseNotFound"):

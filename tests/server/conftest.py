@@ -90,6 +90,12 @@ def small_service(server):
         yield running
 
 
+@pytest.fixture
+def impatient_service(server):
+    with serving(Capacity(patience=0.5)) as running:
+        yield running
+
+
 @pytest.fixture(scope="session")
 def keys(server):
     with Keys() as opened:

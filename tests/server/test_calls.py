@@ -2,14 +2,18 @@
 
 import inspect
 import json
+import os
 import re
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from graphmem import Memory
+from graphmem.server import scratch
 from graphmem.server.failures import STATUSES
 from graphmem.server.rights import LEFT_OUT, REACHING, RIGHTS
 from graphmem.server.signatures import calls
@@ -113,18 +117,45 @@ def test_an_upload_takes_options_and_shows_no_path_of_the_server(ana):
     table = "subject,predicate,object,valid_from\nBo,lives_in,Riga,03/04/2025\nBo,owns,,\n"
     refused = ana.upload("../up/facts.csv", table, day_first="true")
     assert refused.status_code == 400
-    assert " facts.csv " in refused.json()["message"]
+    assert "/facts.csv " in refused.json()["message"]
     report = ana.upload("facts.csv", table, day_first="true", skip_bad="true")
     assert (report.json()["facts"], len(report.json()["rejected"])) == (1, 1)
     assert ana.call("facts")[0]["valid_from"].startswith("2025-04-03")
     assert tempfile.gettempdir() not in refused.text + report.text + ana.ask("export_file").text
 
 
-def test_a_file_that_is_uploaded_again_is_the_same_source(ana):
-    assert ana.upload("notes.md", "- The boiler is new.\n- The gate is green.\n").json()["episodes"] == 2
-    again = ana.upload("notes.md", "- The boiler is new.\n").json()
-    assert (again["episodes"], again["withdrawn"]) == (0, 1)
+def test_only_a_given_source_makes_an_upload_replace_another(ana):
+    def upload(content, **form):
+        report = ana.upload("notes.md", content, **form).json()
+        return report["episodes"], report["withdrawn"]
+
+    assert upload("- The boiler is new.\n") == (1, 0)
+    assert upload("- The gate is green.\n") == (1, 0)
+    assert upload("- The gate is green.\n") == (0, 0)
+
+    assert upload("- The roof leaks.\n- The shed is red.\n", source="house.md") == (2, 0)
+    assert upload("- The roof leaks.\n", source="house.md") == (0, 1)
     assert tempfile.gettempdir() not in ana.ask("export_file").text
+
+
+@pytest.mark.parametrize("platform", ["linux", "darwin"])
+def test_an_upload_under_way_leaves_no_text_after_a_kill(
+    caller, small_service, platform, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(scratch, "sys", SimpleNamespace(platform=platform))
+    others = tmp_path / f"graphmem-service-{os.getppid()}-alive"
+    others.mkdir()
+    with ThreadPoolExecutor() as pool:
+        pool.submit(caller(small_service).upload, "chat.jsonl", '{"role": "user", "content": "wait"}')
+        try:
+            assert small_service.extractor.arrived.acquire(timeout=180)
+            # A kill would leave what is there now, and the next start sweeps.
+            assert len(list(tmp_path.glob("*/*"))) == (platform != "linux")
+            scratch.sweep()
+            assert list(tmp_path.rglob("*")) == [others]
+        finally:
+            small_service.extractor.go.set()
 
 
 def test_a_subscription_sends_new_matches_until_its_key_is_revoked(ana, caller, service, keys):

@@ -6,13 +6,17 @@ import json
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 
 import httpx
 import pytest
 
 from graphmem import Memory, UnavailableError
 from graphmem.cli import main
+from graphmem.server.capacity import Capacity
+from graphmem.server.failures import BusyError
+from graphmem.server.metrics import Metrics
+from graphmem.server.places import Places
 
 
 def test_a_large_body_or_text_is_413(caller, small_service):
@@ -58,6 +62,50 @@ def test_a_busy_key_gets_429_and_leaves_room_for_others(caller, small_service, n
             small_service.extractor.go.set()
         assert all(each.result() for each in stalled)
     assert len(busy.call("episodes")) == 2
+
+
+def half_sent(holder, path="/v1/add", kind="application/json"):
+    connection = http.client.HTTPConnection(holder.base_url.host, holder.base_url.port, timeout=180)
+    headers = {
+        "Authorization": holder.headers["Authorization"],
+        "Content-Length": "900",
+        "Content-Type": kind,
+    }
+    connection.request("POST", path, headers=headers)
+    return closing(connection)
+
+
+def test_bodies_that_stall_cost_other_keys_nothing(caller, small_service, namespace, eventually):
+    first, second, third = (caller(small_service, f"{namespace}-{n}") for n in range(3))
+    with half_sent(first), half_sent(first), half_sent(second), half_sent(second):
+        eventually(lambda: 'graphmem_in_flight{kind="requests"} 4.0' in third.get("/metrics").text)
+        assert (first.ask("stats").status_code, third.ask("stats").status_code) == (429, 200)
+
+
+def test_a_body_that_stalls_is_408(caller, impatient_service):
+    ana = caller(impatient_service)
+    for request in (["/v1/add"], ["/mcp"], ["/v1/import_file", "multipart/form-data; boundary=b"]):
+        with half_sent(ana, *request) as connection:
+            response = connection.getresponse()
+            assert (response.status, b"TooSlowError" in response.read()) == (408, True)
+    with ana.stream("POST", "/v1/subscribe", json={"namespace": ana.namespace, "query": "kayak"}) as stream:
+        with half_sent(ana) as connection:
+            connection.getresponse()
+        ana.call("add", content="The kayak is red.")
+        assert any("kayak" in line for line in stream.iter_lines())
+
+
+def test_busy_keys_cannot_take_every_place(keys, namespace):
+    places, taken = Places("requests", Capacity(), Metrics().in_flight.labels("requests")), []
+    with ExitStack() as held:
+        for key in (keys.create([namespace]) for _ in range(4)):
+            taken.append(0)
+            with suppress(BusyError):
+                while True:
+                    held.enter_context(places.of_key(key))
+                    held.enter_context(places.shared(key))
+                    taken[-1] += 1
+    assert taken == [64, 48, 8, 4]
 
 
 def test_a_subscriber_who_leaves_frees_its_place(caller, small_service, eventually):
