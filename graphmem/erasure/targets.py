@@ -101,10 +101,6 @@ def entity_target(write: Write, name: str) -> Target:
     return target
 
 
-def tagged_target(write: Write, tags: Sequence[str]) -> Target:
-    return matching(write, tags) if tags else Target(everything=True)
-
-
 def matching(write: Write, tags: Sequence[str]) -> Target:
     """The episodes with these tags, and the claims with them that come from no episode."""
     episodes = [episode for page in memories.all_episodes(write, tags=tags) for episode in page]

@@ -60,10 +60,14 @@ def _sources(view: View, name: str, ids: set[str], **parameters: object) -> Iter
 
 
 def episode_passes(filter: Filter, episode: StoredEpisode) -> bool:
-    own = {"speaker": episode.speaker, "session": episode.session}
-    return filter.passes(Provenance(episode.at, episode.tags, json.loads(episode.metadata), own))
+    return filter.passes(provenance(episode))
 
 
-def claim_passes(filter: Filter, claim: LoggedClaim) -> bool:
-    """For one that comes from no episode."""
-    return filter.passes(Provenance(claim.said_at, claim.tags, json.loads(claim.metadata), {}))
+def provenance(source: StoredEpisode | LoggedClaim) -> Provenance:
+    """Of an episode, or of a claim that comes from none."""
+    metadata = json.loads(source.metadata)
+    if isinstance(source, LoggedClaim):
+        return Provenance(source.said_at, source.tags, metadata, {})
+    return Provenance(
+        source.at, source.tags, metadata, {"speaker": source.speaker, "session": source.session}
+    )

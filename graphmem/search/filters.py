@@ -2,7 +2,7 @@
 
 import json
 import operator
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -14,13 +14,13 @@ from graphmem import inputs, limits
 from graphmem.core.identity import tags
 from graphmem.errors import InvalidInputError
 
-_ORDERS: dict[str, Callable[[Any, Any], bool]] = {
+ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "gt": operator.gt,
     "gte": operator.ge,
     "lt": operator.lt,
     "lte": operator.le,
 }
-OPERATORS = ("eq", "ne", *_ORDERS, "in", "nin", "contains", "icontains")
+OPERATORS = ("eq", "ne", *ORDERS, "in", "nin", "contains", "icontains")
 _LOGIC: dict[str, Callable[[Iterator[bool]], bool]] = {
     "AND": all,
     "OR": any,
@@ -41,8 +41,10 @@ _FOREIGN = (
     "any",
 )
 # Unless the metadata has such a key, these stand for when it was said. The second is Mem0's name.
-_SAID = ("at", "created_at")
+SAID = ("at", "created_at")
 _ANYTHING = "*"
+# Mem0's filters call the session this, and put metadata keys in a dict under the other.
+_RUN, _METADATA = "run_id", "metadata"
 
 
 class Provenance(NamedTuple):
@@ -55,7 +57,19 @@ class Provenance(NamedTuple):
     own: Mapping[str, Any]
 
     def values(self, key: str) -> list[Any]:
-        return [each[key] for each in (self.own, self.metadata) if key in each]
+        return [each[name] for each in (self.own, self.metadata) for name in _names(key) if name in each]
+
+    def ordered(self, key: str) -> list[Any]:
+        """What a bound on the key is compared with."""
+        return self.values(key) or [self.at] * (key in SAID)
+
+
+class Test(NamedTuple):
+    """One operator of a filter, wherever in it that stands. A plain value is `eq`."""
+
+    key: str
+    operator: str
+    operand: Any
 
 
 class Doubt(NamedTuple):
@@ -80,9 +94,11 @@ class Filter:
     # What the store can test, which lets through all that may pass: see `_need`.
     needs: list[dict[str, Any]] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
+    tests: list[Test] = field(default_factory=list)
     has_operators: bool = False
     since: datetime | None = None
     until: datetime | None = None
+    _where: Mapping[str, Any] = field(default_factory=dict)
     _condition: Condition = lambda _: True
 
     @classmethod
@@ -94,7 +110,7 @@ class Filter:
     ) -> Self:
         checked = inputs.json_object(_bounds_as_text(where, limits.METADATA_DEPTH), "where")
         made = cls(tags(checked), [need for each in checked.items() if (need := _need(*each))])
-        made._condition = made._all_of(checked)
+        made._where, made._condition = checked, made._all_of(checked)
         if since is not None:
             made.since = inputs.period(since, "since")[0]
         if until is not None:
@@ -106,10 +122,19 @@ class Filter:
     def __bool__(self) -> bool:
         return bool(self.literal or self.since or self.until)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether `equals` asks for exactly the `literal` tags."""
+        return not self.has_operators and self._where.keys().isdisjoint((_RUN, _METADATA))
+
     def passes(self, source: Provenance) -> bool:
         if (self.since and source.at < self.since) or (self.until and source.at >= self.until):
             return False
         return all(tag in source.tags for tag in self.literal) or self._condition(source)
+
+    def equals(self, source: Provenance) -> bool:
+        """Whether the source has each value of `where` as a whole. A list or a star is only itself."""
+        return _has_all(source, self._where)
 
     def passes_by_tags(self, sources: Sequence[str]) -> bool:
         """Whether the sources' tags, each source's joined by spaces, prove that one passes."""
@@ -122,7 +147,10 @@ class Filter:
 
     def _entry(self, key: str, wanted: Any) -> Condition:
         (tag,) = tags({key: wanted})
-        condition = self._logic(key, wanted) if key in _LOGIC else self._on_key(key, wanted)
+        if key in _LOGIC:
+            condition = self._logic(key, wanted)
+        else:
+            condition = self._all_of(wanted) if _wraps_keys(key, wanted) else self._on_key(key, wanted)
         return lambda source: tag in source.tags or condition(source)
 
     def _logic(self, name: str, given: Any) -> Condition:
@@ -136,17 +164,20 @@ class Filter:
     def _on_key(self, key: str, wanted: Any) -> Condition:
         if key.lstrip("$").upper() in _LOGIC and _are_filters(wanted):
             return self._doubted(key, wanted, f"write it as {key.lstrip('$').upper()}")
+        if not isinstance(wanted, dict):
+            self.tests.append(Test(key, "eq", None if wanted == _ANYTHING else wanted))
         if wanted == _ANYTHING:
             return lambda source: any(each is not None for each in source.values(key))
         if not isinstance(wanted, dict):
             return _among(key, wanted if isinstance(wanted, list) else [wanted])
         if unknown := [name for name in wanted if name not in OPERATORS] or not wanted:
-            evident = key in ("speaker", "session", *_SAID) or any(map(_looks_like_operator, wanted))
+            evident = key in ("speaker", "session", *SAID) or any(map(_looks_like_operator, wanted))
             cause = f"{unknown[0]!r} is no operator" if isinstance(unknown, list) else "it is empty"
             return self._doubted(key, wanted, f"{cause}. Use {', '.join(OPERATORS)}", evident=evident)
         if problem := next(filter(None, (_bad_operand(key, *each) for each in wanted.items())), None):
             return self._doubted(key, wanted, problem)
         self.has_operators = True
+        self.tests += [Test(key, *each) for each in wanted.items()]
         conditions = [_operation(key, *each) for each in wanted.items()]
         return lambda source: all(each(source) for each in conditions)
 
@@ -156,6 +187,26 @@ class Filter:
         return lambda _: False
 
 
+def _names(key: str) -> tuple[str, ...]:
+    return (key, "session") if key == _RUN else (key,)
+
+
+def _tags(key: str, values: Iterable[Any]) -> list[str]:
+    return tags(*({name: each} for each in values for name in _names(key)))
+
+
+def _wraps_keys(key: str, wanted: Any) -> bool:
+    return key == _METADATA and isinstance(wanted, dict) and not wanted.keys() <= set(OPERATORS)
+
+
+def _has_all(source: Provenance, where: Mapping[str, Any]) -> bool:
+    return all(
+        any(tag in source.tags for tag in _tags(key, [wanted]))
+        or (_wraps_keys(key, wanted) and _has_all(source, wanted))
+        for key, wanted in where.items()
+    )
+
+
 def stored_key(key: str) -> str:
     """How a key starts in stored metadata, up to its value."""
     return f"{json.dumps(key, ensure_ascii=False)}: "
@@ -163,14 +214,16 @@ def stored_key(key: str) -> str:
 
 def _need(key: str, wanted: Any) -> dict[str, Any] | None:
     """For a key with given values: a source has one of the `tags`, or its metadata holds `listed`."""
-    if key in _LOGIC or wanted == _ANYTHING or (key in _SAID and isinstance(wanted, dict)):
+    if key in _LOGIC or wanted == _ANYTHING or (key in SAID and isinstance(wanted, dict)):
+        return None
+    if _wraps_keys(key, wanted):
         return None
     values: Any = wanted if isinstance(wanted, list) else []
     if isinstance(wanted, dict) and wanted.keys() <= set(OPERATORS):
         values = [wanted["eq"]] if "eq" in wanted else wanted.get("in")
         if not isinstance(values, list):
             return None
-    return {"tags": tags(*({key: each} for each in (wanted, *values))), "listed": f"{stored_key(key)}["}
+    return {"tags": _tags(key, [wanted, *values]), "listed": f"{stored_key(key)}["}
 
 
 def _are_filters(members: Any) -> bool:
@@ -187,9 +240,9 @@ def _looks_like_operator(name: str) -> bool:
 def _bad_operand(key: str, name: str, operand: Any) -> str | None:
     if name in ("in", "nin") and not isinstance(operand, list):
         return f"{name} takes a list"
-    if name in _ORDERS and not (isinstance(operand, str) or _is_number(operand)):
+    if name in ORDERS and not (isinstance(operand, str) or is_number(operand)):
         return f"{name} takes a number, a text or a time"
-    if name in _ORDERS and key in _SAID and isinstance(operand, str) and not _period(operand):
+    if name in ORDERS and key in SAID and isinstance(operand, str) and not as_period(operand):
         return f"{name} takes an ISO 8601 time here, such as '2025-06-02'"
     if name == "icontains" and not isinstance(operand, str):
         return "icontains takes a text"
@@ -199,7 +252,7 @@ def _bad_operand(key: str, name: str, operand: Any) -> str | None:
 
 
 def _operation(key: str, name: str, operand: Any) -> Condition:
-    if name in _ORDERS:
+    if name in ORDERS:
         return _compared(key, name, operand)
     if name in ("contains", "icontains"):
         return lambda source: any(
@@ -211,11 +264,11 @@ def _operation(key: str, name: str, operand: Any) -> Condition:
 
 def _among(key: str, values: Sequence[Any]) -> Condition:
     """The key's value, or an item of its list, is one of these."""
-    wanted = set(tags(*({key: each} for each in values)))
+    wanted = set(_tags(key, values))
 
     def condition(source: Provenance) -> bool:
         items = (item for value in source.values(key) if isinstance(value, list) for item in value)
-        return not wanted.isdisjoint([*source.tags, *tags(*({key: item} for item in items))])
+        return not wanted.isdisjoint([*source.tags, *_tags(key, items)])
 
     return condition
 
@@ -225,32 +278,32 @@ def _contains(value: Any, part: Any, any_case: bool) -> bool:
         texts = value if isinstance(value, list) else [value]
         return any(isinstance(each, str) and part.casefold() in each.casefold() for each in texts)
     if isinstance(value, list):
-        return any(each == part and _is_number(each) == _is_number(part) for each in value)
+        return any(each == part and is_number(each) == is_number(part) for each in value)
     return isinstance(value, str) and isinstance(part, str) and part in value
 
 
 def _compared(key: str, name: str, bound: Any) -> Condition:
     """Numbers compare with numbers, times as instants, and other texts by their characters."""
-    compare, span = _ORDERS[name], _period(bound) if isinstance(bound, str) else None
+    compare, span = ORDERS[name], as_period(bound) if isinstance(bound, str) else None
 
     def holds(value: Any) -> bool:
-        if span and (own := _period(value) if isinstance(value, str | datetime) else None):
+        if span and (own := as_period(value) if isinstance(value, str | datetime) else None):
             # "After 3 March" starts when that day ends, and "up to 3 March" takes it in.
             edge = span[name in ("gt", "lte")]
             return own[0] >= edge if name in ("gt", "gte") else own[0] < edge
-        alike = _is_number(value) if _is_number(bound) else isinstance(value, str)
+        alike = is_number(value) if is_number(bound) else isinstance(value, str)
         return alike and compare(value, bound)
 
-    return lambda source: any(map(holds, source.values(key) or [source.at] * (key in _SAID)))
+    return lambda source: any(map(holds, source.ordered(key)))
 
 
-def _period(value: str | datetime) -> tuple[datetime, datetime] | None:
+def as_period(value: str | datetime) -> tuple[datetime, datetime] | None:
     with suppress(InvalidInputError):
         return inputs.period(value, "A time")
     return None
 
 
-def _is_number(value: object) -> bool:
+def is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
@@ -259,7 +312,7 @@ def _bounds_as_text(value: Any, depth: int) -> Any:
     if depth and isinstance(value, Mapping):
         return {
             key: each.isoformat()
-            if key in _ORDERS and isinstance(each, date)
+            if key in ORDERS and isinstance(each, date)
             else _bounds_as_text(each, depth - 1)
             for key, each in value.items()
         }

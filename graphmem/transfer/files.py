@@ -3,6 +3,7 @@
 import os
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 _ENCODING = "utf-8-sig"
 _HEAD_CHARACTERS = 100_000
 _TEXT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".md", ".markdown", ".txt")
-_NOT_THE_USERS = (".", "__MACOSX", "node_modules")
+_TOOL_FOLDERS = ("__MACOSX", "node_modules")
 # Below this size, no ratio does harm.
 _SMALL_BYTES = 50_000_000
 
@@ -69,7 +70,7 @@ class InputFile:
 
 @dataclass(frozen=True, slots=True)
 class Bundle:
-    """One path that the caller named. A folder or a zip is a `container`, and may hold `others` than text."""
+    """One path that the caller named. A folder or a zip is a `container`, and its `others` are not read."""
 
     name: str
     source: str
@@ -121,10 +122,22 @@ def _in_folder(folder: Path) -> Iterator[tuple[str, Path]]:
         raise error
 
     for parent, folders, names in os.walk(folder, onerror=fail):
-        folders[:] = [name for name in folders if not name.startswith(_NOT_THE_USERS)]
-        for path in (Path(parent, name) for name in names):
-            if path.is_file():
+        # A hidden folder is listed as one entry, so that the report names it.
+        hidden = list(filter(_is_hidden, folders))
+        folders[:] = [name for name in folders if name not in hidden]
+        for path in (Path(parent, name) for name in (*names, *hidden)):
+            if path.is_file() or path.name in hidden:
                 yield _printable(path.relative_to(folder).as_posix()), path
+
+
+def _is_hidden(name: str) -> bool:
+    return name in _TOOL_FOLDERS or (name.startswith(".") and name != "..")
+
+
+def has_vanished(source: str) -> bool:
+    """Whether a file that was imported by its path is no longer there, nor the zip that held it."""
+    path = Path(source)
+    return path.is_absolute() and not any(map(os.path.isfile, (path, *path.parents)))
 
 
 def _container(
@@ -132,19 +145,26 @@ def _container(
 ) -> Bundle:
     if len(members) > limits.FILES_PER_IMPORT:
         raise InvalidInputError(f"{name} has more files than the limit of {limits.FILES_PER_IMPORT:,}.")
-    files = [
-        InputFile(f"{name}/{inner}", f"{source}/{inner}", place)
-        for inner, place in sorted(members, key=lambda member: member[0])
-        if not any(part.startswith(_NOT_THE_USERS) for part in PurePosixPath(inner).parts)
-    ]
-    others = [file.name for file in files if file.path.suffix.casefold() not in _TEXT_SUFFIXES]
-    texts = [file for file in files if file.path.suffix.casefold() in _TEXT_SUFFIXES]
+    texts: list[InputFile] = []
+    others: dict[str, None] = {}
+    times: Counter[str] = Counter()
+    for inner, place in sorted(members, key=lambda member: member[0]):
+        path = PurePosixPath(inner)
+        if hidden := [each for each in (path, *path.parents) if _is_hidden(each.name)]:
+            others[f"{name}/{hidden[-1]}"] = None
+        elif path.suffix.casefold() not in _TEXT_SUFFIXES:
+            others[f"{name}/{inner}"] = None
+        else:
+            # A zip can hold several files of one name, and each needs a source of its own.
+            times[inner] += 1
+            number = f" ({times[inner]})" if times[inner] > 1 else ""
+            texts.append(InputFile(f"{name}/{inner}", f"{source}/{inner}{number}", place))
     if not texts:
         raise InvalidInputError(
             f"{name} holds no file that ends in {', '.join(_TEXT_SUFFIXES)}. Save a spreadsheet as CSV and a "
             "document as text, and unpack a zip that is inside another."
         )
-    return Bundle(name, source, texts, True, others)
+    return Bundle(name, source, texts, True, list(others))
 
 
 def _require_unpackable(bundle: Bundle, packed: int) -> None:

@@ -18,6 +18,7 @@ from graphmem.transfer.json_records import Rejection
 from graphmem.transfer.note_files import NoteFiles
 from graphmem.transfer.preview import Overview
 from graphmem.transfer.reading import ImportPass, Item
+from graphmem.transfer.repeats import Repeats
 from graphmem.transfer.reports import ImportReport
 from graphmem.transfer.restoring import restore
 from graphmem.writing.episodes import add_episodes, draft_weight
@@ -48,7 +49,7 @@ def import_file(
         found = survey(named, None if format is None else inputs.choice(format, "format", FORMATS))
         if export_format.NAME not in found.formats.values():
             whole = Import([file for bundle in named for file in bundle.files], day_first, me)
-            return _Importer(space, whole, named, found, skip_bad, dry_run).run(progress, on_disk=not source)
+            return _Importer(space, whole, named, found, skip_bad, dry_run, on_disk=not source).run(progress)
         if len(found.formats) > 1:
             export = next(file for file, each in found.formats.items() if each == export_format.NAME)
             raise InvalidInputError(f"{export} is an export of a whole namespace. Import it on its own.")
@@ -64,26 +65,29 @@ class _Importer:
         found: Survey,
         skip_bad: bool,
         dry_run: bool,
+        *,
+        on_disk: bool,
     ) -> None:
         self._space, self._whole, self._named, self._found = space, whole, named, found
-        self._skip_bad, self._dry_run = skip_bad, dry_run
+        self._skip_bad, self._dry_run, self._on_disk = skip_bad, dry_run, on_disk
+        self._repeats = Repeats(on_disk=on_disk)
         self._name = named[0].name if len(named) == 1 else f"{named[0].name} or another of the files"
         self._format = ", ".join(dict.fromkeys(found.formats.values()))
         self._episodes = self._facts = self._skipped = self._renamed = 0
         self._rejected: list[str] = []
         self._from_writes: list[str] = []
 
-    def run(self, progress: Progress, *, on_disk: bool) -> ImportReport:
+    def run(self, progress: Progress) -> ImportReport:
         space, formats = self._space, self._found.formats
         view = space.view()
         notes = note_files.stored_notes(view) if "notes" in formats.values() else {}
         self._require_content({source for note in notes.values() for source in note.sources})
         read = partial(ImportPass, self._whole, reading.readers(self._whole, formats), now=view.now)
-        checked = read(NoteFiles(notes))
+        checked = read(NoteFiles(notes, on_disk=self._on_disk))
         overview = self._check(checked)
         self._require_me(overview)
-        changes = self._note_changes(checked, on_disk)
-        self._add_all(read(NoteFiles(notes)), overview.records, progress)
+        changes = self._note_changes(checked)
+        self._add_all(read(NoteFiles(notes, on_disk=self._on_disk)), overview.records, progress)
         return ImportReport(
             format=self._format,
             episodes=self._episodes,
@@ -114,6 +118,7 @@ class _Importer:
         for item in items:
             if not isinstance(item, Rejection):
                 overview.add(item)
+                self._repeats.survey(item)
                 continue
             bad += 1
             if self._skip_bad or bad <= _SHOWN:
@@ -140,11 +145,11 @@ class _Importer:
         if self._renamed:
             warnings.append(
                 f"{self._renamed:,} of the messages were imported before under another speaker, and stay so. "
-                "To change that, forget them and import again."
+                "To change that, import into an empty namespace."
             )
         return warnings
 
-    def _note_changes(self, checked: ImportPass, on_disk: bool) -> dict[str, list[str]]:
+    def _note_changes(self, checked: ImportPass) -> dict[str, list[str]]:
         """A note that could not be read has not left its file."""
         formats = self._found.formats
         whole = {
@@ -153,14 +158,15 @@ class _Importer:
         is_sound = not (checked.flawed or self._found.unreadable)
         present = {file.source for file in self._whole.beside}
         folders = [f"{bundle.source}/" for bundle in self._named if bundle.container and is_sound]
-        return checked.notes.changes(whole, folders, present, on_disk=on_disk)
+        return checked.notes.changes(whole, folders, present)
 
-    def _add_all(self, items: ImportPass, total: int, progress: Progress) -> None:
+    def _add_all(self, read: ImportPass, total: int, progress: Progress) -> None:
         done = 0
-        for batch in batches((each for each in items if not isinstance(each, Rejection)), _weight):
+        for batch in batches((each for each in read if not isinstance(each, Rejection)), _weight):
             try:
-                self._add_statements([each.record for each in batch if isinstance(each.record, StatedFact)])
-                self._add_drafts(batch)
+                items = self._repeats.told_apart(self._space.view(), batch)
+                self._add_statements([each.record for each in items if isinstance(each.record, StatedFact)])
+                self._add_drafts(items)
             except GraphMemError as error:
                 raise type(error)(
                     f"{error} The import of {self._name} stopped after {done:,} of {total:,} records. "
@@ -171,12 +177,10 @@ class _Importer:
 
     def _add_statements(self, statements: Sequence[StatedFact]) -> None:
         found = (
-            find_claims(self._space.view(), ids=(each.logged[-1].id for each in statements))
-            if statements
-            else []
+            find_claims(self._space.view(), ids=(each.claim_id for each in statements)) if statements else []
         )
         stored = {claim.id for claim in found}
-        if fresh := [each for each in statements if each.logged[-1].id not in stored]:
+        if fresh := [each for each in statements if each.claim_id not in stored]:
             if self._dry_run:
                 self._facts += len(fresh)
             else:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 
 from graphmem.core.identity import digest, thread_key
 from graphmem.core.records import StoredEpisode
@@ -14,6 +13,7 @@ from graphmem.store.space import Space
 from graphmem.store.views import View, Write
 from graphmem.transfer.batching import batches
 from graphmem.transfer.dates import in_utc
+from graphmem.transfer.files import has_vanished
 from graphmem.transfer.formats.notes import SESSION
 from graphmem.transfer.record_ids import PREFIX as RELEASE_1
 from graphmem.writing import revising
@@ -28,14 +28,19 @@ class StoredNote:
     sources: Sequence[str]
     withdrawn: bool
     blanked: bool
+    # A fact that it states has ended.
+    outdated: bool
 
 
 def stored_notes(view: View) -> dict[str, StoredNote]:
     notes: dict[str, StoredNote] = {}
     after = 0
-    asked = {"thread": thread_key(SESSION), "prefixes": [_PREFIX, RELEASE_1], "limit": _PAGE}
+    asked = {"thread": thread_key(SESSION), "prefixes": [_PREFIX, RELEASE_1], "limit": _PAGE, "now": view.now}
     while rows := view.run("transfer/list_notes", after=after, **asked):
-        notes |= {row["id"]: StoredNote(row["sources"], row["withdrawn"], row["blanked"]) for row in rows}
+        notes |= {
+            row["id"]: StoredNote(row["sources"], row["withdrawn"], row["blanked"], row["outdated"])
+            for row in rows
+        }
         after = rows[-1]["seq"]
     return notes
 
@@ -43,8 +48,17 @@ def stored_notes(view: View) -> dict[str, StoredNote]:
 class NoteFiles:
     """A note is known by its words, heading and date. It is current while some file has it."""
 
-    def __init__(self, stored: dict[str, StoredNote]) -> None:
-        self._stored = stored
+    def __init__(self, stored: dict[str, StoredNote], *, on_disk: bool = True) -> None:
+        self._stored, self._on_disk = stored, on_disk
+        # Each note's key, with each file that has such a note stored.
+        self._held = {
+            (id.removeprefix(_PREFIX).rpartition("-")[0], source)
+            for id, note in stored.items()
+            for source in note.sources
+            if not note.withdrawn
+        }
+        # Files that have said an outdated note again. So are their later notes, to keep the order.
+        self._repeating: set[str] = set()
         self._numbers: Counter[tuple[str, str]] = Counter()
         # By id, the files of this import that have the note.
         self._found: dict[str, set[str]] = {}
@@ -70,22 +84,35 @@ class NoteFiles:
         while True:
             self._numbers[source, key] += 1
             id = f"{_PREFIX}{key}-{self._numbers[source, key]}"
-            if id not in self._stored or not self._stored[id].withdrawn:
+            if not (stored := self._stored.get(id)):
                 return id
-            if date:
+            if date and stored.withdrawn:
                 self._returned.add(id)
+            if date or not (stored.withdrawn or self._is_said_again(key, id, source)):
                 return id
 
-    def changes(
-        self, read: set[str], folders: Sequence[str], present: set[str], *, on_disk: bool
-    ) -> dict[str, list[str]]:
+    def _is_said_again(self, key: str, id: str, source: str) -> bool:
+        """An undated note that another file has is shared with that one, unless it has stopped being true."""
+        stored = self._stored[id]
+        if source in stored.sources or all(map(self._has_moved, stored.sources)):
+            return False
+        if (key, source) in self._held:
+            return True
+        if stored.outdated:
+            self._repeating.add(source)
+        return source in self._repeating
+
+    def _has_moved(self, source: str) -> bool:
+        return self._on_disk and has_vanished(source)
+
+    def changes(self, read: set[str], folders: Sequence[str], present: set[str]) -> dict[str, list[str]]:
         """By id, the files that have a note now, where that has changed. None are left if it was removed.
 
         `read` are the files that were read whole, and what is in the `folders` is gone unless `present`.
         """
 
         def has_lost(source: str, elsewhere: bool) -> bool:
-            was_moved = elsewhere and on_disk and Path(source).is_absolute() and not Path(source).exists()
+            was_moved = elsewhere and self._has_moved(source)
             was_deleted = source.startswith(tuple(folders)) and source not in present
             return source in read or was_deleted or was_moved
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from graphmem.core.identity import name_key
+from graphmem.core.identity import digest, name_key
 from graphmem.errors import InvalidInputError
 from graphmem.transfer.dates import in_utc
 from graphmem.transfer.entries import Entry, Final, Import, LeftOut, Note, Read, SourceFile, Stated
@@ -56,8 +56,20 @@ class Item:
     """`final`: its id follows from its words, so whatever is stored under that id is this very record."""
 
     record: Draft | StatedFact
+    source: str
     final: bool = False
     dated: bool = False
+    # Its id follows from its words alone, so the same words in another file have it too.
+    by_content: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.record.message.id if isinstance(self.record, Draft) else self.record.claim_id
+
+
+def file_tag(source: str) -> str:
+    """A stated fact has no episode to record its file, so its claim carries this."""
+    return digest(source)
 
 
 def readers(whole: Import, formats: Mapping[InputFile, str]) -> dict[InputFile, Reader]:
@@ -105,7 +117,8 @@ class ImportPass:
             (stated,) = statement(
                 self._now, label, **self._about_me(entry), id=ids.of_content(*_identity(entry))
             )
-            yield Item(stated, dated=bool(entry.get("valid_from")))
+            dated = bool(entry.get("valid_from") or entry.get("valid_to"))
+            yield Item(stated.restated(marks=(file_tag(file.source),)), file.source, True, dated, True)
         else:
             told = entry.get("facts") and [self._about_me(each) for each in entry["facts"]]
             arguments: dict[str, Any] = {**entry, "facts": told}
@@ -115,8 +128,9 @@ class ImportPass:
             for draft in said:
                 draft = replace(draft, label=label, source=file.source)
                 final = isinstance(entry, Final) or not draft.has_own_id
+                by_content = not (isinstance(entry, Final | Note) or draft.has_own_id)
                 draft = self._as_mine(self._identified(file, entry, draft, ids))
-                yield Item(draft, final, draft.dated or bool(entry.get("at")))
+                yield Item(draft, file.source, final, draft.dated or bool(entry.get("at")), by_content)
 
     def _identified(self, file: InputFile, entry: Entry, draft: Draft, ids: RecordIds) -> Draft:
         if not isinstance(entry, Note):

@@ -40,15 +40,26 @@ class StatedFact:
     id: str | None
     label: str
     had_secret: bool = False
+    # Keys that its claims carry beside those of their metadata.
+    marks: tuple[str, ...] = ()
+
+    @property
+    def claim_id(self) -> str:
+        return self.logged[-1].id
 
     def without_secrets(self, policy: Policy) -> "StatedFact":
-        main = self.logged[-1]
-        given = json.loads(main.metadata)
+        given = json.loads(self.logged[-1].metadata)
         claim, metadata = blank_claim(policy, self.claim), blank_json(policy, given)
         if (claim, metadata) == (self.claim, given):
             return self
-        source = Source(main.said_at, metadata=metadata, tags=tags(metadata))
-        return replace(self, claim=claim, logged=logged(claim, source, main.id), had_secret=True)
+        return self.restated(metadata, claim=claim, had_secret=True)
+
+    def restated(self, metadata: dict[str, Any] | None = None, **changes: Any) -> "StatedFact":
+        """With other metadata or fields, and logged anew from those."""
+        main, new = self.logged[-1], replace(self, **changes)
+        metadata = json.loads(main.metadata) if metadata is None else metadata
+        source = Source(main.said_at, metadata=metadata, tags=[*tags(metadata), *new.marks])
+        return replace(new, logged=logged(new.claim, source, stated_claim_id(new.id) if new.id else main.id))
 
 
 def statement(
@@ -147,9 +158,7 @@ def likely_texts(view: View, claims: Iterable[Claim]) -> list[str]:
 
 
 def _unseen(write: Write, statements: Sequence[StatedFact]) -> list[StatedFact]:
-    seen = {
-        claim.id: claim for claim in find_claims(write, ids=(s.logged[-1].id for s in statements if s.id))
-    }
+    seen = {claim.id: claim for claim in find_claims(write, ids=(s.claim_id for s in statements if s.id))}
     unseen = []
     for each in statements:
         claim = each.logged[-1]

@@ -36,6 +36,7 @@ CASES = [
     ({"source": {"app": "mail"}}, "D"),
     ({"source": {"app": "chat"}}, ""),
     ({"OR": "Oregon"}, "E"),
+    ({"metadata": {"tags": "home", "priority": {"gte": 3}}}, "B"),
 ]
 
 
@@ -127,6 +128,43 @@ def test_erasure_takes_a_list_as_a_whole_unless_an_operator_is_used(tickets):
     assert erased({"tags": {"contains": "home"}}) == "AB"
     assert erased({"NOT": [{"tags": "home"}]}) == "CDE"
     assert erased({"at": {"lt": "2025-03"}}) == "AB"
+
+
+@pytest.mark.parametrize(
+    ("where", "cause"),
+    [
+        ({"due": {"lt": "March 2026"}}, "compares 'due' with 'March 2026'"),
+        ({"NOT": [{"at": {"gte": 2025}}]}, "compares 'at' with 2025"),
+        ({"NOT": [{"priority": {"gte": 3}}]}, "such as 'high'"),
+        ({"title": {"ne": 7}}, "compares 'title' with 7"),
+        ({"due": {"ne": "2026-03-01"}}, "takes gt"),
+        ({"at": {"ne": "2025-01-01"}}, "takes only gt"),
+        ({"role": {"ne": "user"}}, "key 'role'"),
+        ({"tikcet": {"ne": "T-1"}}, "key 'tikcet'.*'ticket'"),
+        ({"tikcet": "T-1"}, "key 'tikcet'"),
+        ({"NOT": [{"tikcet": "*"}]}, "key 'tikcet'"),
+        ({"NOT": {"metadata": {"tikcet": "T-1"}}}, "key 'tikcet'"),
+        ({"NOT": {"run_id": "r1"}}, "key 'run_id'"),
+    ],
+)
+def test_an_erasing_filter_that_cannot_mean_what_it_says_is_refused(tickets, where, cause):
+    with pytest.raises(InvalidInputError, match=f"Nothing was erased.*{cause}"):
+        tickets.forget_all(where=where)
+    assert len(tickets.episodes()) == len(TICKETS)
+
+
+def test_mem0s_run_id_is_the_session(scripted):
+    for name, run in (("A", "r1"), ("B", "r2"), ("C", "r2")):
+        fact = {"subject": name, "predicate": "is_a", "object": "ticket"}
+        scripted.add(f"{name} came in.", session=run, metadata={"desk": name}, facts=[fact])
+    assert (
+        reads(scripted, where={"run_id": "r2"}) == reads(scripted, where={"run_id": {"in": ["r2"]}}) == {"BC"}
+    )
+    assert scripted.forget_all(where={"run_id": "r3"}).episodes == []
+    scripted.forget_all(where={"run_id": "r2", "metadata": {"desk": "B"}})
+    assert names(scripted.episodes()) == "AC"
+    scripted.forget_all(where={"NOT": {"run_id": "r1"}})
+    assert names(scripted.episodes()) == "A"
 
 
 def test_the_command_line_writes_the_same_filters():

@@ -172,7 +172,7 @@ def test_chatgpt_as_a_zip_a_folder_or_several_files(scripted, saved, zipped, tmp
         ("Two", "export.zip/conversations-001.json"),
     ]
     assert report.ignored_files == [
-        f"export.zip/{name}" for name in ("file-123-letter.txt", "user.json", "chat.html")
+        f"export.zip/{name}" for name in ("file-123-letter.txt", "user.json", "__MACOSX", "chat.html")
     ]
     paths = [saved(content, f"folder/{name}") for name, content in CHATGPT.items()]
     for given in (tmp_path / "folder", paths[:2]):

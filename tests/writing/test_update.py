@@ -66,6 +66,12 @@ def test_several_updates_and_erasing_them_all(shop, clock, stored_text):
     assert "norway" not in stored_text(shop.namespace)
 
 
+def test_erasing_by_filter_takes_earlier_texts_whose_metadata_differed(shop, stored_text):
+    shop.update("faq", **ships("Japan"), metadata={"team": "legal"})
+    assert len(shop.forget_all(where={"team": "legal"}).episodes) == 2
+    assert "norway" not in stored_text(shop.namespace)
+
+
 def test_what_cannot_be_updated_changes_nothing(shop, script):
     def refused(error, cause, id, **arguments):
         with pytest.raises(error, match=cause):

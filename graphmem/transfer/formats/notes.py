@@ -7,9 +7,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from io import StringIO
 from itertools import chain, islice
 
+import yaml
+from frontmatter import YAMLHandler
+
 from graphmem.errors import InvalidInputError
+from graphmem.text.dates import _DAY, _MONTH
 from graphmem.transfer.dates import AmbiguousDateError
 from graphmem.transfer.entries import Note, Read, SourceFile
 from graphmem.transfer.formats import headings
@@ -20,11 +25,10 @@ SESSION = "notes"
 # Past this, a paragraph ends at the next end of a line.
 _NOTE_CHARACTERS = 2000
 _FRONT_MATTER_LINES = 200
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+_YAML = YAMLHandler()
 _DATE = (
     rf"(?:\d{{4}}[./-]\d\d?[./-]\d\d?|\d\d?[./-] ?\d\d?[./-] ?\d{{4}}|\d\d?/\d\d?/\d\d\b"
-    rf"|(?:{_DAY}[ .-]+)?{_MONTH}[ -](?:{_DAY},? )?\d{{4}})"
+    rf"|(?:{_DAY}[ .-]+)?{_MONTH}\.?[ -](?:{_DAY},? )?\d{{4}})"
     r"(?:[T ]\d\d?:\d\d(?::\d\d)?(?: ?[ap]m|Z|[+-]\d\d:\d\d)?)?"
 )
 _ANY_DATE = re.compile(rf"\b{_DATE}", re.IGNORECASE)
@@ -33,7 +37,7 @@ _LEADING_DATE = re.compile(
     r"(?:\s*$|(?::|\t|(?<=\])| [-\u2013\u2014|])\s*)",
     re.IGNORECASE,
 )
-_DAY_OF_A_YEAR = re.compile(rf"\b(?:{_DAY} {_MONTH}|{_MONTH} {_DAY}\b)", re.IGNORECASE)
+_DAY_OF_A_YEAR = re.compile(rf"\b(?:{_DAY} {_MONTH}\b\.?|{_MONTH}\.? {_DAY}\b)", re.IGNORECASE)
 _BOLD_LABEL = re.compile(r"^(\*\*|__)([^*_\n]{1,80})\1")
 # What stands above a list as a heading would: "**Marit**", "Marit:", or a few words with no full stop.
 _LABEL = re.compile(
@@ -64,16 +68,20 @@ def read(source: SourceFile) -> Iterator[Read]:
 
 
 def _front_matter(lines: Iterator[tuple[int, str]]) -> tuple[dict[str, str], Iterator[tuple[int, str]]]:
-    """Its plain `key: value` lines, and the lines after it."""
+    """Its keys that have a text, and the lines after it."""
     head = list(islice(lines, _FRONT_MATTER_LINES))
-    filled = [(index, line.rstrip()) for index, (_, line) in enumerate(head) if line.strip()]
-    end = next((place for place, (_, line) in enumerate(filled) if place and line == "---"), 0)
-    inside = [line for _, line in filled[1:end]]
-    is_yaml = all(re.match(r"[a-z][\w-]*:(?: |$)|\s|- ", line) for line in inside)
-    if not (inside and filled[0][1] == "---" and is_yaml and ":" in inside[0]):
+    text = "".join(line for _, line in head).lstrip()
+    try:
+        written, rest = _YAML.split(text) if _YAML.detect(text) else ("", "")
+        # This loader leaves a date as it is written, for the import's own rules.
+        matter = _YAML.load(written, Loader=yaml.BaseLoader)
+    except (ValueError, RecursionError, yaml.YAMLError):
+        matter = None
+    # A file may also begin with a rule, and with text such as "Marit: allergic to nuts" below it.
+    if not (isinstance(matter, dict) and any(key.islower() for key in matter)):
         return {}, chain(head, lines)
-    pairs = (line.partition(":") for line in inside)
-    return {key: value.strip(" \"'") for key, _, value in pairs}, chain(head[filled[end][0] + 1 :], lines)
+    body = len(head) - len(StringIO(rest.lstrip("\n")).readlines())
+    return {key: value for key, value in matter.items() if isinstance(value, str)}, chain(head[body:], lines)
 
 
 class _Outline:
