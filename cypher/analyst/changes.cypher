@@ -1,6 +1,7 @@
 // What changed lately
-// Each start, end and retraction that took effect or was learned in the last days. `at` is the time that
-// falls in those days. A start that lies outside them is "learned", and an end that is still ahead "will end".
+// Each start, end and retraction that took effect or was learned in the last days, latest first. `at` is when
+// it took effect, however late it was learned. A start that lies outside those days is "learned", and an end that
+// is still ahead "will end".
 //   $namespace
 //   $days = 7: how far back to look
 CYPHER 25
@@ -23,8 +24,9 @@ CALL (n, f, now, since, open, named_lately) {
   UNION ALL
   FILTER f.retracted
   MATCH (c:Claim {fact: f.id})-[:ON]->(:Slot {space: n.space, id: f.slots[0]})
-  WITH max(c.retracted_at) AS retracted_at
-  RETURN 'retracted' AS change, retracted_at AS effective_at, retracted_at AS learned_at
+  OPTIONAL MATCH (retract:Claim {space: n.space, id: c.retraction})
+  WITH max(coalesce(retract.said_at, c.retracted_at)) AS effective_at, max(c.retracted_at) AS learned_at
+  RETURN 'retracted' AS change, effective_at, learned_at
   UNION ALL
   FILTER NOT f.retracted AND f.valid_to < open
     AND (f.valid_to >= since OR f.recorded_at >= since OR f.valid_to IN named_lately)
@@ -53,10 +55,11 @@ CALL (n, f, now, since, open, named_lately) {
   RETURN CASE WHEN f.valid_to <= now THEN 'ended' ELSE 'will end' END AS change, f.valid_to AS effective_at,
          CASE WHEN told_at > f.recorded_at THEN told_at ELSE f.recorded_at END AS learned_at
 }
-LET at = head([time IN [effective_at, learned_at] WHERE since <= time <= now])
-FILTER at IS NOT NULL
+FILTER since <= effective_at <= now OR since <= learned_at <= now
+// A fact whose start is unknown stands at its end.
+LET at = coalesce(effective_at, f.position)
 RETURN at, change, s.name AS subject, f.predicate AS predicate, o.name AS object, f.id AS id, effective_at, learned_at,
        f.scope AS scope, f.valid_from AS valid_from, nullIf(f.valid_to, datetime('9999-12-31T00:00Z')) AS valid_to,
        CASE WHEN f.retracted THEN 'retracted' WHEN f.valid_to <= now THEN 'ended' WHEN f.position > now THEN 'future'
-            WHEN f.archived THEN 'archived' ELSE 'current' END AS status, f.archived AS archived
+            WHEN f.archived THEN 'archived' ELSE 'current' END AS status, f.archived AS archived, f.category AS category
 ORDER BY at DESC, change, id

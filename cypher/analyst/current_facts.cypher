@@ -19,5 +19,9 @@ LET strength = f.strength_base * CASE n.curve
                       ys[i - 1] + (ys[i] - ys[i - 1]) * (x - xs[i - 1]) / (xs[i] - xs[i - 1])]), last(ys)) END
 RETURN s.name AS subject, f.predicate AS predicate, o.name AS object, f.scope AS scope,
        f.valid_from AS valid_from, round(strength, 3) AS strength, f.id AS id,
-       nullIf(f.valid_to, datetime('9999-12-31T00:00Z')) AS valid_to, 'current' AS status
-ORDER BY subject, predicate, object
+       nullIf(f.valid_to, datetime('9999-12-31T00:00Z')) AS valid_to, 'current' AS status, f.category AS category,
+       head(COLLECT {
+         MATCH (e:Episode {space: n.space, id: f.episode_ids[0]}) WHERE f.quote IS NOT NULL
+         RETURN substring(e.text, f.quote[0], f.quote[1] - f.quote[0])
+       }) AS words
+ORDER BY subject, predicate = 'noted', predicate, object

@@ -1,5 +1,5 @@
 // What is fading
-// Active memories that are weak and not pinned, weakest first.
+// Active memories that are weak and not pinned: facts and then episodes, each weakest first. The two share the limit.
 //   $namespace
 //   $below = 0.3: the strength under which a memory counts as fading
 //   $limit = 50: the most memories to return
@@ -25,7 +25,12 @@ LET strength = m.strength_base * CASE n.curve
   ELSE coalesce(head([i IN range(1, size(xs) - 1) WHERE x < xs[i] |
                       ys[i - 1] + (ys[i] - ys[i - 1]) * (x - xs[i - 1]) / (xs[i] - xs[i - 1])]), last(ys)) END
 FILTER strength < $below AND NOT m.pinned
-ORDER BY strength, m.id LIMIT toInteger($limit)
+ORDER BY strength, m.id
+WITH now, kind, collect([m, strength])[..toInteger($limit)] AS weakest
+UNWIND range(0, size(weakest) - 1) AS rank
+LET m = weakest[rank][0], strength = weakest[rank][1]
+ORDER BY rank, kind DESC LIMIT toInteger($limit)
+ORDER BY kind DESC, rank
 RETURN kind, m.text AS text, round(strength, 3) AS strength, round(m.half_life, 1) AS half_life_days,
        m.last_accessed AS last_accessed, m.id AS id,
        m.scope AS scope, m.valid_from AS valid_from, nullIf(m.valid_to, datetime('9999-12-31T00:00Z')) AS valid_to,

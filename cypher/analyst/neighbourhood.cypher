@@ -1,5 +1,5 @@
 // The neighbourhood of an entity
-// The current facts within two steps of it, nearest first. Browser draws them as a graph.
+// The current facts within two steps of it, nearest first and notes last. Browser draws them as a graph.
 //   $namespace
 //   $name: an entity's name or alias
 //   $limit = 50: the most facts to return
@@ -44,7 +44,7 @@ LET strength = f.strength_base * CASE n.curve
   WHEN 'fsrs' THEN (1 + (2 ^ (1 / 0.1542) - 1) * x) ^ -0.1542
   ELSE coalesce(head([i IN range(1, size(xs) - 1) WHERE x < xs[i] |
                       ys[i - 1] + (ys[i] - ys[i - 1]) * (x - xs[i - 1]) / (xs[i] - xs[i - 1])]), last(ys)) END
-ORDER BY steps, strength DESC, f.id LIMIT toInteger($limit)
+ORDER BY f.predicate = 'noted', steps, strength DESC, f.id LIMIT toInteger($limit)
 RETURN steps, startNode(f) AS subject, f AS fact, endNode(f) AS object, round(strength, 3) AS strength,
        f.scope AS scope, f.valid_from AS valid_from, nullIf(f.valid_to, datetime('9999-12-31T00:00Z')) AS valid_to,
        'current' AS status

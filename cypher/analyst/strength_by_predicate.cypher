@@ -1,5 +1,5 @@
 // Strength by predicate
-// Which kinds of current fact stay strong and which fade.
+// Which kinds of current fact stay strong and which fade. Notes have a row for each category.
 //   $namespace
 CYPHER 25
 LET now = datetime()
@@ -18,5 +18,6 @@ LET strength = f.strength_base * CASE n.curve
   ELSE coalesce(head([i IN range(1, size(xs) - 1) WHERE x < xs[i] |
                       ys[i - 1] + (ys[i] - ys[i - 1]) * (x - xs[i - 1]) / (xs[i] - xs[i - 1])]), last(ys)) END
 RETURN f.predicate AS predicate, count(f) AS facts, round(avg(strength), 3) AS mean,
-       round(min(strength), 3) AS weakest, round(max(strength), 3) AS strongest
-ORDER BY mean DESC, predicate
+       round(min(strength), 3) AS weakest, round(max(strength), 3) AS strongest,
+       CASE f.predicate WHEN 'noted' THEN f.category END AS category
+ORDER BY mean DESC, predicate, category

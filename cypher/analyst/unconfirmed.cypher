@@ -25,4 +25,4 @@ ORDER BY strength DESC, f.id
 RETURN s.name AS subject, f.predicate AS predicate, o.name AS object, f.confirmed_at AS confirmed_at,
        round(strength, 3) AS strength, f.access_count AS access_count, f.id AS id,
        f.scope AS scope, f.valid_from AS valid_from, nullIf(f.valid_to, datetime('9999-12-31T00:00Z')) AS valid_to,
-       'current' AS status
+       'current' AS status, f.category AS category

@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from graphmem.analysis.library import library
+from graphmem.core.vocabulary import NOTED
 from graphmem.memory import Memory
 
 _SAMPLE = 200
@@ -35,7 +36,8 @@ def examples_from(memory: Memory) -> dict[str, Any]:
     rows = memory.cypher(library()["graph"].text, {"limit": _SAMPLE}).rows
     if not rows:
         return values
-    latest = max(rows, key=lambda row: row["fact"]["recorded_at"])
+    # A note's object is a sentence, which makes a poor example of a name.
+    latest = max(rows, key=lambda row: (row["fact"]["predicate"] != NOTED, row["fact"]["recorded_at"]))
     fact, value = latest["fact"], latest["object"]["name"]
     day_after = (max(fact["valid_from"], fact["recorded_at"]) + timedelta(days=1)).date().isoformat()
     days = max(0, (now - fact["recorded_at"]).days) + _WEEK

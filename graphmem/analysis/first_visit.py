@@ -3,6 +3,7 @@
 from urllib.parse import quote, urlencode
 
 from graphmem.analysis.library import cypher_string
+from graphmem.core.vocabulary import NOTED
 from graphmem.memory import Memory
 
 _DRAWN = 100
@@ -10,10 +11,11 @@ _PAGE = 100
 
 
 def browser_link(browser_url: str, namespace: str) -> str:
-    """The query draws the strongest current facts. It calls a procedure, which keeps the link short."""
+    """The query draws the strongest current facts, and notes last. A procedure keeps the link short."""
     query = (
         f"CALL graphmem.facts({cypher_string(namespace)}) YIELD fact, strength\n"
-        f"RETURN startNode(fact), fact, endNode(fact) ORDER BY strength DESC LIMIT {_DRAWN}"
+        f"RETURN startNode(fact), fact, endNode(fact) "
+        f"ORDER BY fact.predicate = '{NOTED}', strength DESC LIMIT {_DRAWN}"
     )
     return f"{browser_url}?{urlencode({'cmd': 'edit', 'arg': query}, quote_via=quote)}"
 

@@ -15,7 +15,7 @@ _CAPTIONS = {
     "Entity": ("name",),
     "Episode": ("text",),
     "Namespace": ("namespace",),
-    "FACT": ("predicate", "validity"),
+    "FACT": ("scope", "predicate", "validity"),
 }
 
 

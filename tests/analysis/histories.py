@@ -3,8 +3,10 @@
 import random
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from typing import get_args
 
 from graphmem import Claim, ConflictError, Extraction, InvalidInputError, Policy, Schema
+from graphmem.core.vocabulary import Category
 
 PEOPLE = ("Ana", "Ana", "Ana", "Zoë", "Bo")
 THINGS = ("Elm", "Fir", "the Oak")
@@ -43,6 +45,7 @@ class History:
     def live(self, memory):
         self.memory = memory
         actions = [self.say] * 9 + [self.stop] * 4 + [self.state] * 3 + [self.amend] * 4 + [self.use] * 2
+        actions += [self.note, self.follow] * 2
         for step in range(self.steps):
             self.then = self.today - timedelta(days=1 + DAYS_A_STEP * (self.steps - 1 - step))
             self.times.append(self.then)
@@ -87,7 +90,13 @@ class History:
         opening = f"😀 Note {len(self.claims)}: "
         text = f"{opening}{words}, you know."
         span = self.sometimes(0.8, (len(opening), len(opening) + len(words)))
-        self.claims[text] = (Claim(**claim, span=span, confidence=self.random.choice((0.4, 0.7, 0.9))),)
+        claim |= {
+            "confidence": self.random.choice((0.4, 0.7, 0.9)),
+            "importance": self.sometimes(0.3, 0.2, 0.9),
+            "quote": self.sometimes(0.5, (len(opening), len(text))),
+            "category": self.sometimes(0.6, *get_args(Category)),
+        }
+        self.claims[text] = (Claim(**claim, span=span),)
         self.memory.add(text)
 
     def say(self):
@@ -99,6 +108,12 @@ class History:
         left_out = self.sometimes(0.5, "predicate", "object", "scope")
         kind = "stop" if left_out or self.random.random() < 0.8 else "retract"
         self.tell(**triple | ({left_out: None} if left_out else {}), **self.dates(), kind=kind)
+
+    def note(self):
+        self.tell(subject="Ana", predicate="noted", object=f"thought number {len(self.claims)}")
+
+    def follow(self):
+        self.tell(**self.known_triple(), kind="follow")
 
     def state(self):
         self.memory.add_fact(**self.triple(), valid_from=self.sometimes(0.7, self.day(-20, 20)))

@@ -3,13 +3,16 @@
 import re
 import uuid
 from collections import defaultdict
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
+from typing import get_args
 
 import pytest
 
 from graphmem import Fact, Memory
 from graphmem.analysis.library import library
 from graphmem.core.identity import name_key
+from graphmem.core.lasting import LASTING_PREDICATES
+from graphmem.core.vocabulary import Category
 from graphmem.store.spelled_out import spell_out
 
 from .histories import History
@@ -53,6 +56,8 @@ def assert_shows(life, row, memory):
         assert row[name] == getattr(memory, name, None)
     assert row["status"] == status(life, memory)
     assert row.get("archived", memory.archived) == memory.archived
+    if "category" in row:
+        assert (row["category"], row.get("words", memory.words)) == (memory.category, memory.words)
     assert row.get("strength", memory.strength) == pytest.approx(memory.strength, abs=2e-3)
 
 
@@ -68,11 +73,29 @@ def test_what_holds_now(life):
     assert current
     for name in ("current_facts", "graph", "in_doubt"):
         assert_lists(life, ask(life, name), current)
-    strongest = sorted((fact.strength for fact in current), reverse=True)[:3]
+    strongest = [
+        each.strength for each in sorted(current, key=lambda f: (f.predicate == "noted", -f.strength))
+    ][:3]
     assert [row["strength"] for row in ask(life, "graph", limit=3)] == pytest.approx(strongest, abs=2e-3)
     doubts = [(row["confidence"], life.facts[row["id"]].confidence) for row in ask(life, "in_doubt")]
     assert [ours for ours, _ in doubts] == pytest.approx(sorted(sdk for _, sdk in doubts), abs=2e-3)
     assert all(ours == pytest.approx(sdk, abs=2e-3) for ours, sdk in doubts)
+
+
+def test_what_lasts_is_no_more_in_doubt_than_in_the_sdk(scripted, script, clock):
+    today = datetime.now(UTC)
+    clock.set(today - timedelta(days=900))
+    claims = [{"predicate": predicate} for predicate in (*LASTING_PREDICATES, "likes")]
+    claims += [{"predicate": "noted", "importance": importance} for importance in (0.89, 0.9)]
+    claims += [{"predicate": "noted", "category": category} for category in get_args(Category)]
+    said = (claim | {"subject": "user", "object": f"thing {n}"} for n, claim in enumerate(claims))
+    for fact in scripted.add(script.say("All about me.", *said)).added[::2]:
+        scripted.weaken(fact.id, "unhelpful")
+    clock.set(today)
+    rows = scripted.cypher(library()["in_doubt"].text, {"limit": ALL}).rows
+    expected = {fact.id: fact.confidence for fact in scripted.facts()}
+    assert len(expected) == len(claims)
+    assert {row["id"]: row["confidence"] for row in rows} == pytest.approx(expected, abs=2e-3)
 
 
 def test_what_held_then(life):
@@ -132,8 +155,13 @@ def test_why_and_source(life):
         for row in ask(life, "why", id=id):
             rows[row["role"]][row["id"]] = row
             assert_shows(life, row, life.facts[row["id"]] if row["role"] == "replaced" else fact)
+        assert bool(rows["retracted"]) == fact.retracted
         assert rows["replaced"].keys() == {each.id for each in grounds.replaced}
-        for role, claims in (("states", grounds.claims), ("ended", grounds.ended_by)):
+        for role, claims in {
+            "states": grounds.claims,
+            "ended": [claim for claim in grounds.ended_by if claim.kind != "retract"],
+            "followed": grounds.followed_by,
+        }.items():
             names = ("words", "extractor", "confidence", "said_at", "recorded_at")
             assert {id: [row["episode"], *map(row.get, names)] for id, row in rows[role].items()} == {
                 claim.id: [claim.episode_id, *(getattr(claim, name) for name in names)] for claim in claims
@@ -158,7 +186,10 @@ def test_strength_is_as_of_now(life):
     ]
     assert_lists(life, ask(life, "unconfirmed", unsaid_days=10, above=0.2), unsaid)
     for row in ask(life, "strength_by_predicate"):
-        each = [fact.strength for fact in current if fact.predicate == row["predicate"]]
+        alike = [fact for fact in current if fact.predicate == row["predicate"]]
+        each = [
+            fact.strength for fact in alike if fact.predicate != "noted" or fact.category == row["category"]
+        ]
         figures = [row[name] for name in ("facts", "mean", "weakest", "strongest")]
         assert figures == pytest.approx([len(each), sum(each) / len(each), min(each), max(each)], abs=2e-3)
 

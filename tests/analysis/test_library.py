@@ -105,8 +105,12 @@ def test_timeline(ask):
 
 
 def test_changes(ask):
-    recent = [("learned", "bicycle"), ("learned", "Helix"), ("retracted", "jazz")]
-    assert columns(ask("changes"), "change", "object") == [*recent, ("began", "Graz"), ("ended", "Porto")]
+    recent = [("retracted", "jazz"), ("began", "Graz"), ("ended", "Porto")]
+    assert columns(ask("changes"), "change", "object") == [
+        ("learned", "Helix"),
+        *recent,
+        ("learned", "bicycle"),
+    ]
     assert ask("changes", days=1) == []
 
 
@@ -121,7 +125,7 @@ def test_changes_has_an_end_that_was_learned_late(ask, scripted, script, clock):
     (row,) = ask("changes", scripted)
     assert (row["change"], row["object"], row["status"]) == ("ended", "Borel", "ended")
     times = [datetime.fromisoformat(row[name]) for name in ("effective_at", "learned_at", "at")]
-    assert times == [left, today, today]
+    assert times == [left, today, left]
 
 
 def test_facts_known_at_shows_a_belief_that_was_later_retracted(ask, story):
@@ -142,11 +146,49 @@ def test_why(ask, story):
     ]
 
 
+def test_a_retraction_has_a_row_with_the_time_it_was_said(ask, story, scripted, script, clock):
+    _, by_call = ask("why", id=story.ids["jazz"])
+    assert (by_call["role"], datetime.fromisoformat(by_call["said_at"])) == ("retracted", story.ago(2))
+
+    clock.set(story.today)
+    job = {"subject": "user", "predicate": "works_at", "object": "Borel"}
+    (fact,) = scripted.add(script.say("I work at Borel.", job), at=story.ago(90)).added
+    scripted.add(script.say("Maybe Borel will close.", job | {"kind": "follow"}), at=story.ago(85))
+    scripted.add(script.say("That was a lie.", job | {"kind": "retract"}), at=story.ago(80))
+    assert columns(ask("why", scripted, id=fact.id), "role", "words") == [
+        ("states", "I work at Borel."),
+        ("retracted", "That was a lie."),
+        ("followed", "Maybe Borel will close."),
+    ]
+    (change,) = ask("changes", scripted)
+    assert (change["change"], datetime.fromisoformat(change["at"])) == ("retracted", story.ago(80))
+
+
+def test_search_finds_words_across_accents_and_punctuation(ask, scripted):
+    texts = [
+        "Zoë is here.",
+        "Zoe\u0308 left.",
+        "Renee and Inês.",
+        "Borel pays.",
+        "A Saab.",
+        "Strauß on node.js",
+    ]
+    scripted.add_many({"content": text} for text in [*texts, "Zoëtrope", "Zoë joins Borel."])
+    for words, found in {
+        "zoe": [*texts[:2], "Zoë joins Borel."],
+        "Renée": [texts[2]],
+        "(INES).": [texts[2]],
+        "Borel,Saab": [*texts[3:5], "Zoë joins Borel."],
+        "strauss": [texts[5]],
+        "node.js": [texts[5]],
+    }.items():
+        assert sorted(columns(ask("search", scripted, words=words), "text")) == sorted(found), words
+    assert columns(ask("search", scripted, words="zoe/borel", limit=1), "text") == ["Zoë joins Borel."]
+
+
 def test_search_takes_words_and_never_syntax(ask):
-    assert set(columns(ask("search", words="living GRAZ", limit=2), "text")) == {
-        "I live in Graz.",
-        "user lives in Graz",
-    }
+    best = {row["kind"]: row["text"] for row in reversed(ask("search", words="living GRAZ"))}
+    assert best == {"episode": "I live in Graz.", "fact": "user lives in Graz"}
     for words in ('jazz) OR space:* "', "-jazz", "jazz\\", "NOT jazz~ AND [", "jazz" + " x" * 2000):
         assert columns(ask("search", words=words), "text", "status") == [("user likes jazz", "retracted")]
     for words in ("the", "*", '"', "space:*"):
@@ -226,6 +268,14 @@ def test_fading(ask):
     rows = [row for row in ask("fading") if row["kind"] == "fact"]
     assert columns(rows, "text", "strength") == [("user plays chess", round(0.5 ** (100 / 45), 3))]
     assert "episode" in columns(ask("fading", below=1), "kind")
+
+
+def test_fading_episodes_leave_room_for_facts(ask, scripted, clock):
+    clock.set(datetime.now(UTC) - timedelta(days=900))
+    scripted.add_many({"content": f"Small talk {n}."} for n in range(5))
+    clock.advance(days=700)
+    scripted.add_fact("user", "plays", "chess")
+    assert columns(ask("fading", scripted, limit=3), "kind") == ["fact", "episode", "episode"]
 
 
 def test_archived_since(ask, story):
