@@ -33,7 +33,10 @@ _all: "weakref.WeakSet[PerProcess[Any]]" = weakref.WeakSet()
 
 
 def _abandon_inherited() -> None:
-    """Never free the parent's values: a model's destructor would wait for threads that were not copied."""
+    """Never free the parent's values: a model's destructor would wait for threads that were not copied.
+
+    Keeping them in a list is not enough. Python frees that as it exits, and the child then hangs.
+    """
     for each in _all:
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(each._values))
         each._values, each._making = {}, {}

@@ -1,10 +1,8 @@
 """Letting Ctrl-C reach the caller through libraries that were not written to be interrupted."""
 
-import signal
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from types import FrameType
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 
 def interrupt_behind(error: BaseException, handled: BaseException | None) -> BaseException | None:
@@ -18,23 +16,12 @@ def interrupt_behind(error: BaseException, handled: BaseException | None) -> Bas
     return None if link is handled else link
 
 
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Put one Ctrl-C off until the end of a short step. A second one comes through at once."""
-    usual = signal.getsignal(signal.SIGINT) if threading.current_thread() is threading.main_thread() else None
-    if not callable(usual):
-        yield
-        return
-    waiting: list[FrameType | None] = []
-
-    def put_off(_: int, frame: FrameType | None) -> None:
-        waiting.append(frame)
-        signal.signal(signal.SIGINT, usual)
-
-    try:
-        signal.signal(signal.SIGINT, put_off)
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-        if waiting:
-            usual(signal.SIGINT, waiting[0])
+def uninterrupted(step: Callable[[], object]) -> None:
+    """Finish a short step before a Ctrl-C is raised. A second one comes through at once."""
+    main = threading.main_thread()
+    # Only the main thread is interrupted. Once it has ended, as in an exit handler, no other can start.
+    if threading.current_thread() is main and main.is_alive():
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(step).result()
+    else:
+        step()

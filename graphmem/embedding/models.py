@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Protocol
 
 from graphmem.errors import EmbeddingError, GraphMemError
 from graphmem.forks import PerProcess
-from graphmem.interrupts import uninterrupted
 
 if TYPE_CHECKING:
     import numpy as np
@@ -114,9 +113,8 @@ def _load(model: str, device: str | None, rounded: bool) -> _Encoder:
 
 def _on_cpu(model: str, device: str | None, rounded: bool) -> _Encoder:
     from graphmem.embedding.bert_model import NeedsTorchError, describe
+    from graphmem.embedding.onnx_encoder import OnnxEncoder
 
-    with uninterrupted():  # A native module that is half imported cannot be imported again.
-        from graphmem.embedding.onnx_encoder import OnnxEncoder
     try:
         return OnnxEncoder(describe(model), rounded=rounded)
     except NeedsTorchError as reason:

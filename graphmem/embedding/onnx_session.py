@@ -4,8 +4,6 @@ import os
 from pathlib import Path
 from typing import Any
 
-from graphmem.interrupts import uninterrupted
-
 _THREADS = 4  # One short text has too little work for more.
 
 
@@ -20,8 +18,7 @@ def open_session(graph: Path, *, rounded: bool) -> Any:
     """Its threads do not survive a fork, so keep it in a `PerProcess`."""
     # The library reports usage to its makers unless this is set before it is imported.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    with uninterrupted():  # A native module that is half imported cannot be imported again.
-        import onnxruntime
+    import onnxruntime
 
     onnxruntime.disable_telemetry_events()  # For a program that imported it before.
     options = onnxruntime.SessionOptions()

@@ -150,11 +150,10 @@ class Connection:
         """Run `work` in one transaction, again from the start after a passing fault."""
 
         def attempt(session: neo4j.Session) -> T:
-            # Closing the session rolls back what is not committed.
             tx = session.begin_transaction(timeout=_STATEMENT_SECONDS)
             result = work(lambda name, /, **parameters: _rows(tx.run(statement(name), parameters)))
-            if commit:
-                _commit(tx)
+            # Interrupted at a transaction's end, the driver waits for ever for bytes that it has dropped.
+            uninterrupted(partial(_commit, tx) if commit else tx.close)
             return result
 
         return self._retried(True, attempt)
@@ -188,9 +187,9 @@ class Connection:
                 result = attempt(session)
             except Exception as error:
                 if interrupt_behind(error, handled) is None:
-                    _end(session)
+                    uninterrupted(session.close)  # It rolls back.
                 raise
-            _end(session)
+            session.close()
             return result
         except BaseException as error:
             if (interrupt := interrupt_behind(error, handled)) is None:
@@ -247,17 +246,10 @@ class Connection:
 
 
 def _commit(tx: neo4j.Transaction) -> None:
-    # Interrupted at a transaction's end, the driver goes on reading, and may wait for bytes it has dropped.
-    with uninterrupted():
-        try:
-            tx.commit()
-        except (exceptions.DriverError, exceptions.TransientError, exceptions.DatabaseError) as error:
-            raise CommitUnknownError from error
-
-
-def _end(session: neo4j.Session) -> None:
-    with uninterrupted():
-        session.close()
+    try:
+        tx.commit()
+    except (exceptions.DriverError, exceptions.TransientError, exceptions.DatabaseError) as error:
+        raise CommitUnknownError from error
 
 
 def require_supported(version: str) -> None:

@@ -56,3 +56,18 @@ def test_children_and_their_parent_all_go_on_working(memory):
     for number in range(2):
         (episode,) = memory.for_namespace(f"{memory.namespace}-{number}").episodes()
         assert episode.access_count == 3
+
+
+def test_a_child_ends_though_the_parent_s_model_has_threads():
+    program = """
+import os, signal, sys
+from graphmem import SentenceTransformerEmbedder
+SentenceTransformerEmbedder(full_precision=True).embed_query("In full precision it uses every core.")
+if (child := os.fork()) == 0:
+    signal.alarm(60)
+    sys.exit()
+print(os.waitpid(child, 0)[1])
+"""
+    environment = os.environ | {"OMP_NUM_THREADS": "2"}
+    done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
+    assert done.stdout == "0\n", done.stderr

@@ -27,13 +27,15 @@ def press_ctrl_c(call, at):
         # Python drops what a destructor raises.
         in_driver = frame.f_globals.get("__name__", "").startswith("neo4j") and not is_in_destructor(frame)
         if in_driver and next(entered) == at:
-            signal.raise_signal(signal.SIGINT)
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 
     before = sys.gettrace()
     sys.settrace(trace)
+    threading.settrace(trace)
     try:
         call()
     finally:
+        threading.settrace(before)
         sys.settrace(before)
     return next(entered)
 
@@ -71,6 +73,12 @@ def test_ctrl_c_does_not_wait_for_a_write_that_is_blocked(scripted, driver):
         assert scripted.get(fact.id).access_count == 0
         other.rollback()
     assert scripted.access(fact.id).access_count == 1
+
+
+def test_a_write_leaves_the_program_s_signal_handlers_alone(scripted, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.delattr(signal, "signal")
+        assert scripted.add_fact("Ana", "likes", "figs").added
 
 
 def test_a_handler_of_ctrl_c_gets_its_own_errors(server, namespace):
