@@ -71,6 +71,7 @@ def test_an_analyst_logs_in_and_sees_the_demos_graph(local, run, page, monkeypat
     monkeypatch.setattr(webbrowser, "open", lambda url: opened.append(url) or True)
     run("demo")
     with Memory("graphmem-demo") as memory:
+        memory.add_fact("Bo", "uses", "Kong", scope="API")
         facts = memory.facts()
         old_home = next(
             fact for fact in memory.facts("user", "lives_in", include_history=True) if fact.valid_to
@@ -93,7 +94,7 @@ def test_an_analyst_logs_in_and_sees_the_demos_graph(local, run, page, monkeypat
     page.get_by_test_id("editor-Run").click()
     latest = page.get_by_test_id("frame").first
     expect(latest.locator("g.relationship")).to_have_count(len(facts))
-    assert {"lives_in", "works_at"} <= captions(latest, "relationship")
+    assert {"lives_in", "works_at", "API uses"} <= captions(latest, "relationship")
     home = next(fact.object for fact in facts if fact.predicate == "lives_in")
     assert {"user", home} <= captions(latest, "node")
 
