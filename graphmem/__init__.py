@@ -41,7 +41,7 @@ if TYPE_CHECKING:
         TickReport,
     )
     from graphmem.core.settings import Policy, Schema, Settings
-    from graphmem.core.vocabulary import Predicate, Vocabulary
+    from graphmem.core.vocabulary import NOTED, Predicate, Vocabulary
     from graphmem.embedding.batching import BatchingEmbedder
     from graphmem.erasure.everywhere import DatabaseErasureReport
     from graphmem.integrations.async_memory import AsyncMemory
@@ -50,6 +50,8 @@ if TYPE_CHECKING:
     from graphmem.integrations.tools import MemoryTools
     from graphmem.keys import Keys, NewKey
     from graphmem.memory import Memory
+    from graphmem.prompt.quotes import Ending
+    from graphmem.prompt.results import Line, Thread
     from graphmem.search.reranking import CrossEncoderReranker, Reranker
     from graphmem.search.subscription import Subscription
     from graphmem.store.keys import Key
@@ -60,6 +62,7 @@ if TYPE_CHECKING:
 
 # LangGraphStore is public too. It needs an extra, so `import *` leaves it out.
 __all__ = [
+    "NOTED",
     "AddResult",
     "AsyncMemory",
     "AsyncSubscription",
@@ -77,6 +80,7 @@ __all__ = [
     "DatabaseTickReport",
     "Embedder",
     "EmbeddingError",
+    "Ending",
     "Episode",
     "ErasureReport",
     "Explanation",
@@ -98,6 +102,7 @@ __all__ = [
     "LLMError",
     "LLMExtractor",
     "LLMUsage",
+    "Line",
     "Lookup",
     "Memory",
     "MemoryTools",
@@ -116,6 +121,7 @@ __all__ = [
     "Stats",
     "Subscription",
     "Testimony",
+    "Thread",
     "TickReport",
     "UnavailableError",
     "Vocabulary",
@@ -127,6 +133,8 @@ __all__ = [
 # The results that are not listed are in graphmem.core.results.
 _MODULES = {
     "graphmem.search.reranking": ("CrossEncoderReranker", "Reranker"),
+    "graphmem.prompt.quotes": ("Ending",),
+    "graphmem.prompt.results": ("Line", "Thread"),
     "graphmem.client": ("warm_local_server",),
     "graphmem.core.identity": ("digest",),
     "graphmem.integrations.async_memory": ("AsyncMemory",),
@@ -153,7 +161,7 @@ _MODULES = {
         "Message",
     ),
     "graphmem_extraction.spacy_extractor": ("SpacyExtractor",),
-    "graphmem.core.vocabulary": ("Predicate", "Vocabulary"),
+    "graphmem.core.vocabulary": ("NOTED", "Predicate", "Vocabulary"),
 }
 
 if not TYPE_CHECKING:

@@ -32,6 +32,7 @@ from graphmem.core.results import (
 )
 from graphmem.core.settings import Policy, Schema, Settings
 from graphmem.core.strength import Strength
+from graphmem.core.vocabulary import Category
 from graphmem.embedding.protocol import Embedder
 from graphmem.erasure import targets
 from graphmem.erasure.erase import erase
@@ -41,10 +42,13 @@ from graphmem.errors import InvalidInputError
 from graphmem.inputs import Time
 from graphmem.ledger.grounds import grounds
 from graphmem.ledger.reports import add_result, change_report
+from graphmem.listing import lists, totals
 from graphmem.maintenance import lease, tick
 from graphmem.maintenance.recalls import Recalls, Returned
-from graphmem.prompt.context import answer_score, hits_for, prompt
-from graphmem.search import lists, totals
+from graphmem.maintenance.revival import revive
+from graphmem.prompt import reading
+from graphmem.prompt.context import hits_for, lines_for, prompt
+from graphmem.prompt.results import Thread, threads
 from graphmem.search.request import Kind, Request
 from graphmem.search.reranking import Reranker
 from graphmem.search.search import Found, find, with_others
@@ -60,6 +64,7 @@ from graphmem.writing.blanking import blank_text
 from graphmem.writing.episodes import add_episodes, draft_weight
 from graphmem.writing.facts import Value, add_statements, begin_statements, checked_predicate, statement
 from graphmem.writing.messages import Content, drafts
+from graphmem.writing.notes import categorised
 from graphmem.writing.rereading import reread
 
 if TYPE_CHECKING:
@@ -108,8 +113,8 @@ class Memory:
         return self._space.name
 
     def answer_score(self) -> float:
-        """The default `min_score` of `context` and the tools: below it, a hit is seldom an answer."""
-        return answer_score(self._space)
+        """Below this score a hit is seldom an answer, so `context` says that nothing matched well."""
+        return reading.answer_score(self._space)
 
     def now(self) -> datetime:
         """The time by this memory's clock, in UTC."""
@@ -171,10 +176,12 @@ class Memory:
         importance: float | None = None,
         metadata: Mapping[str, Any] | None = None,
         facts: Sequence[Mapping[str, Any]] | None = None,
+        category: Category | None = None,
     ) -> AddResult:
         """Keep a text or a list of chat messages, and the facts that they state, in one transaction.
 
         With `facts`, each a dict of `add_fact`'s arguments, a text states exactly those and is not read.
+        Nor is it with a `category`, which those facts get. Without facts it is then one note.
         """
         said = drafts(
             self.now(),
@@ -188,7 +195,8 @@ class Memory:
             metadata=metadata,
             facts=facts,
         )
-        return add_episodes(self._space, said).model_copy(update={"skipped": said.skipped})
+        stored = said if category is None else [categorised(said, category)]
+        return add_episodes(self._space, stored).model_copy(update={"skipped": said.skipped})
 
     def add_many(self, items: Iterable[Mapping[str, Any]]) -> AddResult:
         """`add` for each dict of its arguments, one transaction for each batch."""
@@ -360,14 +368,14 @@ class Memory:
         self,
         query: str | None = None,
         *,
-        max_tokens: int = 1000,
+        max_tokens: int = 2000,
         top_k: int | None = None,
         kind: Kind | None = None,
         as_of: Time | None = None,
         known_at: Time | None = None,
         where: Where | None = None,
         include_history: bool = False,
-        include_archived: bool = False,
+        include_archived: bool | None = None,
         min_confidence: float | None = None,
         reinforce: bool = True,
         since: Time | None = None,
@@ -375,24 +383,72 @@ class Memory:
         also: Sequence[str] = (),
         min_score: float | None = None,
         reranker: Reranker | None = None,
+        rerank: bool = True,
         key_facts: bool = True,
     ) -> str:
-        """Dated, quoted text for a prompt: the key facts and the query's hits, or with no query a profile."""
-        selection = Selection.of(as_of, known_at, where, include_history, include_archived, since, until)
+        """Dated quotes for a prompt: the key facts and the query's threads, or with no query a profile.
+
+        The query's hits come from the archive too, unless `include_archived` is False.
+        """
+        archived, lines = bool(include_archived), lines_for(max_tokens)
+        selection = Selection.of(as_of, known_at, where, include_history, archived, since, until)
         request = Request.of(
             "-" if query is None else query,
-            hits_for(max_tokens) if top_k is None else top_k,
+            hits_for(lines) if top_k is None else top_k,
             kind,
             selection,
             min_confidence,
-            self.answer_score() if min_score is None else min_score,
-            reranker,
+            min_score,
+            self._reranker(reranker, rerank),
         )
-        spaces = with_others(self._space, also)
-        text, shown = prompt(spaces, request, max_tokens, has_query=query is not None, key_facts=key_facts)
+        spaces, archive = with_others(self._space, also), include_archived is None
+        if query is None:
+            read = reading.without_query(spaces, request, lines)
+        else:
+            read = reading.with_query(spaces, request, lines, archive=archive, key_facts=key_facts)
+        text, used = prompt(read, max_tokens, selection.as_of)
         if reinforce:
-            self._recall(shown)
+            self._use(read.views, used)
         return text
+
+    def threads(
+        self,
+        query: str | None = None,
+        top_k: int = 10,
+        *,
+        ids: Sequence[str] | None = None,
+        as_of: Time | None = None,
+        known_at: Time | None = None,
+        where: Where | None = None,
+        include_history: bool = False,
+        include_archived: bool = True,
+        reinforce: bool = True,
+        since: Time | None = None,
+        until: Time | None = None,
+        also: Sequence[str] = (),
+        min_score: float | None = None,
+        reranker: Reranker | None = None,
+        rerank: bool = True,
+    ) -> list[Thread]:
+        """What `context` shows for a query, as data and best first; or the threads of these `ids`."""
+        selection = Selection.of(as_of, known_at, where, include_history, False, since, until)
+        if (query is None) == (ids is None):
+            raise InvalidInputError("Give either a query or ids.")
+        if query is None:
+            if not isinstance(ids, list | tuple) or len(ids) > limits.TOP_K:
+                raise InvalidInputError(f"ids must be a list of at most {limits.TOP_K:,} ids.")
+            wanted = [inputs.string(id, "An id") for id in ids]
+            return threads(reading.of_ids(self._view(), selection, wanted), len(wanted))[0]
+        count, reranker = inputs.count(top_k, "top_k", limits.TOP_K), self._reranker(reranker, rerank)
+        # A fact and its message are two hits, and one thread.
+        hits = min(limits.TOP_K, 4 * count)
+        request = Request.of(query, hits, None, selection, None, min_score, reranker)
+        spaces = with_others(self._space, also)
+        read = reading.with_query(spaces, request, hits, archive=include_archived, key_facts=False)
+        found, used = threads(read, count)
+        if reinforce:
+            self._use(read.views, used)
+        return found
 
     def subscribe(
         self,
@@ -409,7 +465,9 @@ class Memory:
         self,
         subject: str | None = None,
         predicate: str | None = None,
+        object: Value | None = None,
         *,
+        category: Category | None = None,
         as_of: Time | None = None,
         known_at: Time | None = None,
         where: Where | None = None,
@@ -424,9 +482,16 @@ class Memory:
         names = inputs.optional_text(subject, "subject"), inputs.optional_text(predicate, "predicate")
         selection = Selection.of(as_of, known_at, where, include_history, include_archived, since, until)
         view = self._view()
-        return memories.public_facts(
-            view, lists.list_facts(view, *names, selection, _limit(limit), _after(after) or "")
+        found = lists.list_facts(
+            view,
+            *names,
+            selection,
+            _limit(limit),
+            _after(after) or "",
+            object=None if object is None else inputs.value(object, "object"),
+            category=inputs.choice(category, "category", (*get_args(Category), None)),
         )
+        return memories.public_facts(view, found)
 
     def episodes(
         self,
@@ -591,7 +656,7 @@ class Memory:
         self, *, as_of: Time | None = None, include_history: bool = False, include_archived: bool = False
     ) -> "networkx.MultiDiGraph[str]":
         """Entities as nodes, and the facts that hold now or at `as_of` as edges."""
-        from graphmem.search.network import to_networkx
+        from graphmem.listing.network import to_networkx
 
         selection = Selection.of(as_of, include_history=include_history, include_archived=include_archived)
         return to_networkx(self._view(), selection)
@@ -638,6 +703,17 @@ class Memory:
             ids = [hit.id for hit in found.hits if hit.namespace == view.space.name]
             if ids and view.rules.policy.reinforce:
                 self._recalls.note(view.space, Returned(ids, view.now))
+
+    def _use(self, views: Sequence[View], used: reading.Used) -> None:
+        for view in (view for view in views if view.rules.policy.reinforce):
+            own = [memory for (namespace, _), memory in used.items() if namespace == view.space.name]
+            if active := [each.id for each in own if not each.archived]:
+                self._recalls.note(view.space, Returned(active, view.now))
+            if archived := [each.id for each in own if each.archived]:
+                revive(view.space, archived)
+
+    def _reranker(self, given: Reranker | None, rerank: bool) -> Reranker | None:
+        return given if rerank else None
 
     def _view(self) -> View:
         self._recalls.flush(self._space)

@@ -12,7 +12,7 @@ from typing import Any
 import networkx
 
 from graphmem.assets.files import written_whole
-from graphmem.search.network import Graph
+from graphmem.listing.network import Graph
 
 # XML 1.0 has no way to write these, not even as references.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from graphmem.cli.options import Namespace, open_memory
+from graphmem.cli.options import Namespace, Rerank, open_memory
 from graphmem.errors import GraphMemError
 
 
@@ -20,6 +20,7 @@ def mcp(
     read_only: Annotated[
         list[str] | None, typer.Option(metavar="NAMESPACE", help="Read this one too. May be repeated.")
     ] = None,
+    rerank: Rerank = True,
     as_json: Annotated[bool, typer.Option("--json", help="Changes nothing: MCP is JSON already.")] = False,
 ) -> None:
     """Serve the memory to an MCP client over stdio."""
@@ -27,4 +28,4 @@ def mcp(
         from graphmem.integrations.mcp import serve
     except ImportError as error:
         raise GraphMemError(str(error)) from None
-    serve(open_memory, namespace, speaker, also or (), read_only or ())
+    serve(open_memory, namespace, speaker, also or (), read_only or (), rerank)

@@ -38,7 +38,7 @@ Also = Annotated[
     list[str] | None, typer.Option(metavar="NAMESPACE", help="Read this one too. May be repeated.")
 ]
 MinScore = Annotated[float | None, typer.Option(min=0, help="Leave out hits that score less.")]
-Rerank = Annotated[bool, typer.Option("--rerank", help="Have a cross-encoder read the best hits. Slower.")]
+Rerank = Annotated[bool, typer.Option(help="Have a cross-encoder read the best hits, which is slower.")]
 Metadata = Annotated[
     list[str] | None, typer.Option(metavar="KEY=VALUE", help="Keep this with it. May be repeated.")
 ]

@@ -79,10 +79,10 @@ def search(
 
 def context(
     query: Annotated[str | None, typer.Argument(help="What the prompt is about. Default: a profile.")] = None,
-    max_tokens: Annotated[int, typer.Option(min=1, help="The budget.")] = 1000,
+    max_tokens: Annotated[int, typer.Option(min=1, help="The budget.")] = 2000,
     kind: Annotated[Literal["fact", "episode"] | None, typer.Option(help="Default: both.")] = None,
     key_facts: Annotated[
-        bool, typer.Option(help="Lead with the pinned and the most important facts.")
+        bool, typer.Option(help="Show instructions, health and what is pinned, whatever the query.")
     ] = True,
     as_of: AsOf = None,
     known_at: KnownAt = None,
@@ -90,16 +90,18 @@ def context(
     since: Since = None,
     until: Until = None,
     include_history: IncludeHistory = False,
-    include_archived: IncludeArchived = False,
+    include_archived: Annotated[
+        bool | None, typer.Option(help="Archived memories too. Default: only those that answer the query.")
+    ] = None,
     min_confidence: MinConfidence = None,
     min_score: MinScore = None,
     also: Also = None,
-    rerank: Rerank = False,
+    rerank: Rerank = True,
     reinforce: Reinforce = True,
     namespace: Namespace = "default",
     as_json: AsJson = False,
 ) -> None:
-    """Print dated memories to put in a prompt."""
+    """Print dated quotes to put in a prompt."""
     with open_memory(namespace) as memory:
         text = memory.context(
             query,
@@ -116,7 +118,7 @@ def context(
             min_confidence=min_confidence,
             min_score=min_score,
             also=also or (),
-            reranker=_reranker() if rerank else None,
+            rerank=rerank,
             reinforce=reinforce,
         )
     show({"context": text}, text, as_json)
@@ -131,6 +133,11 @@ def _reranker() -> "Reranker":
 def facts(
     subject: Annotated[str | None, typer.Argument(help="Only about this entity.")] = None,
     predicate: Annotated[str | None, typer.Option(help="Only this predicate, such as lives_in.")] = None,
+    object: Annotated[str | None, typer.Option(help="Only with this value.")] = None,
+    category: Annotated[
+        Literal["lasting", "instruction", "decision", "task", "event", "passing"] | None,
+        typer.Option(help="Only from statements of this sort."),
+    ] = None,
     as_of: AsOf = None,
     known_at: KnownAt = None,
     where: Where = None,
@@ -148,6 +155,8 @@ def facts(
         found = memory.facts(
             subject,
             predicate,
+            object,
+            category=category,
             as_of=as_of,
             known_at=known_at,
             where=where_filter(where),

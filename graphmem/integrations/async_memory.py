@@ -113,6 +113,7 @@ class AsyncMemory:
     answer_score = _threaded(Memory.answer_score)
     search = _threaded(Memory.search)
     context = _threaded(Memory.context)
+    threads = _threaded(Memory.threads)
     subscribe = _threaded(_subscribing(Memory.subscribe))
     facts = _threaded(Memory.facts)
     episodes = _threaded(Memory.episodes)

@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from graphmem import Memory, MemoryTools
 
 _INSTRUCTIONS = (
-    "Long-term memory of this user. Call profile at the start, recall before answering anything that "
-    "depends on who they are or what they said before, and remember when they tell you something that "
-    "will matter later."
+    "Long-term memory of this user or project. Call profile at the start, recall before answering anything "
+    "that depends on what was said before, and remember when you are told something that will matter later: "
+    "a fact, a change, an instruction, a decision or a task."
 )
 
 
@@ -36,6 +36,7 @@ def serve(
     speaker: str,
     also: Sequence[str] = (),
     read_only: Sequence[str] = (),
+    rerank: bool = True,
 ) -> None:
     """Until standard input closes. The handshake waits for no server, model or download."""
     memory = LazyMemory(lambda: open(namespace))
@@ -44,7 +45,7 @@ def serve(
         opened = memory.get()
         from graphmem import MemoryTools
 
-        return MemoryTools(opened, speaker=speaker, also=also, read_only=read_only)
+        return MemoryTools(opened, speaker=speaker, also=also, read_only=read_only, rerank=rerank)
 
     server = build_server(tools, Offer.of(namespace, also, read_only))
 

@@ -8,10 +8,13 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from graphmem import AddResult, Episode, Fact, Hit, Memory, inputs, limits
+from graphmem import NOTED, Fact, Memory, inputs, limits
 from graphmem.errors import GraphMemError, InvalidInputError
+from graphmem.integrations.tool_answers import Answer, brief, recalled, scored
+from graphmem.integrations.tool_facts import own_name, stated_facts
 from graphmem.integrations.tool_schemas import (
     TOOLS,
+    Facts,
     Feedback,
     Forget,
     History,
@@ -22,16 +25,15 @@ from graphmem.integrations.tool_schemas import (
     Tool,
 )
 
-Answer = dict[str, Any]
-_SELF = ("i", "me", "myself", "user", "the user")
-_TEXT_CHARACTERS = 2000
+# How many of the best matches for a name are looked through for notes on it.
+_NOTES = 200
 
 
 class MemoryTools:
-    """remember, recall, history, feedback, forget and profile, for one speaker.
+    """remember, recall, history, feedback, forget, profile and facts, for one speaker.
 
     The model reads `memory`'s namespace together with those in `also` and `read_only`, and may choose to
-    write to one in `also`.
+    write to one in `also`. `rerank` is as in `Memory.context`.
     """
 
     def __init__(
@@ -41,12 +43,13 @@ class MemoryTools:
         speaker: str = "user",
         also: Sequence[str] = (),
         read_only: Sequence[str] = (),
+        rerank: bool = True,
     ) -> None:
         if not isinstance(memory, Memory):
             raise InvalidInputError(f"memory must be a graphmem.Memory, not {type(memory).__name__}.")
         if inputs.text(speaker, "speaker", limits.ID_CHARACTERS).casefold() in inputs.MACHINE_ROLES:
             raise InvalidInputError(f"What {speaker!r} says states no fact. Give a person's name, or 'user'.")
-        self._memory, self._speaker = memory, speaker
+        self._memory, self._speaker, self._rerank = memory, speaker, rerank
         self._offer = Offer.of(memory.namespace, also, read_only)
         self._others = self._offer.namespaces_for(Recall)[1:]
 
@@ -79,6 +82,7 @@ class MemoryTools:
             Feedback: self._feedback,
             Forget: self._forget,
             Profile: self._profile,
+            Facts: self._facts,
         }
         tool = TOOLS[inputs.choice(name, "The tool", list(TOOLS))]
         given = _given(tool, arguments)
@@ -90,28 +94,24 @@ class MemoryTools:
         return answer
 
     def _remember(self, memory: Memory, call: Remember) -> Answer:
-        if any((call.subject, call.predicate, call.object, call.scope, call.replaces)):
-            result = self._remember_exactly(memory, call)
-        else:
-            result = memory.add(call.text, speaker=self._speaker, at=_said_at(call.at))
-        changes = {name: list(map(_brief, getattr(result, name))) for name in ("added", "confirmed", "ended")}
+        at = _said_at(call.at)
+        facts, beside = stated_facts(memory, call, self._speaker, at)
+        result = memory.add(call.text, speaker=self._speaker, at=at, facts=facts, category=call.kind)
+        (episode,) = result.episodes
+        if call.pin:
+            # A pinned fact leaves the profile when it ends, which its message would not.
+            for id in [fact.id for fact in (*result.added, *result.confirmed)] or [episode.id]:
+                memory.pin(id)
+        changes = {name: list(map(brief, getattr(result, name))) for name in ("added", "confirmed", "ended")}
+        more: Answer = {"warnings": result.warnings, "still_holds": list(map(brief, beside))}
         if result.not_found:
             missing = f"No stored fact has the value {result.not_found[0]!r}, so nothing was replaced."
-            return {"id": result.episodes[0].id, **changes, "not_found": result.not_found, "note": missing}
-        warned = {"warnings": result.warnings} if result.warnings else {}
-        return {"id": result.episodes[0].id, **self._home(memory.namespace), **changes, **warned}
-
-    def _remember_exactly(self, memory: Memory, call: Remember) -> AddResult:
-        """The text is the fact's source, so that forgetting either takes the other's words along."""
-        if not (call.predicate and call.object):
-            raise InvalidInputError("An exact fact needs both predicate and object. Or give only the text.")
-        subject = call.subject if call.subject and call.subject.casefold() not in _SELF else self._speaker
-        fact = {"subject": subject, "predicate": call.predicate, "object": call.object}
-        given = {"scope": call.scope or None, "replaces": call.replaces or None}
-        return memory.add(call.text, speaker=self._speaker, at=_said_at(call.at), facts=[fact | given])
+            more |= {"not_found": result.not_found, "note": missing}
+        more = {name: value for name, value in more.items() if value}
+        return {"id": episode.id, **self._home(memory.namespace), **changes, **more}
 
     def _recall(self, memory: Memory, call: Recall) -> Answer:
-        hits = memory.search(
+        found = memory.threads(
             call.query,
             call.limit,
             as_of=_as_of(call.as_of, memory.now()),
@@ -119,25 +119,56 @@ class MemoryTools:
             since=call.since or None,
             until=call.until or None,
             also=self._others,
-            min_score=memory.answer_score() if call.min_score is None else call.min_score,
+            min_score=call.min_score,
+            rerank=self._rerank,
+            reinforce=False,
         )
-        return {"memories": [_recalled(hit) | self._home(hit.namespace) for hit in hits]}
+        memories = [recalled(each) | scored(each) | self._home(each.namespace) for each in found]
+        good = any(each.good_match for each in found)
+        return {"memories": memories} | ({} if good else {"note": "Nothing matched well."})
+
+    def _facts(self, memory: Memory, call: Facts) -> Answer:
+        if not (call.subject or call.kind):
+            raise InvalidInputError("Give a subject or a kind. For an overview, call profile.")
+        subject = call.subject and own_name(call.subject, self._speaker)
+        known = (
+            _about(memory, subject) if subject else memory.facts(category=call.kind, include_archived=True)
+        )
+        facts = [fact for fact in known if call.kind in (None, fact.category)]
+        facts.sort(key=lambda fact: fact.confirmed_at or fact.recorded_at)
+        found = memory.threads(ids=[fact.id for fact in facts[-call.limit :]])
+        # One message may state several of them.
+        lines = {(each.line.source.id, each.line.text): each for each in found}
+        left_out = {"left_out": len(facts) - call.limit} if len(facts) > call.limit else {}
+        return {"memories": [recalled(each) for each in lines.values()], **left_out}
 
     def _profile(self, memory: Memory, call: Profile) -> Answer:
         return {"profile": memory.context(max_tokens=call.max_tokens, also=self._others)}
 
     def _history(self, memory: Memory, call: History) -> Answer:
-        return {"facts": list(map(_brief, memory.history(call.id)))}
+        fact = memory.get(call.id)
+        if isinstance(fact, Fact) and fact.predicate == NOTED:
+            # All of a speaker's notes share one slot, so a note's history is its thread.
+            return {"facts": [recalled(each) for each in memory.threads(ids=[fact.id])]}
+        return {"facts": list(map(brief, memory.history(call.id)))}
 
     def _feedback(self, memory: Memory, call: Feedback) -> Answer:
-        changed = memory.access(call.id) if call.signal == "useful" else memory.weaken(call.id, call.signal)
-        return _brief(changed) | {"strength": round(changed.strength, 2)}
+        match call.signal:
+            case "useful":
+                changed = memory.access(call.id)
+            case "pin":
+                changed = memory.pin(call.id)
+            case "unpin":
+                changed = memory.unpin(call.id)
+            case signal:
+                changed = memory.weaken(call.id, signal)
+        return brief(changed) | {"strength": round(changed.strength, 2)}
 
     def _forget(self, memory: Memory, call: Forget) -> Answer:
         report = memory.forget(call.id)
         return {
             "erased": [*report.facts, *report.episodes],
-            "true_again": list(map(_brief, report.reopened)),
+            "true_again": list(map(brief, report.reopened)),
             "still_mentioned_in": report.still_mentioned_in,
         }
 
@@ -180,36 +211,13 @@ def _is_loose(time: str) -> bool:
     return bool(re.fullmatch(r"\d{4}(-\d\d)?", time.strip()))
 
 
-def _recalled(hit: Hit) -> Answer:
-    answer = _brief(hit.memory) | {
-        "text": hit.excerpt,
-        "score": round(hit.score, 2),
-        "outdated": hit.outdated,
-    }
-    if hit.episode and hit.outdated:
-        answer["no_longer_true"] = [fact.text for fact in hit.ended] or [
-            "The text has been edited or withdrawn."
-        ]
-    return answer
-
-
-def _brief(memory: Fact | Episode) -> Answer:
-    """Only what a model needs, since it pays for every token."""
-    text = memory.text if len(memory.text) <= _TEXT_CHARACTERS else f"{memory.text[:_TEXT_CHARACTERS]}..."
-    if isinstance(memory, Episode):
-        return {
-            "id": memory.id,
-            "kind": "episode",
-            "text": text,
-            "speaker": memory.speaker,
-            "at": _time(memory.local(memory.at)),
-        } | ({"topic": memory.topic} if memory.topic else {})
-    start, end = memory.local_interval
-    dates = {"valid_from": _time(start), "valid_to": _time(end)}
-    return {"id": memory.id, "kind": "fact", "text": text, **dates} | (
-        {"retracted": True} if memory.retracted else {}
-    )
-
-
-def _time(moment: datetime | None) -> str | None:
-    return moment.isoformat(timespec="seconds") if moment else None
+def _about(memory: Memory, name: str) -> list[Fact]:
+    """A note's subject is its speaker, so the notes on somebody else are those that name them."""
+    named = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
+    hits = memory.search(name, _NOTES, kind="fact", include_archived=True, reinforce=False)
+    facts = [
+        *(hit.fact for hit in hits if hit.fact and not hit.outdated and named.search(hit.text)),
+        *memory.facts(name, include_archived=True),
+        *memory.facts(object=name, include_archived=True),
+    ]
+    return list({fact.id: fact for fact in facts}.values())

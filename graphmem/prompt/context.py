@@ -1,86 +1,61 @@
-"""What goes into a prompt: the key memories, and those that answer a query."""
+"""The text of a prompt: what is always shown, the threads that answer a query, and other key facts."""
 
-from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from graphmem import inputs, limits
-from graphmem.core.results import Fact, Hit
-from graphmem.embedding.models import DEFAULT_MODEL
-from graphmem.prompt.contradictions import later_doubts
-from graphmem.prompt.lines import Doubts, Entry, Wording
-from graphmem.prompt.packing import packed
-from graphmem.prompt.profile import KeyMemory, key_memories
-from graphmem.search import filtering
-from graphmem.search.query import Query
-from graphmem.search.request import Request
-from graphmem.search.search import Found, find, speakers_offset
-from graphmem.search.selection import Selection
-from graphmem.store.space import Space
-from graphmem.store.views import View
+from graphmem.prompt.packing import Page, tokens
+from graphmem.prompt.profile import in_turns, profile
+from graphmem.prompt.reading import Reading, Used
+from graphmem.search.search import speakers_offset
+from graphmem.text.echoes import HEADING
 
-# Below this a hit is seldom an answer. docs/benchmarks.md has how it was measured.
-ANSWER_SCORE = 0.5
+_ALWAYS, _KNOWN, _RELATED = "Always:", "Also known:", "Related, oldest first:"
+_UNRELATED = "Nothing matched well. The nearest, oldest first:"
+_NOTHING, _INCOMPLETE = "Nothing matched well.", "More matched than fits here."
+# The most of the budget that goes to the pinned, and to instructions and health, before the query's answer.
+_PINNED_SHARE, _VITAL_SHARE = 0.4, 0.25
 _TOKENS_A_LINE = 15
-# A hit far below the best one would only fill the budget.
-_RELEVANT = 0.4
 
 
-def answer_score(space: Space) -> float:
-    """Scores under another embedder have not been measured, so there none is ruled out."""
-    return ANSWER_SCORE if space.runtime.encoder.name == DEFAULT_MODEL else 0.0
-
-
-def hits_for(max_tokens: int) -> int:
-    """How many hits are worth finding for this budget."""
-    return min(100, max(5, _lines(max_tokens) // 3))
-
-
-def prompt(
-    spaces: Sequence[Space], request: Request, max_tokens: int, *, has_query: bool, key_facts: bool
-) -> tuple[str, Found]:
-    """The text, and the hits in it. Those count as used, which a key memory does not."""
-    lines = _lines(max_tokens)
-    found = find(spaces, request) if has_query else _nothing_asked(spaces, request)
-    hits = [hit for hit in found.hits if hit.score >= _RELEVANT * found.hits[0].score]
-    key: list[KeyMemory] = []
-    for view in found.views if key_facts else ():
-        key += key_memories(view, request, lines, everything=not has_query)
-    key.sort(key=lambda each: each.precedence)
-
-    moment = request.selection.as_of or found.views[0].now
-    wanted = Query.read(request.query, moment).weighty_words if has_query else []
-    wording = Wording(moment, wanted, name_namespaces=len(spaces) > 1)
-    for view in found.views:
-        wording.doubts |= _doubts(view, request.selection, key, hits)
-    key_entries = wording.key_facts(key) if has_query else wording.profile(key)
-    answers: list[Entry] = wording.answers(hits)
-    # A date that the caller gave is shown as it was given.
-    today = moment + timedelta(seconds=0 if request.selection.as_of else _offset(found.views[0], has_query))
-    text, shown = packed(key_entries, answers, today.date(), max_tokens)
-    return text, Found([hit for hit in hits if (hit.namespace, hit.id) in shown], found.views)
-
-
-def _lines(max_tokens: int) -> int:
+def lines_for(max_tokens: int) -> int:
+    """How many memories are worth reading for this budget."""
     return min(limits.TOP_K, inputs.count(max_tokens, "max_tokens") // _TOKENS_A_LINE + 1)
 
 
-def _nothing_asked(spaces: Sequence[Space], request: Request) -> Found:
-    views = [space.view() for space in spaces]
-    filtering.require_understood(views, request.selection.filter)
-    return Found([], views)
+def hits_for(lines: int) -> int:
+    return min(100, max(10, 3 * lines // 2))
 
 
-def _offset(view: View, searched: bool) -> int:
-    return 0 if searched and not view.header.has_episodes else speakers_offset(view.space)
+def prompt(reading: Reading, max_tokens: int, as_of: datetime | None) -> tuple[str, Used]:
+    """The text, and the memories in it that count as used. A key memory does not."""
+    view = reading.views[0]
+    # A date that the caller gave is shown as it was given.
+    today = as_of or view.now + timedelta(seconds=speakers_offset(view.space))
+    page = Page(reading.threads, HEADING.format(today.date().isoformat()), max_tokens, as_of or view.now)
+    if reading.question is None:
+        return profile(page, reading.key), {}
+    text = _answer(page, reading)
+    return text, reading.used(quote for parts in page.parts.values() for quote in parts)
 
 
-def _doubts(view: View, selection: Selection, key: Sequence[KeyMemory], hits: Sequence[Hit]) -> Doubts:
-    name, moment = view.space.name, selection.as_of or view.now
-    shown = [each.memory for each in key if each.namespace == name]
-    shown += [hit.memory for hit in hits if hit.namespace == name]
-    holding = {
-        fact.id: fact
-        for fact in shown
-        if isinstance(fact, Fact) and not fact.retracted and not (fact.valid_to and fact.valid_to <= moment)
-    }
-    return {(name, id): each for id, each in later_doubts(view, selection, list(holding.values())).items()}
+def _answer(page: Page, reading: Reading) -> str:
+    ranks = {each.quote.address: rank for rank, each in reversed(list(enumerate(reading.answers)))}
+    # Where they do not all fit, those that bear on the query come first.
+    key = sorted(reading.key, key=lambda each: ranks.get(each.quote.address, len(reading.answers)))
+    pinned = [each for each in key if each.memory.pinned]
+    vital = in_turns(
+        (each for each in key if each.category == "instruction"), (each for each in key if each.essential)
+    )
+    related = _RELATED if reading.matched else _UNRELATED
+    members = [each.quote.address for each in reading.answers if each.member]
+    note = _INCOMPLETE if members else "" if reading.answers else _NOTHING
+    page.room -= tokens(note) + bool(note)
+
+    page.fill(((_ALWAYS, each.quote) for each in pinned), _PINNED_SHARE)
+    page.fill(((_ALWAYS, each.quote) for each in vital), _VITAL_SHARE)
+    page.fill((related, each.quote) for each in reading.answers)
+    page.fill((_ALWAYS, each.quote) for each in (*pinned, *vital))
+    page.fill((_KNOWN, each.quote) for each in reading.key)
+    if members and page.parts.keys() >= set(members):
+        note = ""
+    return page.text([_ALWAYS, _KNOWN, related], note)

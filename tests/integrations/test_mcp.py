@@ -29,14 +29,14 @@ def test_an_older_statement_that_arrives_later_does_not_win(memory):
                 return result.structured_content
 
             tools = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
-            assert list(tools) == ["remember", "recall", "history", "feedback", "forget", "profile"]
+            assert list(tools) == ["remember", "recall", "history", "feedback", "forget", "profile", "facts"]
             assert tools["recall"].read_only_hint
             assert tools["forget"].destructive_hint
 
-            await call("remember", text="Bo lives in Riga", at="2025-01-01")
-            await call("remember", text="Bo lives in Bern", at="2021-01-01")
-            found = (await call("recall", query="Where does Bo live?"))["memories"]
-            (riga,) = (each for each in found if each["kind"] == "fact")
+            for town, at in (("Riga", "2025"), ("Bern", "2021")):
+                stated = {"subject": "Bo", "predicate": "lives_in", "object": town}
+                await call("remember", text=f"Bo lives in {town}", at=at, **stated)
+            riga = (await call("recall", query="Where does Bo live?"))["memories"][0]
             history = (await call("history", id=riga["id"]))["facts"]
             assert [(f["text"], f["valid_from"][:4], (f["valid_to"] or "")[:4]) for f in history] == [
                 ("Bo lives in Bern", "2021", "2025"),
@@ -80,7 +80,7 @@ def test_the_handshake_does_not_wait_for_the_database(tmp_path):
                 answers.append(json.loads(process.stdout.readline())["result"])
         rest, _ = process.communicate()
     assert answers[0]["serverInfo"]["name"] == "graphmem"
-    assert len(answers[1]["tools"]) == 6
+    assert len(answers[1]["tools"]) == 7
     assert (rest, process.returncode) == ("", 0)
     assert not LocalServer(tmp_path).has_data()
 
@@ -104,5 +104,5 @@ def test_a_coding_agent_reads_two_namespaces_and_chooses_where_to_write(memory):
             return (await client.call_tool("recall", {"query": "What do I use?"})).structured_content
 
     found = {(each["namespace"], each["text"]) for each in asyncio.run(scenario())["memories"]}
-    assert {(memory.namespace, "user uses Vim"), (project.namespace, "we uses pnpm")} <= found
+    assert {(memory.namespace, "user uses Vim"), (project.namespace, "We use pnpm here.")} <= found
     assert memory.episodes() == []

@@ -7,6 +7,12 @@ from graphmem import InvalidInputError, MemoryTools
 
 
 @pytest.fixture
+def memory(scripted, script):
+    script.say("I live in Porto.", {"subject": "Ana", "predicate": "lives_in", "object": "Porto"})
+    return scripted
+
+
+@pytest.fixture
 def call(memory):
     tools = MemoryTools(memory, speaker="Ana")
     return lambda name, **arguments: json.loads(tools.call(name, json.dumps(arguments)))
@@ -22,6 +28,7 @@ def test_the_schemas_are_valid_and_fully_described(memory):
         "feedback",
         "forget",
         "profile",
+        "facts",
     ]
     for function, anthropic, responses in zip(
         functions, tools.schemas("anthropic"), tools.schemas("responses"), strict=True
@@ -65,6 +72,8 @@ def test_recall_and_feedback(call, memory):
         ("remember", '{"text": "Hi", "object": "Graz"}', "both predicate and object"),
         ("remember", '{"text": "Hi", "at": "yesterday"}', "ISO 8601"),
         ("remember", '{"text": ', "not JSON"),
+        ("remember", '{"text": "Hi", "kind": "chore"}', "instruction"),
+        ("facts", {}, "subject or a kind"),
         ("recall", "[]", "Bad arguments"),
         ("forget", {"id": "nothing"}, "no fact or episode"),
         ("erase_all", {}, "must be one of"),
@@ -80,12 +89,13 @@ def test_a_speaker_whose_words_state_nothing_is_refused(memory):
         MemoryTools(memory, speaker="assistant")
 
 
-def test_recall_gives_scores_and_nothing_for_a_question_with_no_answer(call, memory):
+def test_recall_gives_scores_and_says_when_nothing_matched_well(call, memory):
     memory.add_fact("Ana", "lives_in", "Graz")
 
-    assert call("recall", query="Where does Ana live?")["memories"][0]["score"] > 1
-    assert call("recall", query="What is the boiling point of mercury?")["memories"] == []
-    assert call("recall", query="What is the boiling point of mercury?", min_score=0)["memories"]
+    assert call("recall", query="Where does Ana live?")["memories"][0]["score"] > 0.5
+    weak = call("recall", query="What is the boiling point of mercury?")
+    assert (weak["note"], weak["memories"][0]["weak_match"]) == ("Nothing matched well.", True)
+    assert call("recall", query="What is the boiling point of mercury?", min_score=0.5)["memories"] == []
 
 
 def test_recall_quotes_the_part_of_a_long_text_that_matched(call, memory):
@@ -101,27 +111,96 @@ def test_recall_quotes_the_part_of_a_long_text_that_matched(call, memory):
 def test_recall_says_which_part_of_a_message_has_ended(call, memory):
     stated = [("lives_in", "Porto"), ("allergic_to", "peanuts")]
     facts = [{"subject": "Ana", "predicate": predicate, "object": value} for predicate, value in stated]
-    memory.add("Porto is home, and peanuts put me in hospital.", facts=facts, at="2025-01-01")
+    memory.add("Porto is home, and peanuts put me in hospital.", facts=facts, at="2025-01-01", speaker="Ana")
     memory.add_fact("Ana", "lives_in", "Graz")
 
-    (message,) = (each for each in call("recall", query="peanuts")["memories"] if each["kind"] == "episode")
+    message = call("recall", query="peanuts")["memories"][0]
 
+    assert message["text"] == "Porto is home, and peanuts put me in hospital."
     assert message["no_longer_true"] == ["Ana lives in Porto"]
+    assert [each["text"] for each in message["later"]] == ["Ana lives in Graz"]
 
 
 def test_a_year_or_a_month_is_a_time(call):
     for city, at in (("Oslo", "2019"), ("Porto", "2021-03"), ("Graz", "2025-03-03T06:30+09:00")):
         call("remember", text=f"Settled in {city}, at last.", predicate="lives_in", object=city, at=at)
 
-    def found(kind, **options):
-        memories = call("recall", query="Where does Ana live?", **options)["memories"]
-        return [each for each in memories if each["kind"] == kind]
+    def first(**options):
+        return call("recall", query="Where does Ana live?", **options)["memories"][0]
 
-    assert [each["text"] for each in found("fact", as_of="2019")] == ["Ana lives in Oslo"]
-    assert [each["text"] for each in found("fact", as_of="2021")] == ["Ana lives in Porto"]
-    assert [each["text"] for each in found("fact", as_of="2021-02")] == ["Ana lives in Oslo"]
-    assert [each["at"][:7] for each in found("episode", since="2020", until="2021-03")] == ["2021-03"]
-    assert found("fact")[0]["valid_from"] == "2025-03-03T06:30:00+09:00"
+    assert first(as_of="2019")["text"] == first(as_of="2021-02")["text"] == "Settled in Oslo, at last."
+    assert first(as_of="2021")["text"] == "Settled in Porto, at last."
+    assert first(since="2020", until="2021-03")["at"][:7] == "2021-03"
+    assert first()["valid_from"] == "2025-03-03T06:30:00+09:00"
+
+
+def test_a_convention_is_kept_in_its_words_and_found_by_its_kind(call):
+    rule = "Don't commit directly to main"
+    id = call("remember", text=rule, kind="instruction")["added"][0]["id"]
+    call("remember", text="Ship on Monday", kind="task")
+
+    found = call("recall", query="coding conventions")
+    assert "note" not in found
+    assert [(m["id"], m["text"]) for m in found["memories"] if "weak_match" not in m] == [(id, rule)]
+    assert f'Instructions and conventions:\n- 2026-01-01 "Ana": "{rule}"' in call("profile")["profile"]
+
+    call("remember", text="Commit anywhere", kind="instruction", replaces="directly to main")
+    assert [each["text"] for each in call("facts", kind="instruction")["memories"]] == ["Commit anywhere"]
+    assert [each["text"] for each in call("history", id=id)["facts"][0]["later"]] == ["Commit anywhere"]
+
+
+@pytest.mark.parametrize(
+    ("predicate", "options", "supersedes"),
+    [
+        ("test_framework", {}, True),
+        ("package manager", {}, True),
+        ("test_framework", {"only_value": False}, False),
+        ("test_framework", {"scope": "the app"}, False),
+        ("uses", {}, False),
+        ("uses", {"only_value": True}, True),
+        ("has_pet", {}, False),
+        ("food_allergy", {}, False),
+        ("medication", {}, False),
+    ],
+)
+def test_a_setting_supersedes_and_other_values_are_pointed_out(call, memory, predicate, options, supersedes):
+    call("remember", text="Jest", predicate=predicate, object="Jest", at="2025")
+    answer = call("remember", text="Vitest", predicate=predicate, object="Vitest", **options)
+
+    assert {fact.object for fact in memory.facts()} == {"Vitest"} | (set() if supersedes else {"Jest"})
+    assert len(answer["ended"]) == supersedes
+    assert ("still_holds" in answer) == (not supersedes and "scope" not in options)
+
+
+def test_a_setting_that_is_told_late_does_not_win(call, memory):
+    for value, at in (("Mocha", "2015"), ("Vitest", "2025"), ("Jest", "2020")):
+        call("remember", text=value, predicate="test_framework", object=value, at=at)
+
+    held = [[fact.object for fact in memory.facts(as_of=f"{year}-06-01")] for year in (2016, 2021, 2025)]
+    assert held == [["Mocha"], ["Jest"], ["Vitest"]]
+
+
+def test_a_model_can_pin(call, memory):
+    stated = call("remember", text="I live in Porto.", pin=True)["added"][0]["id"]
+    plain = call("remember", text="The blue pot", pin=True)["id"]
+    assert [memory.get(id).pinned for id in (stated, plain)] == [True, True]
+
+    assert "pinned" not in call("feedback", id=plain, signal="unpin")
+    assert call("feedback", id=plain, signal="pin")["pinned"]
+
+
+def test_facts_lists_what_is_known_of_one_subject(call, memory):
+    call("remember", text="Lena is at Borel", subject="Lena", predicate="works_at", object="Borel", at="2021")
+    call("remember", text="My sister is Lena", predicate="has_sister", object="Lena", at="2022")
+    call("remember", text="Get Lena a present", kind="task", at="2023")
+    call("remember", text="Call Helena", kind="task", at="2024")
+
+    def texts(**arguments):
+        return [each["text"] for each in call("facts", **arguments)["memories"]]
+
+    assert texts(subject="lena") == ["Lena is at Borel", "My sister is Lena", "Get Lena a present"]
+    assert texts(subject="Lena", kind="task") == ["Get Lena a present"]
+    assert call("facts", subject="me", limit=1)["left_out"] == 2
 
 
 def test_the_profile_is_a_tool(call, memory):

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import networkx
 
 from graphmem.ledger.entities import Aliases, Entities, Entity
-from graphmem.search.lists import list_facts
+from graphmem.listing.lists import list_facts
 from graphmem.search.selection import Selection
 from graphmem.store.views import View
 

@@ -1,12 +1,12 @@
 """Facts and episodes in a stable order, a page at a time."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from graphmem.core.records import StoredEpisode, StoredFact
-from graphmem.core.vocabulary import Rule
+from graphmem.core.vocabulary import Category, Rule
 from graphmem.errors import NotFoundError
 from graphmem.inputs import OPEN
 from graphmem.ledger.entities import Aliases, entities_called
@@ -31,12 +31,21 @@ def list_facts(
     selection: Selection,
     limit: int | None,
     after: str,
+    *,
+    object: str | None = None,
+    category: Category | None = None,
 ) -> list[StoredFact]:
     filtering.require_understood([view], selection.filter)
     rule = view.rules.vocabulary.rule(predicate) if predicate else None
-    entities = None if subject is None else [entity.id for entity in entities_called(view, subject)]
+    # As they are stored: Borel employs Ana is Ana works_at Borel.
+    names = (object, subject) if rule and rule.inverted else (subject, object)
+    subjects, objects = (
+        None if name is None else [entity.id for entity in entities_called(view, name)] for name in names
+    )
+    entities = objects if subjects is None else subjects
     if selection.known_at:
-        return [fact for fact in _known(view, subject, entities, rule, selection) if fact.id > after][:limit]
+        known = _known(view, names, entities, rule, selection)
+        return [fact for fact in known if fact.id > after and category in (None, fact.category)][:limit]
     filters: dict[str, Any] = {
         "predicate": rule and rule.name,
         "begun_by": selection.begun_by(view.now),
@@ -44,46 +53,59 @@ def list_facts(
         "archived": selection.archived,
     }
 
+    def between(fact: StoredFact) -> bool:
+        return (subjects is None or fact.subject_id in subjects) and (
+            objects is None or fact.object_id in objects
+        )
+
     def load(rows: list[Row]) -> list[StoredFact]:
-        return filtering.selected(view, selection, memories.read_facts(view, (row["id"] for row in rows)))
+        facts = filtering.selected(view, selection, memories.read_facts(view, (row["id"] for row in rows)))
+        return _facing(view, (fact for fact in facts if category in (None, fact.category)), between)
 
     if entities is None:
         filters["tags"] = selection.filter.needs
         return _paged(view, "store/list_facts", filters, after, limit, load)
-    inverted = bool(rule and rule.inverted)
-    filters |= {"entities": entities, "outgoing": not inverted, "incoming": inverted, "tags": []}
-    facts = _paged(view, "store/list_entity_facts", filters, after, limit, load)
-    return [
-        _flipped(view, fact) if len(fact.slots) > 1 and fact.subject_id not in entities else fact
-        for fact in facts
-    ]
+    filters |= {"entities": entities, "outgoing": entities is subjects, "incoming": entities is objects}
+    return _paged(view, "store/list_entity_facts", filters | {"tags": []}, after, limit, load)
 
 
 def _known(
-    view: View, subject: str | None, entities: Sequence[str] | None, rule: Rule | None, selection: Selection
-) -> Iterator[StoredFact]:
+    view: View,
+    names: tuple[str | None, str | None],
+    entities: Sequence[str] | None,
+    rule: Rule | None,
+    selection: Selection,
+) -> list[StoredFact]:
     known_at = selection.known_at or view.now
     if entities is None:
         facts = known_facts(view, known_at, scan_claims(view), complete=True)
     else:
         slots = (slot for claim in find_claims(view, entities=entities) for slot in claim.slots)
         facts = known_facts(view, known_at, find_claims(view, slots=slots))
-    bound = alias_claims(view, [subject] if subject else [])
-    aliases = Aliases(claim for claim in bound if claim.recorded_at <= known_at)
-    for fact in filtering.selected(view, selection, facts):
-        if rule and fact.predicate != rule.name:
-            continue
-        side = fact.object if rule and rule.inverted else fact.subject
-        if subject is None or aliases.key(side) == aliases.key(subject):
-            yield fact
-        elif len(fact.slots) > 1 and aliases.key(fact.object) == aliases.key(subject):
-            yield _flipped(view, fact)
+    aliases = Aliases(c for c in alias_claims(view, filter(None, names)) if c.recorded_at <= known_at)
+
+    def between(fact: StoredFact) -> bool:
+        sides = zip(names, (fact.subject, fact.object), strict=True)
+        return all(name is None or aliases.key(name) == aliases.key(side) for name, side in sides)
+
+    selected = filtering.selected(view, selection, facts)
+    return _facing(view, (fact for fact in selected if not rule or fact.predicate == rule.name), between)
+
+
+def _facing(
+    view: View, facts: Iterable[StoredFact], between: Callable[[StoredFact], bool]
+) -> list[StoredFact]:
+    """Those that are `between` the sides asked for. A symmetric one may be so from its other side."""
+    readings = ([fact, _flipped(view, fact)] if len(fact.slots) > 1 else [fact] for fact in facts)
+    return [found for each in readings if (found := next(filter(between, each), None))]
 
 
 def _flipped(view: View, fact: StoredFact) -> StoredFact:
-    """A symmetric fact, read from its other side."""
     text = view.rules.vocabulary.sentence(fact.object, fact.predicate, fact.subject, fact.scope)
-    return replace(fact, subject=fact.object, object=fact.subject, text=text)
+    ids = fact.object_id, fact.subject_id
+    return replace(
+        fact, subject=fact.object, object=fact.subject, subject_id=ids[0], object_id=ids[1], text=text
+    )
 
 
 def list_episodes(

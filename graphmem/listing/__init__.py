@@ -1,0 +1,1 @@
+"""A namespace as a whole: its facts and episodes page by page, its totals, and its graph for NetworkX."""
