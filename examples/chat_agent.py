@@ -13,7 +13,7 @@ from graphmem import Memory
 
 def prompt(memory: Memory, message: str) -> list[dict[str, str]]:
     """The messages for a chat model: what is known that bears on this one, and then the message."""
-    known = memory.context(message, max_tokens=400)
+    known = memory.context(message)
     return [
         {"role": "system", "content": f"You are a helpful assistant.\n\n{known}"},
         {"role": "user", "content": message},

@@ -64,7 +64,7 @@ class KeyMemory:
 def key_memories(
     sources: Sources, request: Request, limit: int, *, importance: float, categories: Sequence[Category] = ()
 ) -> list[KeyMemory]:
-    """The pinned, the vital, those of the `categories`, and those with the `importance`: `limit` of each sort."""
+    """The pinned, the vital, those of the `categories` or with the `importance`: `limit` of each sort."""
     view = sources.view
     stored = _read(view, request, limit, importance, categories)
     found = [each.public(view.rules.policy, view.now) for each in stored]

@@ -57,7 +57,8 @@ def test_help_loads_nothing_heavy():
 
 
 def test_every_public_name_imports():
-    for name in [*graphmem.__all__, "LangGraphStore"]:
+    assert graphmem.NOTED == "noted"
+    for name in {*graphmem.__all__, "LangGraphStore"} - {"NOTED"}:
         assert getattr(graphmem, name).__name__ == name
     with pytest.raises(AttributeError):
         _ = graphmem.Nothing
