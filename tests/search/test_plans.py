@@ -70,7 +70,7 @@ def test_no_hot_statement_scans_or_grows_with_the_store(scripted, profiled):
     subscription = scripted.subscribe("tickets")
     large = profiled(read)
 
-    assert {"search/facts", "search/episodes", "search/key_memories", "search/written_since"} <= dict(
+    assert {"search/facts", "search/episodes", "prompt/key_memories", "search/written_since"} <= dict(
         large
     ).keys()
     for name, plan in large:
