@@ -12,9 +12,10 @@ from graphmem.embedding.checked import CheckedEmbedder
 from graphmem.embedding.models import DEFAULT_MODEL, SentenceTransformerEmbedder
 from graphmem.embedding.protocol import Embedder
 from graphmem.errors import GraphMemError, InvalidInputError
+from graphmem.ledger.migration import migrate
 from graphmem.search.warm_up import warm_up
 from graphmem.store.connection import Connection, Login
-from graphmem.store.format import FORMAT, migrate, stored_format
+from graphmem.store.format import FORMAT, stored_format
 from graphmem.store.runtime import Runtime
 
 
@@ -42,7 +43,7 @@ def open_runtime(
     connection = _connect(uri, auth, database)
     runtime = Runtime(connection, CheckedEmbedder(model), reader, clock or _now, schema, policy)
     try:
-        migrate(connection)
+        migrate(runtime)
         if uri is None:
             _warm_if_cold(runtime)
     except BaseException:

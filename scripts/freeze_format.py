@@ -11,7 +11,7 @@ from pathlib import Path
 
 import neo4j
 
-from graphmem import Memory, Policy, Schema
+from graphmem import Claim, Extraction, Memory, Policy, Schema
 from graphmem.local import LocalServer
 from graphmem.store.connection import statement
 from graphmem.store.format import FORMAT
@@ -20,23 +20,52 @@ TARGET = Path(__file__).parent.parent / "tests" / "store" / "formats" / f"{FORMA
 now = [datetime(2026, 1, 1, tzinfo=UTC)]
 
 
+READINGS = {
+    "I live in Porto.": [("lives_in", "Porto")],
+    "Finally moved to Graz last week!": [("lives_in", "Graz")],
+    "I'm allergic to sesame.": [("allergic_to", "sesame")],
+    "That was wrong.": [("allergic_to", "sesame", "retract")],
+    "they offered 98k": [("noted", "they offered 98k")],
+    "they came back with 101": [
+        ("noted", "they came back with 101"),
+        ("noted", "they offered 98k", "follow"),
+    ],
+    "Database: Postgres": [("uses", "Postgres")],
+    "Database: SQLite": [("uses", "SQLite")],
+}
+
+
+class Table:
+    """An extractor whose readings do not change with the models."""
+
+    def extract(self, messages, context):
+        return [
+            Extraction(claims=[self.claim(m, *each) for each in READINGS.get(m.text, ())]) for m in messages
+        ]
+
+    def claim(self, message, predicate, value, kind="assert"):
+        said = {"subject": message.topic or "user", "predicate": predicate, "object": value, "kind": kind}
+        return Claim(**said, quote=(0, len(message.text)), category="lasting", confidence=0.9)
+
+
 def live(memory):
     """A little of everything that is stored."""
     memory.set_goals(["bake better bread"])
     memory.add("I live in Porto.", at="2025-01-10", session="chat", id="porto", metadata={"app": "phone"})
     memory.add("Finally moved to Graz last week!", at="2025-06-02", session="chat", id="graz")
-    memory.add("My sister Ana is a nurse.", session="chat")
-    memory.add("She likes figs.", session="chat")
     memory.add_many({"content": f"The sourdough bread took {hours} hours to rise."} for hours in (5, 7, 9))
     plan = memory.add_fact("Borel", "plan", "basic", valid_from="2024-01-01", scope="support").added[0]
     (corrected,) = memory.correct(plan.id, object="pro").added
     memory.end_fact(corrected.id, at="2025-01-01")
     memory.alias("Borel", "Borel Ltd")
-    memory.add("My name is Ilse.", at="2025-07-01T06:30+09:00")
-    memory.add("I'm allergic to sesame.", at="2025-07-02")
-    memory.add("That was wrong. It's my brother who is allergic, not me", at="2025-07-03")
-    memory.add("Database: Postgres", topic="Heron", id="heron", at="2025-07-04")
+    memory.add("I'm allergic to sesame.", at="2025-07-01T06:30+09:00")
+    memory.add("That was wrong.", at="2025-07-03")
+    memory.add("they offered 98k", at="2025-07-04")
+    memory.add("they came back with 101", at="2025-07-05")
+    memory.add("Database: Postgres", topic="Heron", id="heron", at="2025-07-06")
     memory.update("heron", "Database: SQLite")
+    memory.add("This one is erased.", id="erased")
+    memory.forget("erased")
     memory.pin("graz")
     memory.hold(corrected.id, "audit")
     now[0] += timedelta(days=30)
@@ -95,7 +124,7 @@ def main():
         try:
             address = server.start()
             login = {"uri": address.uri, "auth": (address.username, address.password)}
-            with Memory("frozen", clock=lambda: now[0], **settings, **login) as memory:
+            with Memory("frozen", clock=lambda: now[0], extractor=Table(), **settings, **login) as memory:
                 live(memory)
                 facts = memory.facts(include_history=True, include_archived=True)
                 found = [{"now": now[0].isoformat()}]

@@ -15,13 +15,15 @@ from typing import Any
 _ARTICLE = re.compile(r"^(?:the|an?) (?=\S)")
 # Latin, Greek and Cyrillic accents only: in other scripts a mark makes another letter.
 _ACCENTS = re.compile("[\u0300-\u036f]")
+# Between two words, as in Harbour_View_Clinic. One at the edge of a name, as in __init__, is part of it.
+_JOINING = re.compile(r"(?<=[^\W_])_(?=[^\W_])")
 _KEY_CHARACTERS = 500
 
 
 def name_key(name: str) -> str:
     """Fold case, accents, spacing and a leading article. Numbers and symbols stay: C is not C++."""
     folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", name.casefold())).replace("\u2019", "'")
-    return _ARTICLE.sub("", " ".join(folded.split()))
+    return _ARTICLE.sub("", " ".join(_JOINING.sub(" ", folded).split()))
 
 
 def entity_key(name: str) -> str:
@@ -87,6 +89,11 @@ def new_episode_id(microseconds: int) -> str:
 def stated_claim_id(statement_id: str) -> str:
     """The claim of a fact that its caller gave an id."""
     return f"c-{digest(statement_id)}"
+
+
+def is_stated_claim_id(id: str) -> bool:
+    """Whether it follows from a caller's id. One that graphmem made up is shorter."""
+    return re.fullmatch(r"c-[0-9a-f]{24}", id) is not None
 
 
 def new_claim_id() -> str:

@@ -132,7 +132,9 @@ class StoredEpisode:
     # When its text was edited or left its file, and the episode that holds the new text.
     withdrawn_at: datetime | None = None
     replaced_by: str | None = None
-    # The extractor that read it, or failed to; `TOLD` if its caller gave its facts. None under release 1.
+    # It took the place of an earlier text.
+    edited: bool | None = None
+    # The extractor that read it, or failed to; `TOLD` if its caller gave its facts. None if unknown.
     read_by: str | None = None
     # As in `Extraction`.
     may_change: bool | None = None

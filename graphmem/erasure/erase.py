@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from graphmem.core.claims import LoggedClaim
+from graphmem.core.identity import is_stated_claim_id
 from graphmem.core.records import StoredEpisode
 from graphmem.core.results import ErasureReport
 from graphmem.erasure.blanking import without_claims
@@ -21,7 +22,7 @@ from graphmem.ledger import committing, planning
 from graphmem.ledger.log import find_claims, implied_stops
 from graphmem.ledger.reach import Edit
 from graphmem.ledger.reports import revised_facts
-from graphmem.store import memories
+from graphmem.store import erased_ids, memories
 from graphmem.store.space import Space
 from graphmem.store.views import Write
 from graphmem.text.names import Names
@@ -37,11 +38,12 @@ def erase(space: Space, find: Callable[[Write], Target], *, skip_held: bool, dry
     def work(write: Write) -> ErasureReport:
         target = find(write)
         if target.everything:
+            write.run("store/clear_erased")
             # With no hold to respect, nothing is left to recompute.
             if wiped := write.run("store/wipe"):
                 write.drop_if_empty()
                 return ErasureReport(**wiped[0])
-            target = matching(write, [])
+            target = replace(matching(write, []), everything=True)
         stated = find_claims(write, episodes=(episode.id for episode in target.episodes))
         target.quoting = quoting_notes(write, target.claims)
         spared = spare_held(write, target, stated)
@@ -159,6 +161,8 @@ class _Erasure:
         insights = committing.commit(write, plan)
         insights += memories.delete_insights(write, [*self._erased, *(each.id for each in reworded)])
         memories.delete_episodes(write, self._erased)
+        if not self._target.everything:
+            erased_ids.remember(write, self._callers_ids(plan))
         return plan, ErasureReport(
             episodes=list(dict.fromkeys([*(each.id for each in self._target.episodes), *sorted(insights)])),
             facts=sorted(fact.id for fact in plan.vanished),
@@ -166,6 +170,13 @@ class _Erasure:
             reopened=revised_facts(write, plan, lambda each: each.reopened),
             held=[each.id for each in self._spared.held],
         )
+
+    def _callers_ids(self, plan: planning.Plan) -> list[str]:
+        """The erased ids that a caller or a file can send again."""
+        episodes = [
+            each.id for each in self._target.episodes if each.id != each.position and not each.sources
+        ]
+        return [*episodes, *filter(is_stated_claim_id, plan.edit.old.keys() - plan.edit.new.keys())]
 
     def _read_dependents_again(self, blanked: Mapping[str, StoredEpisode]) -> None:
         # Erasing a fact leaves the other facts as they are, whatever they were resolved through.
@@ -183,11 +194,11 @@ class _Erasure:
         stored = find_claims(self._write, pairs=(claim.pair for claim in gone if claim.pair))
         rest = [*(claim for claim in stored if claim.id not in edit.old), *edit.new.values()]
         asserted = {
-            (claim.pair, slot) for claim in rest if claim.kind == "assert" for slot in (None, *claim.slots)
+            (claim.pair, slot) for claim in rest if claim.kind == "assert" for slot in ("", *claim.slots)
         }
         for claim in stored:
             points = claim.kind == "end" or is_link(claim) or (claim.kind != "assert" and claim.pair in notes)
-            if points and not any((claim.pair, slot) in asserted for slot in claim.slots or [None]):
+            if points and not any((claim.pair, slot) in asserted for slot in claim.slots or [""]):
                 self._drop(claim)
 
     def _drop_wordless_follows(self, changes: Sequence[Change]) -> None:

@@ -16,7 +16,7 @@ from graphmem.search import filtering
 from graphmem.search.filters import ORDERS, SAID, Filter, Provenance, Test, as_period, is_number
 from graphmem.store import memories
 from graphmem.store.views import Write
-from graphmem.writing.revising import earlier_versions
+from graphmem.writing.conversation import earlier_versions
 
 _KEYS_SHOWN = 20
 

@@ -12,10 +12,11 @@ from graphmem.store.pending import Pending
 from graphmem.store.space import Space
 from graphmem.store.vectors import Vectors
 from graphmem.store.views import Write
-from graphmem.writing.extracting import Outcome, read
+from graphmem.writing.conversation import place_of
+from graphmem.writing.extracting import Outcome
 from graphmem.writing.protection import Protection
 from graphmem.writing.readings import ended_by, gist, substitute
-from graphmem.writing.surroundings import Rewind, Surroundings
+from graphmem.writing.surroundings import Rewind, read_in_context
 
 
 def dependents(write: Write, ids: Collection[str]) -> list[StoredEpisode]:
@@ -73,8 +74,8 @@ class Rereader:
         for episode in episodes:
             restored = ended_by(view, [claim for claim in claims if claim.episode == episode.id])
             rewind = Rewind(episode.seq, hidden, {**texts, **dict.fromkeys(erased)}, [*restored, *restated])
-            context = Surroundings(view, [episode.message], vectors, rewind).context
-            (reading,) = read(view, [episode.message], context)
+            place = {episode.id: place_of(view, episode)}
+            reading = read_in_context(view, [episode.message], vectors, place, rewind).outcomes[episode.id]
             if reading.failure:
                 raise ExtractionError(
                     f"Episode {episode.id!r} depends on what is being erased, and the extractor failed "

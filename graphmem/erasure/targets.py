@@ -21,7 +21,7 @@ from graphmem.ledger.log import (
 from graphmem.store import memories
 from graphmem.store.views import Write
 from graphmem.writing.claim_places import is_note, share_words
-from graphmem.writing.revising import earlier_versions
+from graphmem.writing.conversation import earlier_versions
 
 
 @dataclass(slots=True)

@@ -32,6 +32,8 @@ class Plan:
     repointed: dict[str, str | None] = field(default_factory=dict)
     # By episode, names in its text that no claim need use.
     named: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # For the caller.
+    warnings: list[str] = field(default_factory=list)
 
     def mentions(self) -> dict[str, set[str]]:
         """By episode, the entities that it mentions. A name that is no entity does not make one."""

@@ -29,6 +29,7 @@ def revised_facts(
 def add_result(write: Write, plan: Plan, episodes: Sequence[Episode] = ()) -> AddResult:
     return AddResult(
         episodes=list(episodes),
+        warnings=plan.warnings,
         added=revised_facts(write, plan, lambda each: each.newly_stated and not each.origins, episodes),
         confirmed=revised_facts(write, plan, lambda each: each.newly_stated and bool(each.origins)),
         ended=revised_facts(write, plan, lambda each: each.ended),

@@ -1,4 +1,4 @@
-"""The stored format's version, and the steps that bring a database up to it."""
+"""The stored format's version, and the running of migrations. graphmem/ledger/migration.py lists them."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,27 +6,32 @@ from collections.abc import Callable, Sequence
 from graphmem.core.identity import alias_keys
 from graphmem.errors import FormatError
 from graphmem.store.connection import Connection, statement
+from graphmem.store.runtime import Runtime
 from graphmem.store.search_indexes import leave_binary_quantisation
 from graphmem.store.spelled_out import spell_out
 
-Migration = Callable[[Connection], None]
-SCHEMA_SCRIPTS = ("schema/constraints", "schema/indexes", "schema/search_indexes", "schema/await_indexes")
+FORMAT = 3
+Migration = Callable[[Runtime], None]
 
 
 def script_statements(name: str) -> list[str]:
     return [text.strip() for text in re.split(r";\s*$", statement(name), flags=re.MULTILINE) if text.strip()]
 
 
-def _create(connection: Connection) -> None:
-    # Each schema change needs a transaction of its own.
-    for script in SCHEMA_SCRIPTS:
-        for text in script_statements(script):
-            connection.run_text(text, {}, write=True)
-
-
-def _to_format_2(connection: Connection) -> None:
-    for text in script_statements("schema/format_2"):
+def run_script(connection: Connection, name: str) -> None:
+    """Each change to the schema needs a transaction of its own."""
+    for text in script_statements(name):
         connection.run_text(text, {}, write=True)
+
+
+def to_format_1(runtime: Runtime) -> None:
+    for script in ("constraints", "indexes", "search_indexes", "await_indexes"):
+        run_script(runtime.connection, f"schema/{script}")
+
+
+def to_format_2(runtime: Runtime) -> None:
+    connection = runtime.connection
+    run_script(connection, "schema/format_2")
     leave_binary_quantisation(connection)
     spell_out(connection)
     _key_aliases(connection)
@@ -39,17 +44,12 @@ def _key_aliases(connection: Connection) -> None:
         connection.run("schema/key_aliases", claims=claims)
 
 
-# Step N takes a database from format N to N + 1. A step can be interrupted, or run by several clients at
-# once, so each must be idempotent. Released steps never change.
-MIGRATIONS: Sequence[Migration] = (_create, _to_format_2)
-FORMAT = len(MIGRATIONS)
-
-
 def stored_format(connection: Connection) -> int:
     return connection.read("schema/read_format")[0]["format"] or 0
 
 
-def migrate(connection: Connection, migrations: Sequence[Migration] = MIGRATIONS) -> None:
+def run_migrations(runtime: Runtime, migrations: Sequence[Migration]) -> None:
+    connection = runtime.connection
     stored = stored_format(connection)
     if stored > len(migrations):
         raise FormatError(
@@ -57,5 +57,5 @@ def migrate(connection: Connection, migrations: Sequence[Migration] = MIGRATIONS
             "Upgrade graphmem."
         )
     for version, step in enumerate(migrations[stored:], stored + 1):
-        step(connection)
+        step(runtime)
         connection.run("schema/record_format", format=version)

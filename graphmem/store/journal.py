@@ -30,6 +30,7 @@ FOLLOWED: Mapping[str, tuple[str, str, _Ids]] = {
 }
 # These reach records that their parameters do not name.
 SWEEPING = (
+    "store/create_erased",
     "store/delete_edges",
     "store/delete_entities",
     "store/delete_episodes",

@@ -48,9 +48,19 @@ _LINK = re.compile(
     r"| (?P<to>to)(?= ))",
     re.IGNORECASE,
 )
+# A looser link, for a value that is plainly no word: ", the new one is", or the border of a cell or a tag.
+# A noun after the name would make it something else, as in "the password hash is".
+_LOOSE_LINK = re.compile(
+    r" ?[|>,](?= ?[^\s|<]{8})|(?:,| (?:that|which|you|he|she|they|i|we)\b)[^\n.;?!]{0,60}? (?:is|was):?(?= )",
+    re.IGNORECASE,
+)
 _VALUE = re.compile(
     r"(?:\*\*)?\s{0,20}(?:```\s{0,4})?(?:(?:\*\*|[\"'`\u201c\u2018])(?P<quoted>[^\n]{1,200}?)"
     r"(?:\*\*|[\"'`\u201d\u2019])(?![^\W_])|(?P<bare>[^\s\"'`\u3002\uff0c]{1,2000}+))"
+)
+# Small letters, and a digit among or after them.
+_UNMISTAKABLE = re.compile(
+    r" ?(?=\S{0,200}[a-z]\S{0,200}\d|\d{1,200}[a-z])([\w!@#$%^&*+=-]{8,200}+)(?![.:/(]\w)"
 )
 _BEFORE_ITS_NAME = re.compile(
     r"(?<!\S)([^\s\"'`]{6,100}+) (?:is|as) (?:my|the|our|your)(?: [\w-]{1,20}){0,2} pass(?:word|phrase)"
@@ -59,7 +69,7 @@ _BEFORE_ITS_NAME = re.compile(
 )
 _PLACEHOLDER = re.compile(
     rf"[<{{\[(]|[$%](?:[{{(]|[A-Za-z_]+%?$)|[*xX.\u2022\u2026{BLANK}_-]+$|\w+://|[~.]?/[\w.]+/"
-    r"|(?i:\D*(?:pass(?:w|phrase)|secret|token|api.?key|your)\D*$)"
+    r"|(?i:\D*(?:pass(?:w|phrase)|secret|token|api.?key)\D*$|your[^a-z]\D*$)"
 )
 # A call, an index or an attribute, as in `password = request.form["password"]`.
 _EXPRESSION = re.compile(r"[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_]+)*(?:[(\[<]|(?:\??\.|->)[A-Za-z_]+$)")
@@ -116,8 +126,9 @@ def _of_known_form(text: str) -> Iterator[Span]:
         # One byte for each character makes the scanner's offsets those of the text.
         for finding in _scanner().scan(form.encode("ascii", "replace")):
             # The invisible ones are what a secret goes with, such as a host or a user's name.
-            if finding.visible:
-                yield finding.location["start_offset"], finding.location["end_offset"]
+            start, end = finding.location["start_offset"], finding.location["end_offset"]
+            if finding.visible and text[start:end].lower() not in ("password", "pass"):
+                yield start, end
     yield from (match.span(1) for pattern in _SELF_EVIDENT for match in pattern.finditer(text))
 
 
@@ -132,6 +143,8 @@ def _named(text: str) -> Iterator[Span]:
         link = _LINK.match(text, name.end())
         if link or text.startswith(" ", name.end()):
             yield from _value_after(name, link)
+        if not link and (link := _LOOSE_LINK.match(text, name.end())):
+            yield from _unmistakable_value(name, link)
     yield from (match.span(1) for match in _BEFORE_ITS_NAME.finditer(text) if _is_no_word(match[1]))
 
 
@@ -140,7 +153,8 @@ def _value_after(name: re.Match[str], link: re.Match[str] | None) -> Iterator[Sp
     if not (found := _VALUE.match(text, (link or name).end())):
         return
     quoted = bool(found["quoted"])
-    value = found["quoted"] or found["bare"].rstrip(".,;:?)]}*")
+    # In an address or a connection string, the next field follows with no space.
+    value = found["quoted"] or re.split(r"[&;][\w ]{2,30}=", found["bare"])[0].rstrip(".,;:?)]}*")
     start = found.start("quoted" if quoted else "bare")
     end = start + len(value)
     # The start of a value is enough to judge it by, and bounds the work on a text that is all names.
@@ -167,6 +181,13 @@ def _value_after(name: re.Match[str], link: re.Match[str] | None) -> Iterator[Sp
         return
     if is_secret:
         yield start, end
+
+
+def _unmistakable_value(name: re.Match[str], link: re.Match[str]) -> Iterator[Span]:
+    least = {"password": 8, "phrase": 8, "token": 20}.get(name.lastgroup or "")
+    found = _UNMISTAKABLE.match(name.string, link.end())
+    if least and found and len(found[1]) >= least and not _PLACEHOLDER.match(found[1]):
+        yield found.span(1)
 
 
 def _plain_words(name: re.Match[str], link: re.Match[str], start: int) -> Iterator[Span]:
@@ -219,7 +240,7 @@ def _is_grammar(word: str) -> bool:
 
 
 def _describes(word: str) -> bool:
-    inflected = word.endswith(("ed", "ly", "ing", "able")) and word.islower()
+    inflected = word.islower() and re.search(r"\w{3}(?:ed|ly|able|ous)$|\w{4}ing$", word) is not None
     return inflected or _is_grammar(word) or word.lower() in _WORDS["descriptive"] | _WORDS["types"]
 
 

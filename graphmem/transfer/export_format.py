@@ -20,7 +20,7 @@ from graphmem.transfer.files import InputFile
 from graphmem.transfer.json_records import Rejection, json_lines
 
 T = TypeVar("T")
-NAME, VERSION = "graphmem", 2
+NAME, VERSION = "graphmem", 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,14 @@ class Mentions:
     entities: list[str]
 
 
-Record = StoredSettings | StoredEpisode | Entity | LoggedClaim | Mentions | StoredFact
+@dataclass(frozen=True, slots=True)
+class Erased:
+    """The digest of an id that was erased."""
+
+    id: str
+
+
+Record = StoredSettings | StoredEpisode | Entity | LoggedClaim | Mentions | StoredFact | Erased
 
 # In the order of the file, in which a record refers only to those above it.
 TYPES: dict[type[Record], str] = {
@@ -47,6 +54,7 @@ TYPES: dict[type[Record], str] = {
     LoggedClaim: "claim",
     Mentions: "mentions",
     StoredFact: "fact",
+    Erased: "erased",
 }
 _ADAPTERS: dict[str, TypeAdapter[Record]] = {name: TypeAdapter(kind) for kind, name in TYPES.items()}
 
@@ -102,7 +110,7 @@ class Export:
     def __init__(self, path: InputFile) -> None:
         self.path = path
         self.checksum = ""
-        self.size = 0
+        self.size = self.version = 0
         settings = None
         for record in self._read():
             if isinstance(record, StoredSettings):
@@ -147,6 +155,7 @@ class Export:
                 f"{self.path} is an export of version {version}, and this graphmem reads up to {VERSION}. "
                 "Upgrade graphmem."
             )
+        self.version = version
 
     def _record(self, label: str, row: Mapping[str, Any]) -> Record:
         if (adapter := _ADAPTERS.get(str(row.get("type")))) is None:

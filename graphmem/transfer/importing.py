@@ -7,8 +7,9 @@ from graphmem import inputs, limits
 from graphmem.core.results import AddResult, Progress
 from graphmem.errors import ConflictError, GraphMemError, InvalidInputError
 from graphmem.ledger.log import find_claims
-from graphmem.store import memories
+from graphmem.store import erased_ids, memories
 from graphmem.store.space import Space
+from graphmem.store.views import View
 from graphmem.transfer import export_format, note_files, reading
 from graphmem.transfer.batching import batches
 from graphmem.transfer.detection import Survey, survey
@@ -73,7 +74,7 @@ class _Importer:
         self._repeats = Repeats(on_disk=on_disk)
         self._name = named[0].name if len(named) == 1 else f"{named[0].name} or another of the files"
         self._format = ", ".join(dict.fromkeys(found.formats.values()))
-        self._episodes = self._facts = self._skipped = self._renamed = 0
+        self._episodes = self._facts = self._skipped = self._renamed = self._erased = 0
         self._rejected: list[str] = []
         self._from_writes: list[str] = []
 
@@ -92,7 +93,7 @@ class _Importer:
             format=self._format,
             episodes=self._episodes,
             facts=self._facts,
-            skipped=self._skipped,
+            skipped=self._skipped + self._erased,
             rejected=self._rejected,
             withdrawn=sum(not sources for sources in changes.values()),
             ended=0 if self._dry_run else note_files.apply(space, changes),
@@ -142,6 +143,8 @@ class _Importer:
 
     def _warnings(self) -> list[str]:
         warnings = [*self._whole.warnings, *self._from_writes]
+        if self._erased:
+            warnings.append(f"{self._erased:,} of the records were erased before, and are skipped.")
         if self._renamed:
             warnings.append(
                 f"{self._renamed:,} of the messages were imported before under another speaker, and stay so. "
@@ -164,7 +167,8 @@ class _Importer:
         done = 0
         for batch in batches((each for each in read if not isinstance(each, Rejection)), _weight):
             try:
-                items = self._repeats.told_apart(self._space.view(), batch)
+                view = self._space.view()
+                items = self._not_erased(view, self._repeats.told_apart(view, self._not_erased(view, batch)))
                 self._add_statements([each.record for each in items if isinstance(each.record, StatedFact)])
                 self._add_drafts(items)
             except GraphMemError as error:
@@ -174,6 +178,12 @@ class _Importer:
                 ) from error.__cause__
             done += len(batch)
             progress(done, total)
+
+    def _not_erased(self, view: View, items: Sequence[Item]) -> list[Item]:
+        erased = erased_ids.among(view, (each.id for each in items))
+        left = [each for each in items if each.id not in erased]
+        self._erased += len(items) - len(left)
+        return left
 
     def _add_statements(self, statements: Sequence[StatedFact]) -> None:
         found = (

@@ -10,10 +10,9 @@ from graphmem.store.vectors import Vectors
 from graphmem.store.views import View
 from graphmem.transfer.reading import Item
 from graphmem.writing.blanking import blank_claim
-from graphmem.writing.extracting import read
 from graphmem.writing.facts import likely_texts
 from graphmem.writing.messages import Draft
-from graphmem.writing.surroundings import Surroundings
+from graphmem.writing.surroundings import read_in_context
 
 SAMPLE_FACTS = 10
 _SAMPLE_MESSAGES, _SAMPLE_CHARACTERS = 100, 5000
@@ -60,7 +59,7 @@ class Overview:
         policy = view.rules.policy
         messages = [draft.without_secrets(policy).message for draft in self._drafts]
         vectors = Vectors(view.space.runtime.encoder)
-        outcomes = read(view, messages, Surroundings(view, messages, vectors).context) if messages else []
+        outcomes = read_in_context(view, messages, vectors).outcomes.values()
         if failure := next((each.failure for each in outcomes if each.failure), None):
             raise ExtractionError(f"The extractor failed: {failure!r}. Nothing was written.") from failure
         claims = [claim for each in outcomes for claim in each.extraction.claims]

@@ -14,7 +14,8 @@ from graphmem.core.settings import Policy, Rules, Schema
 from graphmem.errors import ConflictError
 from graphmem.ledger.entities import Entity
 from graphmem.ledger.log import create_claims, find_claims
-from graphmem.store import memories
+from graphmem.ledger.migration import upgrade_namespace
+from graphmem.store import erased_ids, memories
 from graphmem.store.header import namespace_properties
 from graphmem.store.passages import passages
 from graphmem.store.relevance import goal_properties
@@ -22,7 +23,7 @@ from graphmem.store.space import Space
 from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
 from graphmem.transfer.batching import batches
-from graphmem.transfer.export_format import NAME, Export, Mentions, Record
+from graphmem.transfer.export_format import NAME, VERSION, Erased, Export, Mentions, Record
 from graphmem.transfer.files import InputFile
 from graphmem.transfer.preview import SAMPLE_FACTS, Overview
 from graphmem.transfer.reports import ImportReport
@@ -30,7 +31,13 @@ from graphmem.transfer.screening import secret_warnings
 
 T = TypeVar("T")
 # The order of a checkpoint's counts.
-_COUNTED = (StoredEpisode, Entity, LoggedClaim, StoredFact, Mentions)
+_COUNTED: Sequence[Sequence[type]] = (
+    [StoredEpisode],
+    [Entity],
+    [LoggedClaim],
+    [StoredFact],
+    [Mentions, Erased],
+)
 _NO_CHECKPOINT = dict.fromkeys(("importing", "import_counts", "import_writes"))
 
 
@@ -49,10 +56,12 @@ class _Restoration:
     def run(self, progress: Progress) -> ImportReport:
         space, export = self._space, self._export
         space.view().require_model()
+        self._require_none_erased(space.view())
         goals = goal_properties(space.runtime.encoder, export.settings.goals)
         done = space.write(partial(self._begin, goals))
         if done is None:
             self._require_present(space.view())
+            self._upgrade()
             return ImportReport(format=NAME, skipped=export.size)
         space.follow_stored_settings()
         added: Counter[type] = Counter()
@@ -63,6 +72,7 @@ class _Restoration:
             done += len(batch)
             progress(done, export.size)
         space.write(self._finish)
+        self._upgrade()
         return ImportReport(
             format=NAME,
             episodes=added[StoredEpisode],
@@ -73,6 +83,7 @@ class _Restoration:
 
     def preview(self) -> ImportReport:
         view, export = self._space.view(), self._export
+        self._require_none_erased(view)
         episodes, _, claims, _ = _stored_counts(view)
         if (episodes or claims) and view.header.importing != export.checksum:
             self._require_present(view)
@@ -97,6 +108,21 @@ class _Restoration:
             dry_run=True,
         )
 
+    def _upgrade(self) -> None:
+        if self._export.version < VERSION:
+            upgrade_namespace(self._space)
+
+    def _require_none_erased(self, view: View) -> None:
+        """An export is restored whole, so what was erased since cannot be left out of it."""
+        if not view.page("store/list_erased", "", 1)[0]:
+            return
+        ids = (each.id for each in self._export.records() if isinstance(each, StoredEpisode | LoggedClaim))
+        if any(erased_ids.among(view, part) for part in batches(ids, lambda _: 1 / 2000)):
+            raise ConflictError(
+                f"{self._export.path} has memories that were erased from {view.space.name!r}. Nothing was "
+                "imported. To bring them back, use a new namespace, or erase all of this one first."
+            )
+
     def _begin(self, goals: dict[str, object], write: Write) -> int | None:
         """How many records are stored already, or None if the namespace has memories of its own."""
         episodes, _, claims, _ = _stored_counts(write)
@@ -118,7 +144,13 @@ class _Restoration:
         fresh = batch[max(0, sum(counts) - start) :]
         _create(write, fresh)
         added: Counter[type] = Counter(map(type, fresh))
-        self._save_checkpoint(write, [n + added[kind] for n, kind in zip(counts, _COUNTED, strict=True)])
+        self._save_checkpoint(
+            write,
+            [
+                count + sum(added[kind] for kind in kinds)
+                for count, kinds in zip(counts, _COUNTED, strict=True)
+            ],
+        )
         return added
 
     def _finish(self, write: Write) -> None:
@@ -176,6 +208,7 @@ def _create(write: Write, records: Sequence[Record]) -> None:
     create_claims(write, _of(LoggedClaim, records))
     write.each("store/create_mentions", mentions=[asdict(each) for each in _of(Mentions, records)])
     memories.create_facts(write, _of(StoredFact, records))
+    write.each("store/create_erased", digests=[each.id for each in _of(Erased, records)])
 
 
 def _create_episodes(write: Write, episodes: Sequence[StoredEpisode]) -> None:

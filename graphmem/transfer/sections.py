@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from graphmem.errors import ConflictError
@@ -10,7 +11,7 @@ from graphmem.ledger.log import find_claims
 from graphmem.store import memories
 from graphmem.store.memories import IdPage
 from graphmem.store.views import View, Write
-from graphmem.transfer.export_format import Mentions, Record, StoredSettings
+from graphmem.transfer.export_format import Erased, Mentions, Record, StoredSettings
 
 
 class Section(NamedTuple):
@@ -31,13 +32,8 @@ def settings(write: Write) -> StoredSettings:
     return StoredSettings(schema, policy, header.goals or [], write.counter)
 
 
-def _entity_ids(view: View, after: str, size: int) -> IdPage:
-    rows, last = view.page("store/list_entities", after, size)
-    return [row["id"] for row in rows], last
-
-
-def _claim_ids(view: View, after: str, size: int) -> IdPage:
-    rows, last = view.page("store/list_claims", after, size, predicates=None, tags=None)
+def _listed(statement: str, view: View, after: str, size: int, **filters: object) -> IdPage:
+    rows, last = view.page(statement, after, size, **filters)
     return [row["id"] for row in rows], last
 
 
@@ -58,8 +54,12 @@ def _by_id(records: Iterable[Record]) -> dict[str, Record]:
 # In the order of the file, under the names that the journal has for them.
 SECTIONS = {
     "episode": Section(memories.episode_ids, lambda view, ids: _by_id(memories.read_episodes(view, ids))),
-    "entity": Section(_entity_ids, _entities),
-    "claim": Section(_claim_ids, lambda view, ids: _by_id(find_claims(view, ids=ids))),
+    "entity": Section(partial(_listed, "store/list_entities"), _entities),
+    "claim": Section(
+        partial(_listed, "store/list_claims", predicates=None, tags=None),
+        lambda view, ids: _by_id(find_claims(view, ids=ids)),
+    ),
     "mentions": Section(memories.episode_ids, _mentions),
     "fact": Section(memories.fact_ids, lambda view, ids: _by_id(memories.read_facts(view, ids))),
+    "erased": Section(partial(_listed, "store/list_erased"), lambda _, ids: _by_id(map(Erased, ids))),
 }

@@ -16,7 +16,7 @@ from graphmem.ledger.log import alias_claims, claims_of, implied_stops
 from graphmem.ledger.planning import Plan
 from graphmem.ledger.reach import Edit
 from graphmem.store.views import Write
-from graphmem.writing.blanking import blank_claim
+from graphmem.writing.blanking import blank_claim, secret_warning
 from graphmem.writing.facts import STATED_CONFIDENCE
 
 
@@ -84,13 +84,16 @@ def correct(
         category=fact.category,
     )
     source = Source(write.now, fact.state.stated_importance, tags=claims[0].tags)
+    clean = blank_claim(write.rules.policy, restated)
     new = [
         replace(claim, metadata=fact.metadata, subject_id=fact.subject_id, object_id=fact.object_id)
-        for claim in logged(blank_claim(write.rules.policy, restated), source)
+        for claim in logged(clean, source)
     ]
     edit = _retraction(write, claims, stops, new[-1].id)
     edit.new |= {claim.id: claim for claim in planning.stamped(write, new)}
     plan = planning.plan(write, edit)
+    if clean != restated:
+        plan.warnings.append(secret_warning("In the correction"))
     for index, revision in enumerate(plan.revisions):
         if revision.newly_stated and not revision.origins:
             state = replace(revision.fact.state, pinned=fact.state.pinned, hold=fact.state.hold)

@@ -1,7 +1,7 @@
 """Feeding an iterable of argument dicts to a write, one transaction for each batch."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -96,3 +96,12 @@ def _parsed(parse: Callable[..., list[T]], signature: inspect.Signature, index: 
 
 def at_item(label: str, problem: object) -> str:
     return f"In {label}: {problem}" if label else str(problem)
+
+
+def erased_warning(ids: Sequence[str]) -> list[str]:
+    """One for all of them, or none."""
+    warning = (
+        f"Skipped what was erased before, with the ids {brief(list(ids))}. To store it all the same, "
+        "give it a new id."
+    )
+    return [warning] if ids else []

@@ -10,10 +10,11 @@ from graphmem.core.records import TOLD, StoredEpisode, titled
 from graphmem.core.results import AddResult
 from graphmem.core.strength import Strength
 from graphmem.errors import ConflictError, EmbeddingError, ExtractionError
+from graphmem.inputs import OPEN
 from graphmem.ledger import committing, planning
 from graphmem.ledger.reach import Edit
 from graphmem.ledger.reports import add_result
-from graphmem.store import memories
+from graphmem.store import erased_ids, memories
 from graphmem.store.passages import passages
 from graphmem.store.pending import Pending
 from graphmem.store.relevance import with_relevance
@@ -21,14 +22,15 @@ from graphmem.store.space import Space
 from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
 from graphmem.text.blanks import BLANK, same_but_for_blanks
-from graphmem.writing.batches import at_item
+from graphmem.writing.batches import at_item, erased_warning
 from graphmem.writing.blanking import secret_warning
-from graphmem.writing.extracting import Outcome, extractor_name, is_same_kind, read
+from graphmem.writing.conversation import UNSTORED, Place, earlier_versions, place_of
+from graphmem.writing.extracting import Outcome, extractor_name, is_same_kind
 from graphmem.writing.facts import likely_texts
 from graphmem.writing.messages import Draft
 from graphmem.writing.replacing import with_stored_values
 from graphmem.writing.rereading import link_later_changes
-from graphmem.writing.surroundings import Surroundings
+from graphmem.writing.surroundings import Readings, Rewind, read_in_context
 
 
 def add_episodes(space: Space, drafts: Sequence[Draft], *, go_on: bool = False) -> AddResult:
@@ -40,15 +42,11 @@ def add_episodes(space: Space, drafts: Sequence[Draft], *, go_on: bool = False) 
     result = space.write(addition.store, vectors=addition.vectors)
     addition.raise_failure(go_on=go_on)
     result = result.model_copy(update={"warnings": addition.warnings()})
-    return _with_later_changes(space, result) if addition.late and result.added else result
-
-
-def _with_later_changes(space: Space, result: AddResult) -> AddResult:
-    """A message that arrives after a change which it came before is linked as if it had come in order."""
-    ended = {
-        fact.id: fact
-        for fact in link_later_changes(space, result.added, [each.id for each in result.episodes])
-    }
+    if not (addition.late and result.added):
+        return result
+    # A change that was stored first, and said after these messages, is shown their facts now.
+    linked = [] if addition.split else [each.id for each in result.episodes]
+    ended = {fact.id: fact for fact in link_later_changes(space, result.added, linked)}
     return result.model_copy(update={"added": [ended.get(fact.id, fact) for fact in result.added]})
 
 
@@ -62,7 +60,6 @@ def read_again(space: Space) -> list[str]:
     view = space.view()
     unread = memories.read_episodes(view, (row["id"] for row in view.run("store/list_unread_episodes")))
     name = extractor_name(space.runtime.extractor)
-    # Release 1 did not record which one failed.
     others = {each.read_by for each in unread if each.read_by and not is_same_kind(each.read_by, name)}
     add_episodes(space, [_draft_of(episode) for episode in unread if episode.read_by not in others])
     return sorted(others)
@@ -75,13 +72,16 @@ def _draft_of(episode: StoredEpisode) -> Draft:
 class Addition:
     """One write of drafts: `prepare` outside a transaction, then `store` inside one."""
 
-    def __init__(self, space: Space, drafts: Sequence[Draft]) -> None:
-        self._space = space
+    def __init__(
+        self, space: Space, drafts: Sequence[Draft], *, replacing: StoredEpisode | None = None
+    ) -> None:
+        self._space, self._replacing = space, replacing
         self._drafts = _distinct(drafts)
+        self._erased: set[str] = set()
         self._readings: dict[str, Outcome] = {}
         # Stored episodes that the readings depend on.
         self._cited: set[str] = set()
-        self.late = False
+        self.late = self.split = False
         self.vectors = Vectors(space.runtime.encoder)
 
     def prepare(self) -> None:
@@ -91,25 +91,43 @@ class Addition:
         self._drafts = [draft.without_secrets(view.rules.policy) for draft in self._drafts]
         self._drafts = _matched_with_unread(view, self._drafts)
         stored = self._stored(view, [draft.message.id for draft in self._drafts if draft.has_own_id])
-        fresh = [draft for draft in self._drafts if _is_fresh(draft, stored)]
+        fresh = self._fresh(view, stored)
         self._readings = {
             draft.message.id: Outcome(Extraction(claims=draft.told))
             for draft in fresh
             if draft.told is not None
         }
-        if messages := [_message(draft, stored) for draft in fresh if draft.told is None]:
+        if unread := [draft for draft in fresh if draft.told is None]:
             self.vectors.start(text for draft in fresh for text in _passages(view, draft))
-            surroundings = Surroundings(view, messages, self.vectors)
             try:
-                outcomes = read(view, messages, surroundings.context)
+                readings = self._read(view, unread, stored)
             except EmbeddingError:
                 # The search for candidates embeds the whole batch. This names the item that it fails on.
                 self._embed(view, fresh)
                 raise
-            self._readings |= {each.id: found for each, found in zip(messages, outcomes, strict=True)}
-            self._cited = surroundings.offered & {id for each in outcomes for id in each.cited}
-            self.late = surroundings.late
+            self._readings |= readings.outcomes
+            self._cited, self.split = readings.cited, readings.split
+            self.late = readings.late or readings.split
         self._embed(view, fresh)
+
+    def _read(self, view: View, drafts: Sequence[Draft], stored: Mapping[str, StoredEpisode]) -> Readings:
+        """In the order in which they were said. A new text is read where the one that it replaces stood."""
+        places = _places(drafts) | {id: place_of(view, each) for id, each in stored.items() if each.unread}
+        rewind = None
+        if old := self._replacing:
+            places = dict.fromkeys(places, place_of(view, old))
+            rewind = Rewind(UNSTORED, hidden={each.id for each in (*earlier_versions(view, old), old)})
+        messages = sorted((_message(draft, stored) for draft in drafts), key=lambda each: places[each.id])
+        return read_in_context(view, messages, self.vectors, places, rewind)
+
+    def _fresh(self, view: View, stored: Mapping[str, StoredEpisode]) -> list[Draft]:
+        """Those that are neither stored and read, nor were erased."""
+        absent = (
+            each.message.id for each in self._drafts if each.has_own_id and each.message.id not in stored
+        )
+        self._erased = erased_ids.among(view, absent)
+        done = self._erased | {id for id, episode in stored.items() if not episode.unread}
+        return [draft for draft in self._drafts if draft.message.id not in done]
 
     def _embed(self, view: View, drafts: Sequence[Draft]) -> None:
         def texts(draft: Draft) -> list[str]:
@@ -129,7 +147,7 @@ class Addition:
     def store(self, write: Write) -> AddResult:
         own_ids = [draft.message.id for draft in self._drafts if draft.has_own_id]
         stored = self._stored(write, [*own_ids, *self._cited])
-        fresh = [draft for draft in self._drafts if _is_fresh(draft, stored)]
+        fresh = self._fresh(write, stored)
         if not self._cited <= stored.keys() or any(draft.message.id not in self._readings for draft in fresh):
             # An episode was erased since the messages were read.
             raise Pending(self.prepare)
@@ -157,12 +175,13 @@ class Addition:
         committing.commit(write, plan)
 
         final = stored | episodes | {episode.id: episode for episode in created}
-        listed = [final[draft.message.id].public(write.rules.policy, write.now) for draft in self._drafts]
-        return add_result(write, plan, listed)
+        ids = (draft.message.id for draft in self._drafts if draft.message.id not in self._erased)
+        return add_result(write, plan, [final[id].public(write.rules.policy, write.now) for id in ids])
 
     def warnings(self) -> list[str]:
         new = (draft for draft in self._drafts if draft.message.id in self._readings)
         return [
+            *erased_warning(sorted(self._erased)),
             *(secret_warning(f"Episode {draft.message.id!r}") for draft in new if draft.had_secret),
             *(warning for id, reading in self._readings.items() for warning in reading.warnings(id)),
         ]
@@ -189,8 +208,13 @@ def _passages(view: View, draft: Draft) -> list[str]:
     return passages(message.speaker, text, view.space.runtime.encoder.reads_whole)
 
 
-def _is_fresh(draft: Draft, stored: Mapping[str, StoredEpisode]) -> bool:
-    return draft.message.id not in stored or bool(stored[draft.message.id].unread)
+def _places(drafts: Sequence[Draft]) -> dict[str, Place]:
+    """A message with no time of its own stays ahead of the dated ones that follow it."""
+    places, following = {}, OPEN
+    for draft in reversed(drafts):
+        following = draft.message.at if draft.dated else min(following, draft.message.at)
+        places[draft.message.id] = following, UNSTORED
+    return places
 
 
 def _message(draft: Draft, stored: Mapping[str, StoredEpisode]) -> Message:
@@ -221,7 +245,7 @@ def _require_same(draft: Draft, stored: Message, dated: bool) -> None:
     ):
         problem = (
             f"The id {stored.id!r} already belongs to an episode with another {' and '.join(differing)}. "
-            "Use a new id, or forget that episode first."
+            "Use a new id, or change that episode's text with update()."
         )
         raise ConflictError(at_item(draft.label, problem))
 

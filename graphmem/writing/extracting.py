@@ -11,8 +11,8 @@ from graphmem.core.records import TOLD, StoredEpisode
 from graphmem.errors import EmbeddingError, InvalidInputError, ServerError
 from graphmem.store.views import View
 from graphmem.text.blanks import BLANK
+from graphmem.writing.conversation import RECENT_TURNS
 
-_RECENT_TURNS = 4
 _VERSION = re.compile(r"/\d+\b")
 
 
@@ -96,7 +96,7 @@ def read(view: View, messages: Sequence[Message], context: Context) -> list[Outc
         if len(readings) >= 3 and all(reading.failure for reading in readings[-3:]):
             readings.append(readings[-1])
             continue
-        recent = [*context.recent, *messages[max(0, index - _RECENT_TURNS) : index]]
+        recent = [*context.recent, *messages[max(0, index - RECENT_TURNS) : index]]
         readings += read(view, [message], replace(context, recent=recent))
     return readings
 

@@ -18,10 +18,11 @@ from graphmem.ledger import committing, planning
 from graphmem.ledger.log import find_claims
 from graphmem.ledger.reach import Edit
 from graphmem.ledger.reports import add_result
+from graphmem.store import erased_ids
 from graphmem.store.space import Space
 from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
-from graphmem.writing.batches import at_item
+from graphmem.writing.batches import at_item, erased_warning
 from graphmem.writing.blanking import blank_claim, blank_json, secret_warning
 from graphmem.writing.replacing import with_stored_values
 
@@ -124,22 +125,26 @@ def begin_statements(space: Space, statements: Sequence[StatedFact]) -> Callable
     view = space.view()
     view.require_model()
     statements = [each.without_secrets(view.rules.policy) for each in statements]
-    warnings = [secret_warning(f"In {each.label or 'the fact'}") for each in statements if each.had_secret]
     vectors = Vectors(space.runtime.encoder)
     labelled = [(each.label, likely_texts(view, [each.claim])) for each in statements]
     vectors.start(text for _, texts in labelled for text in texts)
 
     def store(write: Write) -> AddResult:
-        claims = [
-            claim for each in _unseen(write, statements) for claim in planning.stamped(write, each.logged)
-        ]
+        unseen = _unseen(write, statements)
+        erased = erased_ids.among(write, (each.claim_id for each in unseen if each.id))
+        fresh = [each for each in unseen if each.claim_id not in erased]
+        claims = [claim for each in fresh for claim in planning.stamped(write, each.logged)]
         plan = planning.plan(write, Edit.of(new=with_stored_values(write, claims)))
         committing.commit(write, plan)
+        plan.warnings += erased_warning([each.id for each in unseen if each.id and each.claim_id in erased])
+        plan.warnings += [
+            secret_warning(f"In {each.label or 'the fact'}") for each in fresh if each.had_secret
+        ]
         return add_result(write, plan)
 
     def finish() -> AddResult:
         vectors.prepare_each(labelled)
-        return space.write(store, vectors=vectors).model_copy(update={"warnings": warnings})
+        return space.write(store, vectors=vectors)
 
     return finish
 

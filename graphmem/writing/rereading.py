@@ -17,11 +17,11 @@ from graphmem.store.pending import Pending
 from graphmem.store.space import Space
 from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
-from graphmem.writing.extracting import Outcome, extractor_name, read
-from graphmem.writing.facts import STATED_CONFIDENCE
+from graphmem.writing.conversation import place_of, stretches
+from graphmem.writing.extracting import Outcome, extractor_name
 from graphmem.writing.protection import Protection
 from graphmem.writing.readings import ended_by, substitute
-from graphmem.writing.surroundings import Rewind, Surroundings
+from graphmem.writing.surroundings import Rewind, read_in_context
 
 _BATCH = 64
 # A dry run forgets each batch before the next, so larger ones bring it nearer to the real thing.
@@ -48,23 +48,21 @@ class Revised:
 def reread(space: Space, *, force: bool, dry_run: bool, progress: Progress | None) -> RereadReport:
     """An episode records who read it, so a second call passes over what the first one finished."""
     name = extractor_name(space.runtime.extractor)
-    total, counts, seen, skipped = (
-        Revised(),
-        dict.fromkeys(("added", "removed", "ended", "reopened"), 0),
-        0,
-        0,
-    )
+    total, counts = Revised(), dict.fromkeys(("added", "removed", "ended", "reopened"), 0)
+    seen = skipped = 0
     stored = memories.totals(space.view())["episodes"] if progress else 0
     for episodes in _in_said_order(space, _DRY_BATCH if dry_run else _BATCH):
         due = [each for each in episodes if force or each.unread or each.read_by != name]
-        batch = _Batch(space, [each.id for each in due]).run(dry_run=dry_run)
-        total.read += batch.read
-        total.spared += batch.spared
-        total.failed |= batch.failed
-        skipped += len(episodes) - batch.read - len(batch.spared) - len(batch.failed)
-        for kind in counts:
-            counts[kind] += len(getattr(batch, kind))
-            setattr(total, kind, [*getattr(total, kind), *getattr(batch, kind)][:_LISTED])
+        skipped += len(episodes)
+        for ids in [[each.id for each in due]] if dry_run else _unbroken(space, due):
+            batch = _Batch(space, ids).run(dry_run=dry_run)
+            total.read += batch.read
+            total.spared += batch.spared
+            total.failed |= batch.failed
+            skipped -= batch.read + len(batch.spared) + len(batch.failed)
+            for kind in counts:
+                counts[kind] += len(getattr(batch, kind))
+                setattr(total, kind, [*getattr(total, kind), *getattr(batch, kind)][:_LISTED])
         seen += len(episodes)
         if progress:
             progress(seen, max(seen, stored))
@@ -104,6 +102,16 @@ def _in_said_order(space: Space, size: int) -> Iterator[list[StoredEpisode]]:
             yield episodes
 
 
+def _unbroken(space: Space, episodes: Sequence[StoredEpisode]) -> list[list[str]]:
+    """Their ids, in groups that the extractor can read at once. Each is stored before the next is read."""
+    readable = [each for each in episodes if not (each.sources or _is_spared(each))]
+    view = space.view()
+    places = {each.id: place_of(view, each) for each in readable}
+    groups = stretches(view, [each.message for each in readable], places)
+    spared = [each.id for each in episodes if _is_spared(each)]
+    return [spared, *([message.id for message in group.messages] for group in groups)]
+
+
 class _Batch:
     def __init__(self, space: Space, ids: Sequence[str]) -> None:
         self._space, self._ids = space, ids
@@ -121,10 +129,9 @@ class _Batch:
     def _readable(self, view: View) -> tuple[list[StoredEpisode], list[LoggedClaim], list[str]]:
         """The episodes to read, their claims, and the ids of those that a caller's word protects."""
         stored = [each for each in memories.read_episodes(view, self._ids) if not each.sources]
-        claims = find_claims(view, episodes=(each.id for each in stored))
-        spared = [each.id for each in stored if _is_spared(each, [c for c in claims if c.episode == each.id])]
-        episodes = [each for each in stored if each.id not in spared]
-        return episodes, [claim for claim in claims if claim.episode not in spared], spared
+        episodes = [each for each in stored if not _is_spared(each)]
+        claims = find_claims(view, episodes=(each.id for each in episodes))
+        return episodes, claims, [each.id for each in stored if _is_spared(each)]
 
     def _read(self) -> None:
         view = self._space.view()
@@ -137,9 +144,9 @@ class _Batch:
         rewind = Rewind(
             min(each.seq for each in episodes), self._texts.keys(), restored=ended_by(view, claims)
         )
-        surroundings = Surroundings(view, messages, self._vectors, rewind)
-        self._outcomes = dict(zip(self._texts, read(view, messages, surroundings.context), strict=True))
-        self._cited = surroundings.offered & {id for each in self._outcomes.values() for id in each.cited}
+        places = {each.id: place_of(view, each) for each in episodes}
+        readings = read_in_context(view, messages, self._vectors, places, rewind)
+        self._outcomes, self._cited = readings.outcomes, readings.cited
 
     def _store(self, write: Write) -> Revised:
         episodes, claims, spared = self._readable(write)
@@ -189,14 +196,8 @@ def _drop_mentions(write: Write, plan: planning.Plan, claims: Sequence[LoggedCla
     write.each("store/delete_mentions", mentions=rows)
 
 
-def _is_spared(episode: StoredEpisode, claims: Sequence[LoggedClaim]) -> bool:
-    # Release 1 did not record that a caller gave a text's fact, but such a claim can be told by these marks.
-    told = episode.read_by is None and any(
-        c.span is None and c.confidence == STATED_CONFIDENCE for c in claims
-    )
-    return (
-        told or episode.read_by == TOLD or episode.state.hold is not None or episode.withdrawn_at is not None
-    )
+def _is_spared(episode: StoredEpisode) -> bool:
+    return episode.read_by == TOLD or episode.state.hold is not None or episode.withdrawn_at is not None
 
 
 def _as_read(episode: StoredEpisode, outcome: Outcome, name: str) -> StoredEpisode:

@@ -8,7 +8,6 @@ from typing import Any
 
 from graphmem import inputs, limits
 from graphmem.core.claims import LoggedClaim, ending
-from graphmem.core.identity import thread_key
 from graphmem.core.records import StoredEpisode, StoredFact
 from graphmem.core.results import AddResult
 from graphmem.errors import ExtractionError, HeldError, InvalidInputError
@@ -44,7 +43,7 @@ def update(
 
     if changes_nothing(stored):
         return AddResult(episodes=[stored.public(view.rules.policy, view.now)])
-    addition = _prepared(space, draft)
+    addition = _prepared(space, draft, stored)
 
     def store(write: Write) -> AddResult:
         old = _editable(write, id)
@@ -58,13 +57,6 @@ def update(
     result = space.write(store, vectors=addition.vectors)
     warnings = [each.replace(repr(draft.message.id), repr(id), 1) for each in addition.warnings()]
     return result.model_copy(update={"warnings": warnings})
-
-
-def earlier_versions(view: View, episode: StoredEpisode) -> list[StoredEpisode]:
-    rows = view.run(
-        "transfer/list_versions", id=episode.id, thread=thread_key(episode.session), seq=episode.seq
-    )
-    return memories.read_episodes(view, (row["id"] for row in rows))
 
 
 def withdraw(write: Write, episodes: Sequence[StoredEpisode], at: datetime) -> AddResult:
@@ -171,8 +163,8 @@ def _next_version(
     )
 
 
-def _prepared(space: Space, draft: Draft) -> Addition:
-    addition = Addition(space, [draft])
+def _prepared(space: Space, draft: Draft, old: StoredEpisode) -> Addition:
+    addition = Addition(space, [draft], replacing=old)
     addition.prepare()
     try:
         addition.raise_failure()
@@ -196,7 +188,7 @@ def _take_over(write: Write, old: StoredEpisode, added: str) -> StoredEpisode:
         write.run("transfer/rename_episode", old=before, new=after, position=position)
     earlier, new = memories.read_episodes(write, [added, old.id])
     state = new.state.with_pin(write.rules.policy, write.now, pinned=True) if old.state.pinned else new.state
-    current = replace(new, state=state, other_sources=old.other_sources)
+    current = replace(new, state=state, other_sources=old.other_sources, edited=True)
     memories.update(write, [(earlier, replace(earlier, replaced_by=old.id)), (new, current)])
     return current
 

@@ -1,7 +1,7 @@
 """What an extractor is told of the store: the turns before its messages, and the facts that they bear on."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -11,7 +11,7 @@ from typing import Any, overload
 import numpy as np
 
 from graphmem import inputs
-from graphmem.core.identity import entity_key, thread_key
+from graphmem.core.identity import entity_key
 from graphmem.core.properties import time
 from graphmem.core.protocol import ALSO_CALLED, MACHINE_ROLES, Context, KnownFact, Lookup, Message
 from graphmem.core.records import StoredFact
@@ -23,8 +23,9 @@ from graphmem.store.connection import wire_vector
 from graphmem.store.fallback import read_with_fallback
 from graphmem.store.vectors import Vectors
 from graphmem.store.views import View
+from graphmem.writing.conversation import UNSTORED, Place, Stretch, stretches
+from graphmem.writing.extracting import Outcome, read
 
-_RECENT_TURNS, _RECENT_CHARACTERS = 4, 2000
 _FACTS_PER_SPEAKER, _FACTS_PER_NAME, _LATEST_FACTS = 100, 12, 30
 _NAME_WORDS, _NAMES = 4, 20_000
 _NEAREST, _EACH, _LOOKUP_WORDS, _LOOKUPS_AT_ONCE = 8, 6, 200, 64
@@ -33,7 +34,7 @@ _WORD = re.compile(r"\w(?:[\w+#.-]*[\w+#])?")
 
 @dataclass(frozen=True, slots=True)
 class Rewind:
-    """For stored messages that are read again: how to see the store as it was before them."""
+    """For messages that are read again or rewritten: how to see the store as it was before them."""
 
     # The counter's value for the first of them.
     before: int
@@ -44,30 +45,55 @@ class Rewind:
     restored: Sequence[KnownFact] = ()
 
 
-class Surroundings:
+@dataclass(slots=True)
+class Readings:
+    """What the extractor made of some messages, by their ids."""
+
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    # The stored episodes that these readings depend on.
+    cited: set[str] = field(default_factory=set)
+    # Whether a stored message that speaks of a change was said after one of them.
+    late: bool = False
+    # Whether they were read in several parts, so that a later one did not see an earlier one's facts.
+    split: bool = False
+
+
+def read_in_context(
+    view: View,
+    messages: Sequence[Message],
+    vectors: Vectors,
+    places: Mapping[str, Place] | None = None,
+    rewind: Rewind | None = None,
+) -> Readings:
+    """Each is read after the turns before its place, which without one in `places` is its own time."""
+    places = {each.id: (each.at, UNSTORED) for each in messages} | dict(places or {})
+    readings, offered = Readings(), set()
+    for number, stretch in enumerate(stretches(view, messages, places)):
+        surroundings = _Surroundings(view, stretch, vectors, rewind)
+        outcomes = read(view, stretch.messages, surroundings.context)
+        readings.outcomes |= {
+            each.id: outcome for each, outcome in zip(stretch.messages, outcomes, strict=True)
+        }
+        readings.late |= stretch.late
+        readings.split = number > 0
+        offered |= surroundings.offered
+    cited = {id for outcome in readings.outcomes.values() for id in outcome.cited}
+    readings.cited = (offered & cited) - readings.outcomes.keys()
+    return readings
+
+
+class _Surroundings:
     """`offered` has every episode that the extractor has been shown, or shown a fact of."""
 
-    def __init__(
-        self, view: View, messages: Sequence[Message], vectors: Vectors, rewind: Rewind | None = None
-    ) -> None:
+    def __init__(self, view: View, stretch: Stretch, vectors: Vectors, rewind: Rewind | None) -> None:
         self._view, self._vectors, self._rewind = view, vectors, rewind
-        self._people = [message for message in messages if message.role not in MACHINE_ROLES]
-        self._earliest = min(message.at for message in messages)
-        row = view.run(
-            "store/read_recent_turns",
-            threads=list({thread_key(message.session) for message in self._people}),
-            before=rewind.before if rewind else 2**62,
-            turns=_RECENT_TURNS,
-            characters=_RECENT_CHARACTERS,
-            earliest=_utc(self._earliest),
-        )[0]
-        # Whether a stored message that speaks of a change was said after the first of these.
-        self.late: bool = row["late"]
+        self._people = [message for message in stretch.messages if message.role not in MACHINE_ROLES]
+        self._earliest = min(message.at for message in stretch.messages)
         texts = rewind.texts if rewind else {}
         recent = [
-            Message(id=id, text=said, at=time(at), speaker=speaker, role=role, session=session)
-            for id, text, at, speaker, role, session in row["recent"]
-            if (said := texts.get(id, text)) is not None
+            message.model_copy(update={"text": text})
+            for message in stretch.recent
+            if (text := texts.get(message.id, message.text)) is not None
         ]
         self.offered = {message.id for message in recent}
         self.context = Context(
@@ -214,19 +240,6 @@ class _OnFirstUse(Sequence[KnownFact]):
 
     def __len__(self) -> int:
         return len(self._loaded)
-
-    # It was a list in release 1.
-    def __eq__(self, other: object) -> bool:
-        return self._loaded == other
-
-    def __add__(self, other: list[KnownFact]) -> list[KnownFact]:
-        return self._loaded + other
-
-    def __radd__(self, other: list[KnownFact]) -> list[KnownFact]:
-        return other + self._loaded
-
-    def __repr__(self) -> str:
-        return repr(self._loaded)
 
 
 def _utc(moment: datetime) -> datetime:

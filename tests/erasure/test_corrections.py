@@ -18,7 +18,8 @@ def test_a_fact_whose_dates_were_corrected_goes_with_its_episode(memory, namespa
     twice = memory.correct(once.id, valid_from="2019-01-01").added[0]
 
     assert twice.id in memory.forget("said").facts
-    assert stored_text(namespace) == "[]"
+    assert "zorbia" not in stored_text(namespace)
+    assert memory.stats().claims == memory.stats().entities == 0
 
 
 def test_it_stays_while_another_source_does(memory):

@@ -151,7 +151,7 @@ def test_the_name_of_the_namespace_is_reported_while_it_lasts(scripted, namespac
     hers.add("Hello.", speaker="Zorbia")
 
     assert hers.forget_entity("Zorbia").in_namespace_name
-    hers.forget("other")
+    hers.forget_all()
     with pytest.raises(NotFoundError):
         hers.forget_entity("Zorbia")
 

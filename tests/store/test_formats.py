@@ -8,8 +8,15 @@ from pathlib import Path
 import pytest
 
 from graphmem import FormatError, Memory
-from graphmem.store.connection import Connection
-from graphmem.store.format import FORMAT, MIGRATIONS, migrate
+from graphmem.client import open_runtime
+from graphmem.ledger.migration import MIGRATIONS
+from graphmem.store.format import FORMAT, run_migrations
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+def frozen(name):
+    return json.loads((FORMATS / f"{name}.json").read_bytes())
 
 
 def restore(database, records):
@@ -43,12 +50,13 @@ def restore(database, records):
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_a_stored_database_of_each_format_opens_whole(database, version):
-    records = json.loads((Path(__file__).parent / "formats" / f"{version}.json").read_bytes())
+def test_a_stored_database_of_each_format_opens_whole(database, script, version):
+    records = frozen(version)
     restore(database, records)
+    moved = script.say("I moved to Lyon.", {"subject": "user", "predicate": "lives_in", "object": "Lyon"})
 
     with Memory(
-        "frozen", clock=lambda: datetime.fromisoformat(records[0]["now"]), **database.login
+        "frozen", clock=lambda: datetime.fromisoformat(records[0]["now"]), extractor=script, **database.login
     ) as memory:
         for expected in (record["memory"] for record in records if "memory" in record):
             found = memory.get(expected["id"]).model_dump(mode="json")
@@ -68,7 +76,50 @@ def test_a_stored_database_of_each_format_opens_whole(database, version):
         assert memory.search("Where do I live?", kind="fact", include_archived=True)[0].fact.object == "Graz"
         assert memory.add("I live in Porto.", session="chat", id="porto").added == []
         assert [fact.object for fact in memory.forget("graz").reopened] == ["Porto"]
-        assert [fact.object for fact in memory.add("I moved to Lyon.").ended] == ["Porto"]
+        assert [fact.object for fact in memory.add(moved).ended] == ["Porto"]
+        assert memory.settings().policy.blank_secrets
+
+
+def assert_upgraded(memory):
+    """Of format 2, in which the clinic was in two places and used two databases for one thing."""
+    clinic = memory.facts("Harbour_View_Clinic", include_history=True)
+    spaced = memory.facts("harbour view clinic", include_history=True)
+    assert [fact.id for fact in clinic] == [fact.id for fact in spaced]
+    assert {(fact.object, fact.valid_to is None, fact.pinned) for fact in clinic} == {
+        ("Cork", False, False),
+        ("Galway", True, False),
+        ("figs", True, True),
+        ("Postgres", False, False),
+        ("SQLite", True, False),
+    }
+    assert {fact.object for fact in memory.facts("Ana")} == {"tea", "jazz"}
+    assert [fact.subject for fact in memory.facts("billing api")] == ["billing_api"]
+    assert memory.check().problems == []
+    # What was stored stays, and an updated document still has all its texts.
+    assert memory.get("secret").text == "My password is hunter2"
+    assert len(memory.forget("doc", dry_run=True).episodes) == 3
+    assert "hunter2" not in memory.add("My password is hunter2").episodes[0].text
+
+
+def test_names_that_differ_by_underscores_become_one(database, script):
+    records = frozen("2-underscores")
+    told = next(each["properties"] for each in records if each.get("properties", {}).get("id") == "told")
+    del told["read_by"]  # As format 1 has it.
+    restore(database, records)
+    with Memory("frozen", extractor=script, **database.login) as memory:
+        ids = [each["properties"]["id"] for each in records if each.get("type") == "FACT"]
+        assert len({memory.get(id).id for id in ids}) == len(ids) - 1
+        assert_upgraded(memory)
+        assert "told" in memory.reread(dry_run=True).spared
+        assert database.run("MATCH (:Episode {id: 'mention'})-[:MENTIONS]->(e) RETURN e.key AS key") == [
+            {"key": "harbour view clinic"}
+        ]
+
+
+def test_an_export_of_version_2_is_upgraded_in_the_same_way(scripted):
+    for _ in range(2):
+        scripted.import_file(FORMATS / "2-underscores.jsonl")
+    assert_upgraded(scripted)
 
 
 def test_several_clients_set_up_an_empty_database_at_once(database):
@@ -83,21 +134,20 @@ def test_several_clients_set_up_an_empty_database_at_once(database):
 
 
 def test_migrations_run_once_in_order_resume_and_then_shut_out_older_clients(database):
-    Memory(**database.login).close()
+    runtime = open_runtime(**database.login)
     ran = []
 
-    def second(connection):
+    def second(runtime):
         ran.append("second")
         if ran.count("second") == 1:
             raise KeyboardInterrupt
 
-    steps = [*MIGRATIONS, lambda connection: ran.append("first"), second]
-    connection = Connection(*database.login.values(), None)
+    steps = [*MIGRATIONS, lambda runtime: ran.append("first"), second]
     with pytest.raises(KeyboardInterrupt):
-        migrate(connection, steps)
-    migrate(connection, steps)
-    migrate(connection, steps)
-    connection.close()
+        run_migrations(runtime, steps)
+    run_migrations(runtime, steps)
+    run_migrations(runtime, steps)
+    runtime.connection.close()
 
     assert ran == ["first", "second", "second"]
     with pytest.raises(FormatError, match=f"format {FORMAT + 2}.*Upgrade graphmem"):

@@ -97,6 +97,20 @@ def test_an_export_of_version_1_is_still_read(memory, clock):
     assert memory.check().ok
 
 
+def test_words_notes_and_follows_are_carried(scripted, script, clock, tmp_path):
+    offer = {"subject": "user", "predicate": "noted", "object": "they offered 98k"}
+    scripted.add(script.say("so they offered 98k", offer | {"quote": (3, 19), "category": "event"}))
+    clock.advance(days=1)
+    scripted.add(script.say("now 101", offer | {"kind": "follow", "quote": (0, 7)}))
+    scripted.export_file(path := tmp_path / "all.jsonl")
+    copy = scripted.for_namespace(f"{scripted.namespace}-copy")
+    copy.import_file(path)
+    (note,) = copy.facts()
+    assert (note.words, note.category) == ("they offered 98k", "event")
+    assert [each.words for each in copy.why(note.id).followed_by] == ["now 101"]
+    assert copy.check().ok
+
+
 def test_the_manual_lists_every_field():
     manual = MANUAL.read_text("utf-8")
     names = {each.name for kind in (*export_format.TYPES, Strength) for each in fields(kind)}
@@ -128,7 +142,7 @@ def test_a_namespace_with_other_memories_is_refused(memory):
         (lambda lines: lines + lines, InvalidInputError, "more after the end"),
         (lambda lines: lines[:3] + lines[4:], InvalidInputError, "checksum"),
         (lambda lines: [*lines[:2], lines[2] | {"at": "soon"}, *lines[3:]], InvalidInputError, "In line 3"),
-        (lambda lines: [lines[0] | {"version": 3}, *lines[1:]], FormatError, "Upgrade graphmem"),
+        (lambda lines: [lines[0] | {"version": 99}, *lines[1:]], FormatError, "Upgrade graphmem"),
     ],
 )
 def test_a_damaged_or_newer_export_writes_nothing(memory, saved, change, error, cause):

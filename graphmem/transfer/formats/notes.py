@@ -11,7 +11,7 @@ from io import StringIO
 from itertools import chain, islice
 
 import yaml
-from frontmatter import YAMLHandler
+from frontmatter.default_handlers import YAMLHandler
 
 from graphmem.errors import InvalidInputError
 from graphmem.text.dates import _DAY, _MONTH
