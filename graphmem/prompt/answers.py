@@ -89,7 +89,9 @@ def answers(
         # A thread shares its merit among its lines, in part. The best hits' threads are the answer.
         if ranks.get(quote.address, _LEADING) >= _LEADING:
             merits[quote] /= 1 + _LENGTH * (len(history.after(quote)) + bool(history[quote].answers))
-    return sorted(found.values(), key=lambda each: -merits[each.quote])
+    # What was only added up never goes before the search's best.
+    first = next(iter(found), None) if hits else None
+    return sorted(found.values(), key=lambda each: (each.quote != first, -merits[each.quote]))
 
 
 def _quoted(

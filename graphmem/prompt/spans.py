@@ -10,29 +10,31 @@ _SENTENCE_BREAK = re.compile(r"(?<=[.!?])[\"')]*\s+|(?<=[\u3002\uff01\uff1f])|\n
 _SPACE = re.compile(r"\s+")
 # A cut moves this far to fall between sentences, and failing that this far to fall between words.
 _SENTENCE_REACH, _WORD_REACH = 120, 30
+# What a statement keeps on each side, of a sentence that runs on.
+_SPARE = 80
 # Less than this is cheaper to quote than to leave out.
 _SHORTEST_GAP = 40
 
 
-def sentences(text: str, span: Span) -> Span:
-    """The span, widened to whole sentences."""
+def sentences(text: str, span: Span, spare: int) -> Span:
+    """The span, widened to whole sentences. Where one runs on, it is cut about `spare` characters out."""
     start, end = span
-    for pattern, reach in ((_SENTENCE_BREAK, _SENTENCE_REACH), (_SPACE, _WORD_REACH)):
-        breaks = [each.end() for each in pattern.finditer(text, max(0, start - reach), start)]
-        if breaks or start <= reach:
-            start = breaks[-1] if breaks else 0
-            break
-    for pattern, reach in ((_SENTENCE_BREAK, _SENTENCE_REACH), (_SPACE, _WORD_REACH)):
-        found = pattern.search(text, end, end + reach)
-        if found or len(text) - end <= reach:
-            end = found.end() if found else len(text)
-            break
-    return start, end
+    starts = [each.end() for each in _SENTENCE_BREAK.finditer(text, max(0, start - _SENTENCE_REACH), start)]
+    if not starts and start > _SENTENCE_REACH:
+        start = max(0, start - spare)
+        starts = [each.end() for each in _SPACE.finditer(text, max(0, start - _WORD_REACH), start)] or [start]
+    stop = _SENTENCE_BREAK.search(text, end, end + _SENTENCE_REACH)
+    if not stop and len(text) - end > _SENTENCE_REACH:
+        end += spare
+        stop = _SPACE.search(text, end, end + _WORD_REACH)
+    elif not stop:
+        end = len(text)
+    return starts[-1] if starts else 0, stop.end() if stop else end
 
 
 def around(text: str, span: Span, whole: int) -> Span:
     """All of a text of up to `whole` characters, and of a longer one the sentences of the span."""
-    return (0, len(text)) if len(text) <= whole else sentences(text, span)
+    return (0, len(text)) if len(text) <= whole else sentences(text, span, _SPARE)
 
 
 def matching(text: str, words: Iterable[str], size: int, part: str = "") -> Span:
@@ -42,7 +44,7 @@ def matching(text: str, words: Iterable[str], size: int, part: str = "") -> Span
     # Whole sentences add to what is asked for.
     found = excerpt(part.strip(".") or text, words, max(size * 2 // 3, size - _SENTENCE_REACH)).strip(".")
     start = max(0, text.find(found, max(0, text.find(part.strip(".")))))
-    return sentences(text, (start, start + len(found)))
+    return sentences(text, (start, start + len(found)), 0)
 
 
 def quoted(text: str, spans: Iterable[Span]) -> str:

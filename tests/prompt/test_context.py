@@ -178,3 +178,13 @@ def test_bad_arguments_are_refused(scripted, call, cause):
     with pytest.raises(InvalidInputError, match=cause):
         call(scripted)
     assert scripted.episodes() == []
+
+
+def test_a_statement_in_a_sentence_that_runs_on_keeps_what_stands_beside_it(scripted, say, claim):
+    padding = "and then there is more of this " * 20
+    say("2025-01-01", f"{padding}so I switch from SQLite to Postgres {padding}", claim.note("SQLite"))
+
+    (line,) = scripted.context().splitlines()[2:]
+
+    assert "I switch from SQLite to Postgres" in line
+    assert len(line) < 250
