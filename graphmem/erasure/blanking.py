@@ -27,7 +27,7 @@ def without_claims(text: str, erased: Sequence[LoggedClaim], kept: Sequence[Logg
 
 
 def episode_without(episode: StoredEpisode, names: Names, text: str) -> StoredEpisode:
-    """`text` is its own, in which other words may be blank already, a part of a name among them."""
+    """`text` is its text with erased claims blanked. Names are sought in the original, which is whole."""
     values = {name: value for name in EPISODE_TEXTS if (value := getattr(episode, name))}
     changed: dict[str, Any] = {
         name: _value_without(values[name], names) for name in values.keys() - {"metadata", "text"}

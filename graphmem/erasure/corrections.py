@@ -1,4 +1,4 @@
-"""`correct` states a fact again in its sources' words, with no episode. Erasure follows it to there."""
+"""`correct` copies a fact's words into a claim that has no episode, so erasure must find that claim too."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +11,7 @@ from graphmem.store.views import View
 
 
 def corrections_of(view: View, claims: Iterable[LoggedClaim]) -> Iterator[tuple[LoggedClaim, LoggedClaim]]:
-    """Each correction that one of these claims led to, directly or through others, after that claim."""
+    """Pairs of one of these claims and a correction that it led to, directly or through others."""
     frontier = [(claim, claim) for claim in claims]
     while frontier := [
         (first, last) for first, last in frontier if last.retraction and last.kind == "assert"
@@ -22,7 +22,7 @@ def corrections_of(view: View, claims: Iterable[LoggedClaim]) -> Iterator[tuple[
 
 
 def corrected_by(view: View, claims: Sequence[LoggedClaim]) -> list[LoggedClaim]:
-    """The retracted claims of which these only put the dates right. They have the same words."""
+    """The retracted claims that these corrected in their dates only, and that have the same words."""
     on_pairs = find_claims(view, pairs=(claim.pair for claim in claims if claim.pair))
     found: list[LoggedClaim] = []
     while ids := {claim.id for claim in claims if claim.kind == "assert"}:

@@ -36,7 +36,7 @@ class EntityNames:
         return self._parts.clues | self._roles
 
     def may_concern(self, lines: str) -> bool:
-        """A first look at all the text of a record, whose speaker is on a line of its own."""
+        """A quick test of all a record's fields, which are joined by line breaks."""
         return self.may_be_in(lines) or bool(
             self._roles and self._roles & set(map(name_key, lines.split("\n")))
         )
@@ -45,7 +45,7 @@ class EntityNames:
         return self._aliases.key(name) == self._key
 
     def spare_namesakes(self, claims: Iterable[LoggedClaim]) -> None:
-        """That "Dorian" is short for Dorian Vexley does not make Dorian Gray him."""
+        """Leave a short name alone inside another entity's: "Dorian" in Dorian Gray."""
         asked, *others = self._spellings
         short = {each for each in others if any(_is_short_for(each, full) for full in self._spellings)}
         full, short_forms = Names([asked, *(set(others) - short)]), Names(short)

@@ -93,7 +93,7 @@ class _Erasure:
         blanked = [
             *report.blanked,
             *(each.id for each in memories.read_facts(write, stated)),
-            *scrubber.notes(),
+            *scrubber.holds_and_ids(),
         ]
         # A held fact must go on following its predicate's rules.
         in_use = any(entity.is_in_predicate(c) for c in target.matches.claims if c.id not in self._edit.old)
@@ -135,7 +135,7 @@ class _Erasure:
         return changes
 
     def _follow(self, changes: Sequence[Change]) -> None:
-        """Add to the edit all that rested on what is erased."""
+        """Add to the edit the claims that depend on what is erased."""
         self._read_dependents_again({after.id: after for _, after in changes})
         edit, asked = self._edit, {claim.id for claim in self._target.claims}
         unsaid = [claim for id, claim in edit.old.items() if id not in edit.new and id not in asked]

@@ -59,21 +59,21 @@ class Scrubber:
             )
 
     def relink_sessions(self) -> None:
-        """A held episode keeps its session's name, and so parts from the others."""
+        """A held episode keeps its session's old name, so the renamed ones get new NEXT edges."""
         moved = [each.id for each in self._target.matches.episodes if each.session in self._sessions]
         self._write.each("store/unlink_episodes", ids=moved)
         self._write.each("store/link_episodes", ids=moved)
 
-    def notes(self) -> list[str]:
+    def holds_and_ids(self) -> list[str]:
         """Blank the reasons for holds, which stay in force, and drop dead ids. Returns what it blanked."""
         matches = self._target.matches
         candidates: list[Stored] = [*matches.held_facts, *matches.episodes]
-        ids = [each.id for each in candidates if self._noted(each) != each]
+        ids = [each.id for each in candidates if self._without_names(each) != each]
         current = {each.id: each for each in memories.read_memories(self._write, ids).values()}
-        memories.update(self._write, ((each, self._noted(each)) for each in current.values()))
+        memories.update(self._write, ((each, self._without_names(each)) for each in current.values()))
         return [id for id, each in current.items() if self._names.occur_in(each.state.hold)]
 
-    def _noted(self, memory: Stored) -> Stored:
+    def _without_names(self, memory: Stored) -> Stored:
         if isinstance(memory, StoredEpisode) and memory.replaced_by in self._dead_ids:
             memory = replace(memory, replaced_by=None)
         reason = memory.state.hold and self._names.blank(memory.state.hold)

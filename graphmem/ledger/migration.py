@@ -58,8 +58,10 @@ def upgrade_namespace(space: Space) -> None:
 
 
 def _mark_and_rekey(write: Write) -> tuple[list[tuple[str, str]], list[list[str]], list[list[str]]]:
-    """Returns what the ledger must place again: old and new keys that both have an entity, the keys of each
-    alias, and by subject the claims with a scope."""
+    """Returns what the ledger must place again.
+
+    That is the old and new keys that both have an entity, the keys of aliases, and the scoped claims.
+    """
     # A stored policy gains the values that it lacked, such as `blank_secrets`.
     write.run("store/save_namespace", properties=namespace_properties(write.rules))
     if write.header.importing:

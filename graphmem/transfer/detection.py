@@ -79,7 +79,7 @@ def _unnumbered(file: InputFile) -> str:
 
 
 def detect(file: InputFile) -> str:
-    """A name's ending only keeps a broken file from being taken for notes, and notes from the reverse."""
+    """By its content. A .md file is always notes, and a .json or .csv file never is, even if broken."""
     lines, suffix = file.head(), file.path.suffix.casefold()
     if suffix in (".md", ".markdown") or not lines:
         return "notes"

@@ -37,7 +37,7 @@ def export_file(space: Space, path: str | PathLike[str], progress: Progress | No
     with written_whole(target) as partial:
         counts = _from_snapshot(space, partial, advance) if total > BATCH else None
         if counts is None:
-            # A namespace that is small, or in which every snapshot was spoilt. Writers wait.
+            # The namespace is small, or erasures interrupted every snapshot. This holds its lock.
             counts = space.write(lambda write: _save(space, partial, _records(write, advance)), dry_run=True)
     return ExportReport(path=str(target), episodes=counts[StoredEpisode], facts=counts[StoredFact])
 

@@ -153,7 +153,7 @@ class _Importer:
         return warnings
 
     def _note_changes(self, checked: ImportPass) -> dict[str, list[str]]:
-        """A note that could not be read has not left its file."""
+        """No note is withdrawn from a file that could not be read whole."""
         formats = self._found.formats
         whole = {
             file.source for file, each in formats.items() if each == "notes" and file not in checked.flawed

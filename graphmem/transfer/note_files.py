@@ -15,7 +15,7 @@ from graphmem.transfer.batching import batches
 from graphmem.transfer.dates import in_utc
 from graphmem.transfer.files import has_vanished
 from graphmem.transfer.formats.notes import SESSION
-from graphmem.transfer.record_ids import PREFIX as RELEASE_1
+from graphmem.transfer.record_ids import PREFIX as FORMAT_1_PREFIX
 from graphmem.writing import revising
 from graphmem.writing.messages import Draft
 
@@ -35,7 +35,12 @@ class StoredNote:
 def stored_notes(view: View) -> dict[str, StoredNote]:
     notes: dict[str, StoredNote] = {}
     after = 0
-    asked = {"thread": thread_key(SESSION), "prefixes": [_PREFIX, RELEASE_1], "limit": _PAGE, "now": view.now}
+    asked = {
+        "thread": thread_key(SESSION),
+        "prefixes": [_PREFIX, FORMAT_1_PREFIX],
+        "limit": _PAGE,
+        "now": view.now,
+    }
     while rows := view.run("transfer/list_notes", after=after, **asked):
         notes |= {
             row["id"]: StoredNote(row["sources"], row["withdrawn"], row["blanked"], row["outdated"])
@@ -57,17 +62,17 @@ class NoteFiles:
             for source in note.sources
             if not note.withdrawn
         }
-        # Files that have said an outdated note again. So are their later notes, to keep the order.
+        # Files that repeat an outdated note. Their later notes are stored anew too, to keep the order.
         self._repeating: set[str] = set()
         self._numbers: Counter[tuple[str, str]] = Counter()
         # By id, the files of this import that have the note.
         self._found: dict[str, set[str]] = {}
         self._returned: set[str] = set()
-        # Release 1 stored these without their topic, so as the user's.
+        # Notes that format 1 stored without their topic, and so took for the user's. They are withdrawn.
         self._misread: set[str] = set()
 
     def identified(self, draft: Draft, source: str, date: datetime | None, former_id: str) -> Draft:
-        """`former_id` is the one that release 1 gave the note."""
+        """`former_id` is its id in format 1. No migration can give the new one, which needs the file."""
         former = self._stored.get(former_id)
         if former and not former.withdrawn and (former.blanked or not draft.message.topic):
             id = former_id
@@ -79,7 +84,7 @@ class NoteFiles:
         return replace(draft, message=draft.message.model_copy(update={"id": id}))
 
     def _next_id(self, draft: Draft, source: str, date: datetime | None) -> str:
-        """A note that returns is said anew, unless it has a date, and then it never left."""
+        """A withdrawn note that returns gets a new id. One with a date gets its old id and is reinstated."""
         key = digest(draft.message.text, draft.message.topic, draft.metadata, str(in_utc(date)))
         while True:
             self._numbers[source, key] += 1

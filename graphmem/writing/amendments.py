@@ -27,7 +27,7 @@ def applied(write: Write, edit: Edit) -> Plan:
 
 
 def end(write: Write, fact: StoredFact, at: datetime) -> Plan:
-    """The world changed. A fact that has ended by then stays as it is."""
+    """End the fact at that time, unless it has ended by then."""
     if at >= fact.valid_to:
         return applied(write, Edit())
     if fact.valid_from and at < fact.valid_from:
@@ -44,7 +44,7 @@ def end(write: Write, fact: StoredFact, at: datetime) -> Plan:
 
 
 def retract(write: Write, claims: Sequence[LoggedClaim]) -> Plan:
-    """They were never true."""
+    """Mark these claims as never having been true."""
     return applied(write, _retraction(write, claims, implied_stops(write, claims), new_claim_id()))
 
 

@@ -67,7 +67,7 @@ def in_batches(
 
 
 def _one_ahead(items: Iterator[T]) -> Iterator[T]:
-    """Each item once the next is made. If making one fails, the one before it still comes first."""
+    """Yield each item after the next has been made. If making one fails, yield the last before raising."""
     held: list[T] = []
     try:
         for item in items:
@@ -99,7 +99,7 @@ def at_item(label: str, problem: object) -> str:
 
 
 def erased_warning(ids: Sequence[str]) -> list[str]:
-    """One for all of them, or none."""
+    """One warning for all the ids, or an empty list if there are none."""
     warning = (
         f"Skipped what was erased before, with the ids {brief(list(ids))}. To store it all the same, "
         "give it a new id."

@@ -24,7 +24,7 @@ _CALL_RESULTS = ("output", "outputs", "results", "error")
 
 @dataclass(slots=True)
 class MessageTexts:
-    """A message's texts. Only `words` are its speaker's: the others arrive in it, and are not."""
+    """A message's texts. Only `words` are its speaker's own."""
 
     words: list[str] = field(default_factory=list)
     results: list[str] = field(default_factory=list)

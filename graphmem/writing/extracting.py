@@ -78,7 +78,7 @@ def is_same_kind(name: str, other: str) -> bool:
 
 
 def read(view: View, messages: Sequence[Message], context: Context) -> list[Outcome]:
-    """A failure is narrowed down to the messages that cause it, until several have failed in a row."""
+    """If the batch fails, each message is read alone. After three failures in a row the rest fail unread."""
     try:
         return _extracted(view, messages, context)
     except (EmbeddingError, ServerError):

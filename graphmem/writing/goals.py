@@ -59,7 +59,7 @@ def _save(write: Write, properties: dict[str, Any]) -> None:
 
 
 def _weigh_batch(write: Write) -> tuple[int, bool]:
-    """How many it weighed, and whether more are due. None is while the vectors are of two models."""
+    """Returns how many it weighed, and whether more are due. It weighs none during a re-embedding."""
     count = 0
     while write.header.reweighed and not write.header.moving_to:
         if count >= BATCH:

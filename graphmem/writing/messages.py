@@ -62,7 +62,7 @@ class Draft:
 
 
 class _Positions:
-    """Ids that sort in the order they were made. The time in them orders pages, and says nothing else."""
+    """Ids that sort in the order they were made. The time in them is only for that order."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

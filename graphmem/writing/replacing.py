@@ -12,7 +12,7 @@ from graphmem.store.views import View
 
 
 def with_stored_values(view: View, claims: Sequence[LoggedClaim]) -> list[LoggedClaim]:
-    """The claims, each stop that a caller's replacement implies naming the one stored fact that fits it."""
+    """The claims, with each replaced value spelled as it is stored, if exactly one stored fact fits it."""
     stops = [claim for claim in claims if claim.kind == "stop" and claim.part_of and not claim.extractor]
     if not stops:
         return list(claims)

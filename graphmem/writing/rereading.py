@@ -24,7 +24,7 @@ from graphmem.writing.readings import ended_by, substitute
 from graphmem.writing.surroundings import Rewind, read_in_context
 
 _BATCH = 64
-# A dry run forgets each batch before the next, so larger ones bring it nearer to the real thing.
+# A dry run rolls each batch back, so the next cannot see its facts. Larger batches miss fewer links.
 _DRY_BATCH = 1000
 # The report lists this many facts of each kind, so that its size has a bound.
 _LISTED = 1000
@@ -80,7 +80,7 @@ def reread(space: Space, *, force: bool, dry_run: bool, progress: Progress | Non
 
 
 def link_later_changes(space: Space, facts: Sequence[Fact], episodes: Sequence[str]) -> list[Fact]:
-    """These facts came late. Show them to the messages that may have changed them. Returns what ended."""
+    """Reread the later messages that may have changed these late facts. Returns the facts that ended."""
     view = space.view()
     sizes = {"horizon": _HORIZON, "each": _PER_FACT, "except": list(episodes)}
     rows = view.run("store/find_later_changes", ids=[fact.id for fact in facts], **sizes)
@@ -127,7 +127,7 @@ class _Batch:
         return self._space.write(self._store, vectors=self._vectors, dry_run=dry_run)
 
     def _readable(self, view: View) -> tuple[list[StoredEpisode], list[LoggedClaim], list[str]]:
-        """The episodes to read, their claims, and the ids of those that a caller's word protects."""
+        """The episodes to read, their claims, and the ids of those that are not to be read."""
         stored = [each for each in memories.read_episodes(view, self._ids) if not each.sources]
         episodes = [each for each in stored if not _is_spared(each)]
         claims = find_claims(view, episodes=(each.id for each in episodes))

@@ -76,7 +76,7 @@ def withdraw(write: Write, episodes: Sequence[StoredEpisode], at: datetime) -> A
 
     ends, results = [], []
     for fact, claims in _unsupported(write, episodes, at):
-        # What was to begin later never does.
+        # A fact that starts in the future ends at its start.
         moment = max(at, fact.position)
         if claims[0].on_timeline:
             last_said = max(claim.latest for claim in claims)
@@ -91,7 +91,7 @@ def withdraw(write: Write, episodes: Sequence[StoredEpisode], at: datetime) -> A
 
 
 def reinstate(write: Write, episodes: Sequence[StoredEpisode]) -> None:
-    """Undo `withdraw`, for texts with a date of their own, which said again would still precede their end."""
+    """Undo `withdraw`. A dated text needs this: added anew, it would be older than the end of its facts."""
     times = {episode.withdrawn_at for episode in episodes}
     claims = claims_of(write, _asserted(write, episodes))
     memories.update(write, ((each, replace(each, withdrawn_at=None)) for each in episodes))

@@ -29,7 +29,7 @@ def change_state(write: Write, id: str, step: Step) -> Fact | Episode:
 
 
 def weaken(write: Write, id: str, signal: Signal) -> Fact | Episode:
-    """Every signal lowers strength. Two also change what is true; for an episode, of what it states."""
+    """Lower its strength. "outdated" also ends the fact, or an episode's facts, and "wrong" retracts."""
     memory = memories.require_memory(write, id)
     change_state(write, memory.id, Strength.weakened)
     if signal == "outdated":
