@@ -71,7 +71,7 @@ def test_an_analyst_logs_in_and_sees_the_demos_graph(local, run, page, monkeypat
     monkeypatch.setattr(webbrowser, "open", lambda url: opened.append(url) or True)
     run("demo")
     with Memory("graphmem-demo") as memory:
-        memory.add_fact("Bo", "uses", "Kong", scope="API")
+        memory.add_fact("user", "uses", "Kong", scope="API")
         facts = memory.facts()
         old_home = next(
             fact for fact in memory.facts("user", "lives_in", include_history=True) if fact.valid_to
