@@ -247,6 +247,17 @@ def test_said_about_takes_any_name_as_text(ask, scripted):
         assert columns(ask("said_about", scripted, name=name.upper()), "text") == [f"Of {name}!"]
 
 
+def test_an_underscore_between_words_is_a_space(ask, scripted):
+    scripted.add_fact("Harbour View Clinic", "located_in", "Cork")
+    scripted.add_fact("__init__", "located_in", "app")
+    scripted.add("Ring harbour_view_clinic.")
+    for name in ("Harbour_View_Clinic", "harbour view clinic"):
+        assert columns(ask("timeline", scripted, subject=name, predicate="located_in"), "object") == ["Cork"]
+        assert len(ask("neighbourhood", scripted, name=name)) == 1
+        assert len(ask("said_about", scripted, name=name)) == 2
+    assert [len(ask("neighbourhood", scripted, name=name)) for name in ("__init__", "init")] == [1, 0]
+
+
 def test_neighbourhood(ask):
     rows = ask("neighbourhood", name="Bo")
     assert [(row["steps"], row["fact"]["text"]) for row in rows] == [
