@@ -48,7 +48,8 @@ class Quote:
         if isinstance(self.memory, Fact):
             return states_secret(self.memory.text, self.memory.predicate, self.memory.object)
         lead = self.memory.text[max(0, self.span[0] - _LABEL_CHARACTERS) : self.span[0]]
-        return holds_secret(self.text) or (holds_secret(lead + self.text) and not holds_secret(lead))
+        labelled = bool(lead) and holds_secret(lead + self.text) and not holds_secret(lead)
+        return labelled or holds_secret(self.text)
 
 
 def states_secret(text: str, predicate: str, object: str) -> bool:

@@ -90,7 +90,7 @@ def with_query(
     question = Question.read(request.query, selection.as_of or found.views[0].now)
     history = History(Sources(view, selection) for view in found.views)
     # With many hits there will be no room for other key facts, so none is read.
-    least = _KEY_IMPORTANCE if len(found.hits) < lines else math.inf
+    least = _KEY_IMPORTANCE if len(found.hits) < lines * 2 / 3 else math.inf
     key = [
         each
         for own in (history.sources.values() if key_facts or question.categories else ())

@@ -1,6 +1,7 @@
 """A thread: a quote, with its later history and the turns that its fragments answer."""
 
 from collections.abc import Collection, Iterator
+from functools import cache
 
 from graphmem.prompt.history import History
 from graphmem.prompt.quotes import Address, Quote
@@ -15,6 +16,7 @@ class Threads:
 
     def __init__(self, history: History, asked_for: Collection[Address] = ()) -> None:
         self.history, self._asked_for = history, asked_for
+        self._secret = cache(self._is_secret)
 
     def forms(self, quote: Quote) -> Iterator[list[Quote]]:
         """The ways to show a loaded quote, the fullest first. None has it without the latest word on it."""
@@ -34,10 +36,10 @@ class Threads:
 
     def _lead(self, lead: Quote) -> list[Quote]:
         form = [lead, *self.history.after(lead)[-_LATEST:]]
-        return [] if any(each.secret for each in form) else form
+        return [] if any(map(self._secret, form)) else form
 
-    def _secret(self, quote: Quote) -> bool:
-        """ "hunter2" is one only after "What is your password?"."""
+    def _is_secret(self, quote: Quote) -> bool:
+        """A bare "hunter2" is one only after "What is your password?"."""
         lead = self.history[quote].answers
         answered = lead is not None and not lead.secret and holds_secret(quote.text, lead.text)
         return answered or quote.secret or self.history[quote].secret
