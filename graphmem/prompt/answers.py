@@ -90,8 +90,8 @@ def answers(
         if ranks.get(quote.address, _LEADING) >= _LEADING:
             merits[quote] /= 1 + _LENGTH * (len(history.after(quote)) + bool(history[quote].answers))
     # What was only added up never goes before the search's best.
-    first = next(iter(found), None) if hits else None
-    return sorted(found.values(), key=lambda each: (each.quote != first, -merits[each.quote]))
+    best = next(iter(found), None) if hits else None
+    return sorted(found.values(), key=lambda each: (each.quote != best, -merits[each.quote]))
 
 
 def _quoted(
