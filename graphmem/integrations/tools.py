@@ -121,7 +121,6 @@ class MemoryTools:
             also=self._others,
             min_score=call.min_score,
             rerank=self._rerank,
-            reinforce=False,
         )
         memories = [recalled(each) | scored(each) | self._home(each.namespace) for each in found]
         good = any(each.good_match for each in found)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import anyio.to_thread
 
-from graphmem import BatchingEmbedder, Hit, Key, Keys, Memory, SentenceTransformerEmbedder
+from graphmem import BatchingEmbedder, Hit, Key, Keys, Memory, SentenceTransformerEmbedder, Thread
 from graphmem.server.capacity import Capacity
 from graphmem.server.failures import TooLargeError, UnauthorizedError
 from graphmem.server.metrics import Metrics
@@ -27,6 +27,10 @@ class _Unreinforcing(Memory):
     def context(self, *args: Any, **options: Any) -> str:
         options["reinforce"] = False
         return super().context(*args, **options)
+
+    def threads(self, *args: Any, **options: Any) -> list[Thread]:
+        options["reinforce"] = False
+        return super().threads(*args, **options)
 
 
 class Backend:

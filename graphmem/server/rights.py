@@ -18,6 +18,7 @@ class Right(Enum):
 RIGHTS: Mapping[str, Right] = {
     "search": Right.READ,
     "context": Right.READ,
+    "threads": Right.READ,
     "subscribe": Right.READ,
     "facts": Right.READ,
     "episodes": Right.READ,

@@ -2,6 +2,8 @@
 
 import pytest
 
+from graphmem import MemoryTools
+
 OLD, NEW = "havent told marcus about therapy yet", "he knows now, put it on the calendar"
 
 
@@ -53,3 +55,10 @@ def test_only_the_answer_counts_as_used(scripted):
     scripted.context("boiler reset code", reinforce=False)
 
     assert (scripted.get(key.id).access_count, scripted.get(answer.id).access_count) == (0, 1)
+
+
+def test_recall_reaches_into_the_archive_too(scripted, faded):
+    found = MemoryTools(scripted).run("recall", {"query": "Where is the spare key?"})["memories"]
+
+    assert found[0]["id"] == faded["key"]
+    assert not scripted.get(faded["key"]).archived

@@ -121,7 +121,7 @@ def test_a_question_with_no_answer_is_seen_to_have_none(memory):
     for question in ("What is my blood type?", "When does my passport expire?"):
         assert texts(memory, question)
         assert texts(memory, question, min_score=memory.answer_score()) == []
-        assert memory.context(question) == ""
+        assert "Nothing matched well" in memory.context(question)
     for question in ("Where do I live?", "What instrument did I take up?"):
         assert texts(memory, question, min_score=memory.answer_score())
 

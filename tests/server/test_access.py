@@ -10,7 +10,7 @@ from graphmem import Keys
 # Written out, so that a mistake in the table of rights shows here.
 READS = {
     *("search", "context", "subscribe", "facts", "episodes", "get", "history", "why", "stats", "settings"),
-    *("namespaces", "now", "answer_score", "to_networkx", "export_file"),
+    *("namespaces", "now", "answer_score", "threads", "to_networkx", "export_file"),
 }
 
 
