@@ -8,7 +8,7 @@ from pathlib import Path
 
 from graphmem_training.labels import Chat, Fact, Link, Question, Span, Statement, Turn
 
-FLAGS = frozenset({"not", "over", "plan", "past"})
+FLAGS = frozenset({"not", "over", "plan", "past", "new", "may"})
 _GUIDE = (Path(__file__).parent.parent / "LABELS.md").read_text("utf-8")
 PREDICATES = tuple(_GUIDE.partition("\nPredicates: ")[2].partition("\n\n")[0].split())
 
