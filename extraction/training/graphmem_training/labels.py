@@ -33,7 +33,7 @@ class Statement(NamedTuple):
     links: list[Link]
 
 
-@dataclass
+@dataclass(eq=False)
 class Turn:
     speaker: str
     text: str

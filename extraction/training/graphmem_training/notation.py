@@ -9,8 +9,6 @@ from pathlib import Path
 from graphmem_training.labels import Chat, Fact, Link, Question, Span, Statement, Turn
 
 FLAGS = frozenset({"not", "over", "plan", "past", "new", "may"})
-_GUIDE = (Path(__file__).parent.parent / "LABELS.md").read_text("utf-8")
-PREDICATES = tuple(_GUIDE.partition("\nPredicates: ")[2].partition("\n\n")[0].split())
 
 STATEMENT = re.compile(r"\{\{([LIDTEP?])([123]) (.+?)(?: :: (.*?))?\}\}(?!\})", re.S)
 _LINK = re.compile(r"(replaces|ends|corrects|confirms|follows) (\d+)(?: (.+))?")
@@ -137,8 +135,9 @@ def summary(chats: list[Chat]) -> str:
     turns = [turn for chat in chats for turn in chat.turns if turn.speaker != "assistant"]
     statements = [each for turn in turns for each in turn.statements]
     links = Counter(link.verdict for each in statements for link in each.links)
+    words = sum(len(turn.text.split()) for turn in turns) // max(len(turns), 1)
     return (
-        f"{len(turns)} messages of {sum(len(turn.text.split()) for turn in turns) // max(len(turns), 1)} words, "
+        f"{len(turns)} messages of {words} words, "
         f"{sum(not turn.statements for turn in turns)} unmarked; {len(statements)} statements, "
         f"links {dict(links)}, {sum(len(chat.questions) for chat in chats)} questions"
     )

@@ -1,0 +1,72 @@
+"""What the network takes and gives, in training and in use. It reads a message, or weighs a pair."""
+
+from enum import IntEnum
+from importlib.resources import files
+from pathlib import Path
+from typing import Literal, get_args
+
+from graphmem.core.vocabulary import Category
+from graphmem.embedding.pieces import Pieces
+from graphmem.embedding.tuned import TunedNetwork
+
+Span = tuple[int, int]
+Verdict = Literal["unrelated", "confirms", "follows", "replaces", "ends", "corrects"]
+
+CATEGORIES: tuple[Category, ...] = get_args(Category)
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+FLAGS = ("not", "over", "plan", "past", "new")
+# The predicate is words of the message, a verb's or a noun's; or the message has no word for it.
+VERB, NOUN, UNWORDED = "<verb>", "<noun>", "<none>"
+PREDICATES = (VERB, NOUN, UNWORDED, *files(__package__).joinpath("predicates.txt").read_text("utf-8").split())
+# From a value's first piece, each points at a first and a last piece, or at [CLS] for none.
+POINTERS = ("subject", "scope", "relation")
+# Tags for statements and for values.
+OUTSIDE, BEGINS, INSIDE = range(3)
+
+READING = ("foreign", "statement", "category", "importance", "changes", "value", "predicate", "flags", "pointers")
+LINKING = ("verdict", "successor")
+GRAPH = Path(__file__).with_name("weights") / "reader.onnx"
+NETWORK = TunedNetwork(GRAPH)
+
+MESSAGE_PIECES = 256
+_BEFORE_PIECES, _STATEMENT_PIECES, _AROUND_PIECES = 40, 56, 14
+# A statement of no more words than this is weighed with the turn that it answers.
+_FRAGMENT_WORDS = 8
+
+
+class Part(IntEnum):
+    MESSAGE = 0
+    BEFORE = 1
+    # Of a pair: the new statement, and the parts of the earlier fact.
+    STATEMENT = 2
+    SUBJECT = 3
+    PREDICATE = 4
+    OBJECT = 5
+    WORDS = 6
+
+
+def message_pieces(text: str, before: str) -> Pieces:
+    """The offsets of `before` are negative: they count back from the text through a line break."""
+    pieces = Pieces()
+    if before := before[-10 * _BEFORE_PIECES :]:
+        pieces.write(before, Part.BEFORE, slice(-_BEFORE_PIECES, None), -len(before) - 1)
+        pieces.separate(Part.BEFORE)
+    pieces.write(text, Part.MESSAGE, slice(MESSAGE_PIECES))
+    pieces.separate(Part.MESSAGE)
+    return pieces
+
+
+def pair_pieces(earlier: tuple[str, str, str, str], text: str, statement: Span, before: str) -> Pieces:
+    """`earlier` is a subject ("I" for the speaker), a predicate, an object and words. A note has two of them."""
+    pieces, (start, end), reach = Pieces(), statement, 10 * _AROUND_PIECES
+    parts = (Part.SUBJECT, 6), (Part.PREDICATE, 8), (Part.OBJECT, 16), (Part.WORDS, 48)
+    for words, (part, most) in zip(earlier, parts, strict=True):
+        pieces.write(words[: 20 * most], part, slice(most))
+    pieces.separate(Part.WORDS)
+    if len(text[start:end].split()) <= _FRAGMENT_WORDS and start < 20:
+        pieces.write(before[-reach:], Part.BEFORE, slice(-_AROUND_PIECES, None))
+    pieces.write(text[max(0, start - reach) : start], Part.MESSAGE, slice(-_AROUND_PIECES, None))
+    pieces.write(text[start:end], Part.STATEMENT, slice(_STATEMENT_PIECES), start)
+    pieces.write(text[end : end + reach], Part.MESSAGE, slice(_AROUND_PIECES))
+    pieces.separate(Part.MESSAGE)
+    return pieces

@@ -1,0 +1,155 @@
+"""The pairs that the linker learns from: a statement, and an earlier one that still stands."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from torch import Tensor
+
+from graphmem.core.vocabulary import Vocabulary
+from graphmem.embedding.pieces import Pieces
+from graphmem_extraction import network
+from graphmem_extraction.network import Part
+from graphmem_training.labels import Chat, Fact, Span, Statement, Turn
+from graphmem_training.targets import IGNORED, covering
+
+_CHANGES = ("replaces", "ends", "corrects")
+_NEAREST, _AT_RANDOM, _FROM_ELSEWHERE = 5, 2, 2
+_VOCABULARY = Vocabulary()
+
+
+@dataclass(frozen=True, eq=False)
+class Earlier:
+    """A statement as the store would hold it: as one of its facts, or as a note."""
+
+    place: tuple[int, int]
+    turn: Turn
+    statement: Statement
+    fact: Fact | None
+
+    def shown(self, speaker: str) -> tuple[str, str, str, str]:
+        turn, fact = self.turn, self.fact
+        owner, words = "I" if turn.speaker == speaker else turn.speaker, turn.words(self.statement.span)
+        if fact is None:
+            return owner, "", "", words
+        predicate = "not " * ("not" in fact.flags) + fact.predicate.replace("_", " ")
+        value = turn.words(fact.value) + (f" for {turn.words(fact.scope)}" if fact.scope else "")
+        return turn.words(fact.subject) if fact.subject else owner, predicate, value, words
+
+
+@dataclass(frozen=True)
+class Pair:
+    earlier: Earlier
+    turn: Turn
+    statement: Statement
+    verdict: str
+
+    def successor(self) -> Span | None:
+        """The new value that belongs in the earlier fact's slot."""
+        old = self.earlier.fact
+        if not old or self.verdict not in ("replaces", "corrects"):
+            return None
+        stated = [each for each in self.statement.facts if not {"over", "not", "past"} & set(each.flags)]
+        alike = [each for each in stated if each.predicate == old.predicate]
+        if not alike and len(stated) == 1 and not {old.predicate, stated[0].predicate} <= {*network.PREDICATES}:
+            alike = stated
+        return alike[0].value if alike else None
+
+    def example(self) -> tuple[Pieces, list[int]]:
+        """The pieces; and the verdict, and the first and last piece of the successor."""
+        shown = self.earlier.shown(self.turn.speaker)
+        if self.earlier.fact and random.random() < 0.15:
+            # A fact that a caller stated has no words.
+            shown = (*shown[:3], "")
+        pieces = network.pair_pieces(shown, self.turn.text, self.statement.span, self.turn.before)
+        value = covering(pieces, self.successor(), [Part.STATEMENT]) or [0]
+        pointed = self.earlier.fact and self.verdict in _CHANGES
+        ends = [value[0], value[-1]] if pointed else [IGNORED] * 2
+        return pieces, [network.VERDICTS.index(self.verdict), *ends]
+
+
+def _held(place: tuple[int, int], turn: Turn, statement: Statement) -> list[Earlier]:
+    facts = [each for each in statement.facts if "over" not in each.flags]
+    return [Earlier(place, turn, statement, fact) for fact in (*facts, None)]
+
+
+def _verdict(statement: Statement, earlier: Earlier) -> str | None:
+    """None if the labels leave it open."""
+    links = [link for link in statement.links if (link.turn, link.statement) == earlier.place]
+    facts = earlier.statement.facts
+    if not links:
+        return "unrelated"
+    named = {facts[link.fact]: link.verdict for link in links if link.fact is not None}
+    if earlier.fact is None:
+        untouched = [each for each in facts if named and each not in named and "over" not in each.flags]
+        return links[0].verdict if not untouched or links[0].verdict not in _CHANGES else None
+    if named:
+        return named.get(earlier.fact, "unrelated")
+    restated = {each.predicate for each in statement.facts} & {each.predicate for each in facts}
+    return links[0].verdict if not restated or earlier.fact.predicate in restated else None
+
+
+def _in_chat(chat: Chat, vector: Callable[[str], Tensor]) -> Iterator[Pair]:
+    standing: list[Earlier] = []
+    # Statements that links join. What touches one of them may well touch the others, unlabelled.
+    matters: dict[tuple[int, int], set[tuple[int, int]]] = defaultdict(set)
+    for number, turn in enumerate(chat.turns):
+        linked = {(link.turn, link.statement) for each in turn.statements for link in each.links}
+        open_ended = linked.union(*(matters[each] for each in linked))
+        # The reader sometimes marks a message that states nothing, which must then change nothing.
+        idle = [Statement((0, len(turn.text)), "?", 1, [], [])] * (turn.speaker != "assistant")
+        gone = set()
+        for statement in turn.statements or idle:
+            verdicts = {each: _verdict(statement, each) for each in standing}
+            own = {(link.turn, link.statement) for link in statement.links}
+            others = [
+                each
+                for each, verdict in verdicts.items()
+                if verdict == "unrelated" and (each.place not in open_ended or each.place in own)
+            ]
+            new = vector(turn.words(statement.span))
+            others.sort(key=lambda each: -(vector(each.turn.words(each.statement.span)) @ new))
+            nearest = _NEAREST if turn.statements else 1
+            rest = others[nearest:] if turn.statements else []
+            chosen = [*others[:nearest], *random.sample(rest, min(_AT_RANDOM, len(rest)))]
+            chosen += [each for each, verdict in verdicts.items() if verdict not in (None, "unrelated")]
+            yield from (Pair(each, turn, statement, verdicts[each]) for each in chosen)
+            gone |= {each for each, verdict in verdicts.items() if verdict in (*_CHANGES, None)}
+        standing = [each for each in standing if each not in gone]
+        for index, statement in enumerate(turn.statements):
+            standing += _held((number, index), turn, statement)
+            matter = {(number, index), *((link.turn, link.statement) for link in statement.links)}
+            matter = matter.union(*(matters[each] for each in matter))
+            matters |= dict.fromkeys(matter, matter)
+
+
+def _across_chats(chats: Sequence[Chat], vector: Callable[[str], Tensor]) -> Iterator[Pair]:
+    """A short chat offers few facts to leave alone, so some come from other chats of the user's."""
+    said = [(turn, each) for chat in chats for turn in chat.turns for each in turn.statements]
+    said = [(turn, each) for turn, each in said if turn.speaker == "user" and each.facts]
+    held = [each for turn, statement in said for each in _held((0, 0), turn, statement) if each.fact]
+    for turn, statement in said:
+        predicates = {each.predicate for each in statement.facts}
+        values = {turn.words(each.value).lower() for each in statement.facts}
+        new = vector(turn.words(statement.span))
+        rivals = [
+            each
+            for each in random.sample(held, min(len(held), 30))
+            if each.turn.words(each.fact.value).lower() not in values
+            and not (
+                each.fact.predicate in predicates
+                and (statement.links or _VOCABULARY.rule(each.fact.predicate).one)
+            )
+        ]
+        rivals.sort(key=lambda each: -(vector(each.turn.words(each.statement.span)) @ new))
+        for each in rivals[: _FROM_ELSEWHERE if statement.links else 1]:
+            yield Pair(each, turn, statement, "unrelated")
+
+
+def pairs(chats: Sequence[Chat], embed: Callable[[Sequence[str]], Tensor]) -> list[Pair]:
+    turns = [turn for chat in chats for turn in chat.turns if turn.speaker != "assistant"]
+    texts = {turn.words(each.span) for turn in turns for each in turn.statements}
+    ordered = sorted(texts | {turn.text for turn in turns if not turn.statements})
+    vector = dict(zip(ordered, embed(ordered).cpu().numpy(), strict=True)).__getitem__
+    return [*(pair for chat in chats for pair in _in_chat(chat, vector)), *_across_chats(chats, vector)]
