@@ -18,6 +18,8 @@ from graphmem.embedding.tuned import word_vectors
 from graphmem_training.networks import Reader, Reranker, padded
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# cuDNN builds its attention anew for each shape of batch, which costs more than the step.
+torch.backends.cuda.enable_cudnn_sdp(False)
 _MASK, _MASKED, _LOWERED = 103, 0.03, 0.15
 _CHECKPOINT_SECONDS = 300
 T = TypeVar("T")
@@ -82,7 +84,7 @@ def fit(model: nn.Module, loss: Callable[[], Tensor], steps: int, rate: float, c
     began = last_saved = time.monotonic()
     for step in range(schedule.last_epoch, steps):
         (current := loss()).backward()
-        nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        nn.utils.clip_grad_norm_(model.parameters(), 1.0, error_if_nonfinite=True)
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()

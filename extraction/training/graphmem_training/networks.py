@@ -120,7 +120,7 @@ class Reranker(nn.Module):
         self.heads = nn.Sequential(nn.Linear(width, width), nn.Tanh(), nn.Linear(width, 1))
 
     def forward(self, words: Tensor, parts: Tensor, shapes: Tensor, mask: Tensor | None = None) -> dict:
-        return {"score": self.heads(self.encoder(words, parts, shapes, mask)[:, 0]).float()}
+        return {"score": self.heads(self.encoder(words, parts, shapes, mask)[:, :1])[:, 0].float()}
 
     @staticmethod
     def finish(name: str, logits: Tensor) -> Tensor:
