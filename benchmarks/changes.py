@@ -6,10 +6,11 @@ from datetime import timedelta
 
 import numpy as np
 from extraction_data import current_and_ended, fresh_memory, holds, instant, lines, share
-from graphmem_training.pairs import BROAD
 
 from graphmem import SentenceTransformerEmbedder
 from graphmem_training import corpus
+
+BROAD = ("uses", "has", "owns", "does", "likes", "attends", "member_of", "works_on", "subscribes_to")
 
 
 class Remembering(SentenceTransformerEmbedder):
@@ -25,23 +26,20 @@ class Remembering(SentenceTransformerEmbedder):
 
 def other_facts(count):
     """What other people use, own, like and do, from the held-out training chats, as if of the speaker."""
-    labels = {
-        label.object.lower(): label
-        for chat in corpus.chats(held=True)
-        for turn in chat
-        for label in turn.labels
-        if label.subject == "I" and label.predicate in BROAD and not label.flags
-    }
-    drawn = random.Random(0).sample(sorted(labels), count)
-    return [
-        {
+    facts = {
+        turn.words(fact.value).lower(): {
             "subject": "user",
-            "predicate": labels[key].predicate,
-            "object": labels[key].object,
-            "scope": labels[key].scope,
+            "predicate": fact.predicate,
+            "object": turn.words(fact.value),
+            "scope": fact.scope and turn.words(fact.scope),
         }
-        for key in drawn
-    ]
+        for chat in filter(corpus.held_out, corpus.chats(None))
+        for turn in chat.turns
+        for statement in turn.statements
+        for fact in statement.facts
+        if not fact.subject and fact.predicate in BROAD and not fact.flags
+    }
+    return [facts[key] for key in random.Random(0).sample(sorted(facts), count)]
 
 
 def play(scenario, others, **options):

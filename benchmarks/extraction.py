@@ -19,8 +19,8 @@ from lives import lives
 def real_text(folder, show):
     """The data comes with its own measure."""
     measure = runpy.run_path(folder / "wild" / "score.py")
-    precision, recall = measure["score_graphmem"](lines(folder / "wild" / "labelled.jsonl"))
-    print(f"Real text: precision {precision:.3f}, recall {recall:.3f}")
+    shares = measure["score_graphmem"](lines(folder / "wild" / "labelled.jsonl"))
+    print("Real text:", ", ".join(f"{name} {value:.3f}" for name, value in shares.items()))
 
 
 def changes_alone(folder, show):

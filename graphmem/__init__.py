@@ -57,8 +57,8 @@ if TYPE_CHECKING:
     from graphmem.store.keys import Key
     from graphmem.store.user_cypher import CypherResult
     from graphmem.transfer.reports import ExportReport, ImportReport
+    from graphmem_extraction.extractor import SpacyExtractor
     from graphmem_extraction.llm import LLMError, LLMExtractor, LLMUsage
-    from graphmem_extraction.spacy_extractor import SpacyExtractor
 
 # LangGraphStore is public too. It needs an extra, so `import *` leaves it out.
 __all__ = [
@@ -160,7 +160,7 @@ _MODULES = {
         "Lookup",
         "Message",
     ),
-    "graphmem_extraction.spacy_extractor": ("SpacyExtractor",),
+    "graphmem_extraction.extractor": ("SpacyExtractor",),
     "graphmem.core.vocabulary": ("NOTED", "Predicate", "Vocabulary"),
 }
 

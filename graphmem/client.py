@@ -119,6 +119,6 @@ def _auth(auth: tuple[str, str] | None) -> tuple[str, str] | None:
 
 @cache
 def _default_extractor() -> Extractor:
-    from graphmem_extraction.spacy_extractor import SpacyExtractor
+    from graphmem_extraction.extractor import SpacyExtractor
 
     return SpacyExtractor()

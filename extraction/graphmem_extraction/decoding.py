@@ -1,6 +1,6 @@
 """From the network's probabilities to runs of characters."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,12 +9,13 @@ from graphmem.core.vocabulary import Category
 from graphmem.embedding.pieces import Pieces
 from graphmem.embedding.tuned import Floats
 from graphmem_extraction import network
-from graphmem_extraction.network import BEGINS, INSIDE, OUTSIDE, Part, Span, Verdict
+from graphmem_extraction.network import BEGINS, INSIDE, OUTSIDE, Part
+from graphmem_extraction.stages import Span
 
 # A word belongs to a statement or a value from this probability up. It is low, since a run that is cut short
 # may lose its "not". Whether the run is kept is decided on its whole.
 _BELONGS = 0.25
-_LONGEST_POINTED = 10
+_LONGEST_POINTED, _SCRAP_WORDS = 16, 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +30,9 @@ class Value:
     # The likeliest first.
     predicates: tuple[str, ...]
     flags: frozenset[str]
-    # That all of this is right.
+    # That all but its predicate is right, and that its first predicate is.
     probability: float
+    of_predicate: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +53,7 @@ class Run:
 class Weighing:
     """What a statement does to an earlier one, and which of its words would take that one's slot."""
 
-    verdicts: Mapping[Verdict, float]
+    verdicts: Mapping[str, float]
     successor: Span | None
     successor_probability: float
 
@@ -68,7 +70,7 @@ def runs(pieces: Pieces, outputs: Mapping[str, Floats]) -> list[Run]:
     tags[:, OUTSIDE] = np.minimum(tags[:, OUTSIDE], outputs["value"][:, OUTSIDE])
     tags[outputs["value"][:, INSIDE] > 0.5, BEGINS] = 0
     found = []
-    for run in _tagged(tags, words):
+    for run in _without_scraps(_tagged(tags, words), words, [first for first, _ in values]):
         found.append(
             Run(
                 _characters(pieces, run[0], run[-1]),
@@ -101,12 +103,27 @@ def _tagged(tags: Floats, words: list[int]) -> Iterator[list[int]]:
         yield run
 
 
+def _without_scraps(found: Iterable[list[int]], words: list[int], values: list[int]) -> list[list[int]]:
+    """A few words with no value say little alone, so they join a run that they touch."""
+    joined: list[list[int]] = []
+    for run in found:
+        last = joined[-1] if joined else []
+        between = [word for word in words if last and last[-1] < word < run[0]]
+        scrap = any(len(each) <= _SCRAP_WORDS and set(each).isdisjoint(values) for each in (last, run))
+        if last and scrap and len(between) <= 1:
+            last += [*between, *run]
+        else:
+            joined.append(run)
+    return joined
+
+
 def _value(pieces: Pieces, outputs: Mapping[str, Floats], run: list[int]) -> Value:
     marked = 1 - outputs["value"][run, OUTSIDE]
     # Its doubtful ends are trimmed off.
     firm = [word for word, each in zip(run, marked, strict=True) if each >= marked.max() / 2]
     first, last = firm[0], firm[-1]
     allowed = np.array([offsets is not None for offsets in pieces.offsets])
+    allowed[first : last + 1] = False
     pointers = outputs["pointers"][:, first].reshape(len(network.POINTERS), 2, -1)
     (subject, of_subject), (scope, _), (relation, of_relation) = (
         _pointed(pieces, each, allowed) for each in pointers
@@ -115,28 +132,26 @@ def _value(pieces: Pieces, outputs: Mapping[str, Floats], run: list[int]) -> Val
     names = tuple(network.PREDICATES[each] for each in np.argsort(-predicates)[:3])
     doubts = [
         (1 - outputs["value"][firm, OUTSIDE]).min(),
-        predicates.max(),
         of_subject,
-        of_relation if names[0] in (network.VERB, network.NOUN) else 1,
         # A denial, an ending or a plan that is missed makes the fact false.
         *np.maximum(flags, 1 - flags)[:3],
     ]
     raised = frozenset(name for name, each in zip(network.FLAGS, flags, strict=True) if each > 0.5)
-    return Value(_characters(pieces, first, last), subject, scope, relation, names, raised, float(np.prod(doubts)))
+    of_predicate = float(predicates.max()) * (of_relation if names[0] in (network.VERB, network.NOUN) else 1)
+    span = _characters(pieces, first, last)
+    return Value(span, subject, scope, relation, names, raised, float(np.prod(doubts)), of_predicate)
 
 
 def _pointed(pieces: Pieces, ends: Floats, allowed: np.ndarray) -> tuple[Span | None, float]:
-    """The likeliest span, given the probabilities of its first and of its last piece."""
+    """The likeliest span of allowed pieces, given the probabilities of its first and of its last."""
     firsts, lasts = ends * allowed
     firsts = firsts * ~np.array(pieces.inner)
-    first = int(firsts.argmax())
-    if ends[0, 0] >= firsts[first]:
+    if ends[0, 0] >= firsts.max():
         return None, float(ends[0, 0])
-    last = first
-    for index in range(first, min(first + _LONGEST_POINTED, len(pieces))):
-        if not allowed[index]:
-            break
-        last = index if lasts[index] > lasts[last] else last
+    stretch = np.cumsum(~allowed)
+    fitting = np.tril(np.triu(stretch[:, None] == stretch), _LONGEST_POINTED)
+    joint = np.outer(firsts, lasts + 1e-9 * allowed) * fitting
+    first, last = map(int, np.unravel_index(joint.argmax(), joint.shape))
     return _characters(pieces, first, last), float(min(firsts[first], lasts[last]))
 
 

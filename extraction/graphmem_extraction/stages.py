@@ -6,10 +6,14 @@ from datetime import datetime
 from typing import Literal, Protocol
 
 from graphmem.core.protocol import Claim, KnownFact, Message
-from graphmem.core.vocabulary import Vocabulary
+from graphmem.core.vocabulary import Category, Vocabulary
 
 Span = tuple[int, int]
-Verdict = Literal["confirms", "replaces", "ends", "corrects"]
+Verdict = Literal["confirms", "follows", "replaces", "ends", "corrects"]
+CHANGES: tuple[Verdict, ...] = ("replaces", "ends", "corrects")
+
+# A statement is kept from this confidence up, and a triple gets its slot from this one.
+WORTH_KEEPING, SURE = 0.5, 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,52 +27,58 @@ class Timing:
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
-    """One thing that a message says, before it is held against the stored facts."""
+class Triple:
+    """The structure that a reader sees in a statement."""
 
     subject: str
     predicate: str
     value: str
     scope: str | None = None
-    # The message says that it is no longer so; that it takes over from something; that it lasts only days.
+    # The statement says that it is no longer so.
     over: bool = False
-    new: bool = False
-    brief: bool = False
     timing: Timing = field(default_factory=Timing)
-    # The characters of its value, and those that erasing it blanks. None is the whole text.
     value_span: Span | None = None
-    span: Span | None = None
     # The earlier episodes that it took to read it.
     through: tuple[str, ...] = ()
-    # How likely it is true to the text, and, if true, worth keeping; and how long it should be remembered.
     confidence: float = 1.0
-    worth: float = 1.0
-    importance: float | None = None
+    # The other predicates that it may have, under which earlier facts are looked for too.
+    alternatives: tuple[str, ...] = ()
     # The message's other name for the subject. Its claim keeps that, in case the alias is taken back.
     called: str | None = None
-    # It follows "I think"; it is all that a short sentence says.
-    hedged: bool = False
-    simple: bool = False
-    # What the keeper weighs. Without it, the figures above stand.
-    evidence: tuple[float, ...] | None = field(default=None, repr=False)
+    # What the subject and the value are to the speaker, if their names come with it: "my sister Ana".
+    subject_tie: str | None = None
+    value_tie: str | None = None
+
+    @property
+    def is_sure(self) -> bool:
+        return self.confidence >= SURE
+
+    @property
+    def holds(self) -> bool:
+        return not (self.over or self.timing.past)
 
 
-@dataclass(frozen=True, slots=True)
-class Excerpt:
-    """A stretch of a message that one person says in earnest."""
+@dataclass(frozen=True, slots=True, eq=False)
+class Statement:
+    """A run of words that one person says in earnest, and that may be worth remembering."""
 
     speaker: str
     span: Span
-    # What of the turn before it answers.
-    before: str = ""
-    # How likely it is to change something that was said earlier.
+    triples: Sequence[Triple] = ()
+    # That it is worth remembering, and that it bears on something which was said earlier.
+    confidence: float = 1.0
     changes: float = 0.0
-    # The predicates of the facts that it is likeliest to change.
-    touches: Sequence[str] = ()
-    # When each of its clauses says that it took effect.
-    timings: Sequence[tuple[Span, Timing]] = ()
-    # All of it is a rumour or a maybe, or is said of nobody, so it changes nothing.
-    disowned: bool = False
+    category: Category | None = None
+    importance: float | None = None
+    # The turn that it answers.
+    before: Message | None = None
+    # When a change that it tells of took effect, and when its note stops holding.
+    timing: Timing = field(default_factory=Timing)
+    expires: datetime | None = None
+    # It says more than its triples do.
+    says_more: bool = False
+    # A language model read it, so it gives no note, and its triples need no linker to take a slot.
+    trusted: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +86,6 @@ class Reading:
     """All that a reader made of one message."""
 
     statements: Sequence[Statement] = ()
-    excerpts: Sequence[Excerpt] = ()
     mentions: tuple[str, ...] = ()
     importance: float = 0.5
     # Most of it is in another language, or is not prose.
@@ -86,21 +95,25 @@ class Reading:
 
     @property
     def changes(self) -> float:
-        return max((excerpt.changes for excerpt in self.excerpts), default=0.0)
+        return max((each.changes for each in self.statements), default=0.0)
 
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """What a message does to one stored fact. A fact that no link names is left alone."""
+    """What a statement does to one stored fact or note. One that no link names is left alone."""
 
+    statement: Statement
     fact: KnownFact
     verdict: Verdict
     probability: float
-    # The statement that repeats the fact or takes its place.
-    statement: Statement | None = None
-    # For an end with no such statement: the words that say so, and when.
-    span: Span | None = None
-    timing: Timing = field(default_factory=Timing)
+    # What repeats the fact, or takes its slot.
+    successor: Triple | None = None
+    # When the fact ended, if the linker knows better than the statement does.
+    timing: Timing | None = None
+
+
+# For each statement, the stored facts and notes that it may bear on, the likeliest first.
+Candidates = dict[Statement, list[KnownFact]]
 
 
 class Reader(Protocol):
@@ -113,10 +126,8 @@ class Reader(Protocol):
 
 class Linker(Protocol):
     def link(
-        self, message: Message, reading: Reading, candidates: Sequence[KnownFact], vocabulary: Vocabulary
-    ) -> Sequence[Link]:
-        """The links that it is sure of. `reading` has its doubtful statements too."""
-        ...
+        self, message: Message, reading: Reading, candidates: Candidates, vocabulary: Vocabulary
+    ) -> Sequence[Link]: ...
 
 
 def overlap(one: Span | None, other: Span | None) -> bool:

@@ -1,4 +1,4 @@
-"""Java, the spaCy model and other packages, from conda-forge. rattler checks each package's SHA-256."""
+"""Java and other packages, from conda-forge. rattler checks each package's SHA-256."""
 
 import os
 import shutil
@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,9 +16,6 @@ from graphmem.errors import ServerError
 
 CHANNEL = "conda-forge"
 JAVA_VERSION = "25.0.2"
-SPACY_MODEL = "en_core_web_md"
-SPACY_MODEL_VERSION = "3.8.0"
-SPACY_MODEL_SHA256 = "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c"
 # What activating an environment puts on the path there.
 _WINDOWS_FOLDERS = ("", "Library/mingw-w64/bin", "Library/usr/bin", "Library/bin", "Scripts", "bin")
 
@@ -68,19 +64,6 @@ def java_program(name: str) -> Path:
     return prefix / "lib" / "jvm" / "bin" / name
 
 
-def spacy_model() -> str:
-    """What to give `spacy.load`: the model's name if it is installed, else its folder in the cache."""
-    if find_spec(SPACY_MODEL) is not None:
-        return SPACY_MODEL
-    return str(spacy_model_folder())
-
-
-def spacy_model_folder() -> Path:
-    name = f"{SPACY_MODEL}-{SPACY_MODEL_VERSION}"
-    package = cached(name, lambda folder: _download(f"spaCy's {SPACY_MODEL}", _spacy_model, folder))
-    return package / "site-packages" / SPACY_MODEL / name
-
-
 def _download(what: str, fetch: Callable[[Path, Path], Coroutine[Any, Any, None]], folder: Path) -> None:
     """`fetch` gets the folder, and a place for the index and the packages, which is deleted afterwards."""
     import asyncio
@@ -116,20 +99,3 @@ async def _install(spec: str, prefix: Path, downloads: Path) -> None:
         execute_link_scripts=False,
         show_progress=sys.stderr.isatty(),
     )
-
-
-async def _spacy_model(folder: Path, downloads: Path) -> None:
-    """Only unpacked: installing it would bring a second Python and a second spaCy."""
-    import rattler
-    from rattler.package_streaming import download_and_extract
-
-    gateway = rattler.Gateway(cache_dir=downloads / "index")
-    spec = f"spacy-model-{SPACY_MODEL} =={SPACY_MODEL_VERSION}"
-    found = await gateway.query([CHANNEL], ["noarch"], [spec], recursive=False)
-    pinned = bytes.fromhex(SPACY_MODEL_SHA256)
-    urls = [record.url for records in found for record in records if record.sha256 == pinned]
-    if not urls:
-        raise LookupError(f"it lists no {spec} with the pinned checksum")
-    sha256, _ = await download_and_extract(rattler.Client(), urls[0], folder, pinned)
-    if sha256 != pinned:
-        raise ValueError("the package does not have the pinned checksum")

@@ -1,8 +1,7 @@
 """A private Neo4j server that graphmem downloads, starts and stops by itself."""
 
-from graphmem.assets.conda import spacy_model
 from graphmem.local.address import Address
 from graphmem.local.downloads import setup
 from graphmem.local.server import LocalServer, Status
 
-__all__ = ["Address", "LocalServer", "Status", "setup", "spacy_model"]
+__all__ = ["Address", "LocalServer", "Status", "setup"]

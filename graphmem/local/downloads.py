@@ -10,14 +10,11 @@ from graphmem.local.jars import Release
 def setup(*, server: bool = True) -> Path:
     """Fetch the models and, with `server`, Java and Neo4j. Returns the cache, which then needs no network."""
     from graphmem.embedding.models import SentenceTransformerEmbedder
-    from graphmem_extraction.english import language
-    from graphmem_extraction.networks import session
+    from graphmem.embedding.tuned import word_vectors
 
     if server:
         conda.java_program("java")
         Release.read().libraries()
-    conda.spacy_model()
-    session.prepare()
-    language.prepare()
+    word_vectors()
     SentenceTransformerEmbedder().embed_query("Is the model complete?")
     return cache_folder()

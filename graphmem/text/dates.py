@@ -182,6 +182,13 @@ def _date(match: re.Match[str], now: datetime, ahead: bool) -> Period:
     return _whole("day", day)
 
 
+def _day_of_month(match: re.Match[str], now: datetime, ahead: bool) -> Period:
+    """the 27th"""
+    day = int(match[1])
+    months = (day < now.day) if ahead else -(day > now.day)
+    return _whole("day", (now + relativedelta(months=months)).replace(day=day))
+
+
 _READERS = (
     (rf"(?:yesterday|today|tomorrow)(?: {_PART})?|tonight|(?:last|this) {_PART}", _near_day),
     (r"the other day|(?:over|at) the weekend", _lately),
@@ -193,5 +200,6 @@ _READERS = (
         _part_of_year,
     ),
     (_YEAR, _year),
+    (r"(\d\d?)(?:st|nd|rd|th)", _day_of_month),
     (rf"{_DATE}|{_YEAR}-\d\d-\d\d|\d\d?/\d\d?/{_YEAR}", _date),
 )

@@ -51,7 +51,7 @@ def test_help_loads_nothing_heavy():
     done = python(
         "import sys, graphmem.cli\n"
         "try: graphmem.cli.main(['--help'])\n"
-        "finally: print(sorted({'neo4j', 'numpy', 'pydantic', 'spacy', 'mcp'} & set(sys.modules)))"
+        "finally: print(sorted({'neo4j', 'numpy', 'pydantic', 'onnxruntime', 'mcp'} & set(sys.modules)))"
     )
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "[]")
 

@@ -4,7 +4,7 @@ import pytest
 
 from graphmem.core.protocol import Context, Message
 from graphmem.core.vocabulary import Vocabulary
-from graphmem_extraction.spacy_extractor import SpacyExtractor
+from graphmem_extraction.extractor import SpacyExtractor
 
 # A Wednesday.
 NOW = datetime(2025, 6, 18, 12, tzinfo=UTC)
@@ -32,7 +32,7 @@ def extract(extractor):
 
 @pytest.fixture
 def read(extract):
-    """The last text's claims, each as `subject | predicate | object`, then `@scope` and `<replaced value`."""
+    """The last text's facts and ends, as `subject | predicate | object | @scope | <replaced`."""
 
     def written(claim):
         parts = [claim.subject, claim.predicate or "*", claim.object]
@@ -40,4 +40,12 @@ def read(extract):
         mark = "past " if claim.past else "" if claim.kind == "assert" else f"{claim.kind} "
         return mark + " | ".join(parts)
 
-    return lambda *texts, **options: [written(claim) for claim in extract(*texts, **options).claims]
+    def run(*texts, **options):
+        claims = extract(*texts, **options).claims
+        return [
+            written(each)
+            for each in claims
+            if each.predicate != "noted" and each.kind not in ("alias", "follow")
+        ]
+
+    return run

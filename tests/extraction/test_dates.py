@@ -4,33 +4,59 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from graphmem_extraction import timing
+
 
 def day(text):
     return text and datetime.fromisoformat(text).replace(tzinfo=UTC)
 
 
+NOW = day("2025-06-18T12:00")
+
+
+def times_in(text):
+    return list(timing.times(text, (0, len(text)), []))
+
+
 @pytest.mark.parametrize(
-    ("text", "start", "period_end", "end", "past"),
+    ("text", "tense", "start", "period_end", "end"),
     [
-        ("I moved to Graz yesterday.", "2025-06-17", "2025-06-18", None, False),
-        ("I moved to Graz in March.", "2025-03-01", "2025-04-01", None, False),
-        ("I moved to Graz on 3 May 2024.", "2024-05-03", "2024-05-04", None, False),
-        ("I've lived in Graz since 2019.", "2019-01-01", "2025-06-18T12:00", None, False),
-        ("I've worked at Borel for three years.", "2022-06-18T12:00", "2025-06-18T12:00", None, False),
-        ("I'm moving to Graz next month.", "2025-07-01", None, None, False),
-        ("I live in Graz until March.", None, None, "2026-03-01", False),
-        ("Back in 2019 I worked at Borel.", "2019-01-01", "2020-01-01", None, True),
-        ("From 2015 to 2020 I lived in Graz.", "2015-01-01", "2016-01-01", "2020-01-01", True),
-        ("I lived in Graz before.", None, None, None, True),
-        ("I play chess on Fridays.", None, None, None, False),
-        ("I moved to Graz on 31 February 2024.", None, None, None, False),
-        ("The audit is due on May 2.", None, None, None, False),
+        ("I moved to Graz yesterday.", None, "2025-06-17", "2025-06-18", None),
+        ("I moved to Graz in March.", None, "2025-03-01", "2025-04-01", None),
+        ("I moved to Graz on 3 May 2024.", None, "2024-05-03", "2024-05-04", None),
+        ("I've lived in Graz since 2019.", None, "2019-01-01", "2025-06-18T12:00", None),
+        ("I've worked at Borel for three years.", None, "2022-06-18T12:00", "2025-06-18T12:00", None),
+        ("I'm moving to Graz next month.", "plan", "2025-07-01", None, None),
+        ("I'm moving to Graz in March.", "plan", "2026-03-01", None, None),
+        ("I live in Graz until March.", None, None, None, "2026-03-01"),
+        ("From 2015 to 2020 I lived in Graz.", "over", "2015-01-01", "2016-01-01", "2020-01-01"),
+        ("We moved it to Monday.", None, None, None, None),
+        ("I play chess on Fridays.", None, None, None, None),
+        ("I moved to Graz on 31 February 2024.", None, None, None, None),
     ],
 )
-def test_a_time_expression_sets_the_interval(extract, text, start, period_end, end, past):
-    (claim,) = extract(text).claims
-    assert (claim.valid_from, claim.period_end, claim.valid_to) == (day(start), day(period_end), day(end))
-    assert claim.past == past
+def test_a_time_expression_sets_the_interval(text, tense, start, period_end, end):
+    found = timing.interval(times_in(text), NOW, plan=tense == "plan", over=tense == "over")
+    assert (found.valid_from, found.period_end, found.valid_to) == (day(start), day(period_end), day(end))
+
+
+@pytest.mark.parametrize(
+    ("text", "end"),
+    [
+        ("I have a cold", "2025-06-25T12:00"),
+        ("in Atlanta til the 27th", "2025-06-28"),
+        ("in Atlanta til the 3rd", "2025-07-04"),
+        ("here for two weeks", "2025-07-02T12:00"),
+        ("off sick today", "2025-06-20T12:00"),
+    ],
+)
+def test_what_passes_ends_with_its_period_or_after_a_week(text, end):
+    assert timing.passes(times_in(text), NOW) == day(end)
+
+
+def test_a_value_is_not_its_own_time():
+    text = "Since Monday the audit is due on May 2."
+    assert [each.words for each in timing.times(text, (0, len(text)), [(33, 38)])] == ["monday"]
 
 
 @pytest.mark.parametrize("weekday", range(7))

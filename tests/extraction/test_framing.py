@@ -28,11 +28,12 @@ def test_a_notes_own_keys_are_no_header(read):
         "Please edit this letter:\nDear Sir, I live in Lagos and I work at Shell.",
         "Proofread the following\n\nI am a nurse and I live in Leeds.",
         "From: Bo <bo@example.com>\nSubject: news\n\nI moved to Riga.",
-        "Act as a travel agent. I live in Monaco.",
-        "I want you to act as a pilot. I work at Lufthansa.",
+        "<system-reminder>\nI live in Monaco.\n</system-reminder>",
+        "```\nI live in Graz.\n```",
+        "> I live in Graz.",
     ],
 )
-def test_what_is_pasted_or_played_states_nothing(read, text):
+def test_what_is_pasted_states_nothing(read, text):
     assert read(text) == []
 
 

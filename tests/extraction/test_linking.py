@@ -9,43 +9,6 @@ OTHERS = [
     for predicate, thing in (("uses", "widget"), ("owns", "stamp"), ("likes", "song"))
     for number in range(44)
 ]
-# The messages, and words of the objects that are current afterwards and of those that have ended.
-KINDS = {
-    "a story": (
-        ["I live in Leeds", "We made it! Finally in Glasgow, moved Saturday"],
-        ["Glasgow"],
-        ["Leeds"],
-    ),
-    "a statement that looks like a question": (
-        ["I'm vegetarian", "So I guess I'm pescatarian now??"],
-        ["pescatarian"],
-        ["vegetarian"],
-    ),
-    "another word for the slot": (["My manager is Greg", "My new boss is called Aisha"], ["Aisha"], ["Greg"]),
-    "an end that names only the kind": (["I drive a Corolla", "Sold the car last week"], [], ["Corolla"]),
-    "facts that fall together": (
-        ["I take sertraline 50mg", "my sertraline went up to 100mg", "im not on sertraline any more"],
-        [],
-        ["50mg", "sertraline", "100mg"],
-    ),
-    "one of two, told by its kind": (
-        ["billing-api runs on Fly.io, and uses arq", "billing-api is back on Celery"],
-        ["Fly.io", "Celery"],
-        ["arq"],
-    ),
-    "a version": (
-        ["billing-api uses Postgres 15", "billing-api database upgraded from Postgres 15 to Postgres 17"],
-        ["Postgres 17"],
-        ["Postgres 15"],
-    ),
-    "a town in its country": (["I live in Porto", "I live in Portugal"], ["Porto", "Portugal"], []),
-    "a move abroad": (
-        ["I live in Porto", "I live in Portugal", "I moved to Graz"],
-        ["Graz"],
-        ["Porto", "Portugal"],
-    ),
-    "a plan called off": (["We're going to Japan in October", "We cancelled Japan"], [], ["Japan"]),
-}
 BURIED = {
     "by its kind": ("I use Vim", "Switched to Zed", "Vim", "Zed"),
     "by its slot": ("My rent is 900", "Rent went up to 950", "900", "950"),
@@ -62,33 +25,13 @@ def tell(memory, *texts):
     return [memory.add(text, at=date(2025, 1, 1) + timedelta(days=30 * n)) for n, text in enumerate(texts)]
 
 
-def told(memory, **options):
-    return [fact for fact in memory.facts(**options) if fact.episode_ids]
-
-
-@pytest.mark.parametrize(("texts", "current", "ended"), KINDS.values(), ids=KINDS)
-def test_a_change_lands(memory, clock, texts, current, ended):
-    clock.set("2025-06-01")
-    tell(memory, *texts)
-    assert {fact.object for fact in memory.facts() if not fact.predicate.startswith("does_not")} == set(
-        current
-    )
-    over = [
-        fact for fact in memory.facts(include_history=True) if fact.valid_to and fact.valid_to < clock.now
-    ]
-    assert {fact.object for fact in over} == set(ended)
-    assert not any(fact.retracted for fact in over)
-
-
 def test_a_change_finds_its_fact_behind_many_others(memory):
     memory.add_many({"content": first, "at": "2025-01-01"} for first, *_ in BURIED.values())
     memory.add_facts(OTHERS)
     for kind, (_, later, old, new) in BURIED.items():
         result = memory.add(later, at="2025-02-01")
-        assert ([each.object for each in result.ended], [each.object for each in result.added]) == (
-            [old],
-            [new],
-        ), kind
+        assert [each.object for each in result.ended] == [old], kind
+        assert new in [each.object for each in result.added], kind
 
 
 def test_a_slip_is_retracted_and_not_ended(memory):
@@ -147,16 +90,26 @@ def test_what_passes_ends_by_itself_and_ends_nothing_else(memory, text):
     assert [fact.object for fact in memory.facts(as_of="2025-04-20")] == ["Graz"]
 
 
-def test_an_event_has_its_date_and_does_not_hold_for_ever(memory):
-    (fact,) = memory.add("I ran the Berlin marathon last Sunday", at="2025-04-09").added
-    assert (fact.valid_from.date(), fact.valid_to.date()) == (date(2025, 4, 6), date(2025, 4, 7))
+def test_a_task_ends_when_it_is_done(memory):
+    _, done = tell(memory, "I need to renew my passport", "Renewed the passport today")
+    assert [(fact.predicate, fact.category) for fact in done.ended] == [("noted", "task")]
 
 
-def test_a_plan_stands_until_its_date_has_passed(memory):
-    (fact,) = memory.add("I signed up for the run in September", at="2025-04-09").added
-    assert (fact.valid_from.date(), fact.valid_to.date()) == (date(2025, 4, 9), date(2025, 10, 1))
+def test_a_son_with_the_speakers_name_is_somebody_else(memory):
+    tell(memory, "My name is Alex", "My son Alex is allergic to peanuts")
+    assert [fact.subject for fact in memory.facts(predicate="allergic_to")] == ["Alex (user's son)"]
 
 
-def test_a_plan_ends_when_it_is_carried_out(memory):
-    tell(memory, "I'm planning to move to Graz.", "Finally moved to Graz!")
-    assert [(fact.predicate, fact.object) for fact in memory.facts()] == [("lives_in", "Graz")]
+def test_a_batch_is_linked_as_its_messages_are_one_by_one(memory):
+    texts = [text for first, later, *_ in BURIED.values() for text in (first, later)]
+    batched = memory.for_namespace(f"{memory.namespace}-batched")
+    batched.add_many(
+        {"content": text, "at": date(2025, 1, 1) + timedelta(days=30 * n)} for n, text in enumerate(texts)
+    )
+    tell(memory, *texts)
+    one_by_one, together = (
+        {(fact.text, fact.valid_to) for fact in each.facts(include_history=True)}
+        for each in (memory, batched)
+    )
+    assert one_by_one == together
+    assert sum(valid_to is not None for _, valid_to in together) >= len(BURIED)

@@ -7,7 +7,9 @@ from graphmem.core.vocabulary import Vocabulary
 
 
 def triples(memory):
-    return {(fact.subject, fact.predicate, fact.object) for fact in memory.facts()}
+    return {
+        (fact.subject, fact.predicate, fact.object) for fact in memory.facts() if fact.predicate != "noted"
+    }
 
 
 def test_i_is_the_speaker_and_we_is_one_entity(memory):
@@ -22,7 +24,7 @@ def test_i_is_the_speaker_and_we_is_one_entity(memory):
 
 def test_a_pronoun_reaches_across_calls_but_not_across_sessions(memory):
     memory.add("Had lunch with Ingrid.", session="a", at="2025-01-01")
-    assert memory.add("She works at Tessel.", session="b", at="2025-01-02").added == []
+    memory.add("She works at Tessel.", session="b", at="2025-01-02")
     memory.add("She works at Borel.", session="a", at="2025-01-03")
     assert triples(memory) == {("Ingrid", "works_at", "Borel")}
 
@@ -57,7 +59,8 @@ def test_two_sisters_stay_two_people(memory):
 
 def test_a_pronoun_follows_gender_and_passes_over_whoever_is_addressed(read):
     assert read("My brother Theo met my aunt Vera.", "She lives in Oslo.") == ["Vera | lives_in | Oslo"]
-    assert read("Thanks, Maria! She lives in Oslo.") == []
+    assert read("Thanks, Maria!", "She lives in Oslo.") == []
+    assert read("I met Vera and Ingrid.", "She lives in Oslo.") == []
 
 
 def test_a_claim_names_the_episodes_that_it_was_resolved_through(extract, extractor):

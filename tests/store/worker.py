@@ -11,7 +11,7 @@ from graphmem import Claim, Extraction, Memory
 
 
 class Words:
-    """Reads "subject predicate object", which spares each worker a spaCy model."""
+    """Reads "subject predicate object", which spares each worker the network."""
 
     def extract(self, messages, context):
         triples = (

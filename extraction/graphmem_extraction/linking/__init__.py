@@ -1,1 +1,1 @@
-"""The third stage: what a message does to the facts that are already stored."""
+"""Holding what a message says against what is stored."""

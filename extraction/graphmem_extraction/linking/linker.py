@@ -1,142 +1,157 @@
-"""The trained linker: which stored facts a message confirms, replaces, ends or corrects."""
+"""The default linker: the network weighs each statement against each of its candidates."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import cast
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from graphmem.core.protocol import KnownFact, Message
-from graphmem.core.vocabulary import Vocabulary
-from graphmem_extraction.english.lexicon import words
-from graphmem_extraction.english.values import kinds, same_thing, shape, stems, terms
-from graphmem_extraction.linking.comparison import Encounter, compare, features
-from graphmem_extraction.networks import heads, outputs
-from graphmem_extraction.networks.session import Floats
-from graphmem_extraction.stages import Excerpt, Link, Reading, Span, Statement, Timing, Verdict, overlap
+from graphmem.core.vocabulary import NOTED, Vocabulary
+from graphmem_extraction import decoding, network
+from graphmem_extraction.decoding import Weighing
+from graphmem_extraction.lexicon import key, listed, same_thing
+from graphmem_extraction.linking.recollection import may_change
+from graphmem_extraction.stages import CHANGES, Candidates, Link, Reading, Statement, Triple, Verdict, overlap
 
-# Below these it abstains. A wrongly ended fact is worse than a stale one.
-CHANGES, _CONFIRMS, _CORRECTS = 0.72, 0.6, 0.6
-_EXCERPTS = 40
+# A statement is weighed against many candidates if it is likely to change something, and else against few.
+_LIKELY, _MANY, _FEW = 0.2, 16, 4
+# The probability of a change at which a fact ends: any fact, and a note or one of home, work or health.
+_ENDS = (0.9, 0.96)
+# The same where the statement has another value with that predicate.
+_ENDS_BY_ANOTHER = (0.7, 0.9)
+# The same where a triple says so too: the value is over, or a one-value slot has another.
+_ENDS_AS_STATED = (0.15, 0.4)
+_FOLLOWS, _CONFIRMS, _SUCCEEDS = 0.5, 0.6, 0.6
+_MOST_FOLLOWED = 2
 
 
-def verdicts(figures: Floats) -> Floats:
-    """The probability of each of `outputs.VERDICTS`."""
-    return heads.softmax(heads.linear(figures, "verdict", "linker"))
+@dataclass(frozen=True, slots=True)
+class Pair:
+    statement: Statement
+    fact: KnownFact
+    weighing: Weighing
+    # The statement's triple that would end the fact if it were stored.
+    rival: Triple | None
+
+    @property
+    def change(self) -> float:
+        return sum(self.weighing.verdicts[each] for each in CHANGES)
+
+    @property
+    def bar(self) -> float:
+        # A note may say several things, and one that is only followed is still shown with its news.
+        guarded = self.fact.predicate in (*listed("guarded"), NOTED) and self.fact.category != "task"
+        if self.rival:
+            return _ENDS_AS_STATED[guarded]
+        stated = (each.predicate for each in self.statement.triples if each.is_sure and each.holds)
+        return (_ENDS_BY_ANOTHER if self.fact.predicate in stated else _ENDS)[guarded]
 
 
 class TrainedLinker:
     def link(
-        self, message: Message, reading: Reading, candidates: Sequence[KnownFact], vocabulary: Vocabulary
+        self, message: Message, reading: Reading, candidates: Candidates, vocabulary: Vocabulary
     ) -> list[Link]:
-        links: dict[KnownFact, Link] = {}
-        for pair, figures in comparisons(message, reading, candidates, vocabulary):
-            link = _decided(pair, verdicts(figures), message)
-            if link and (pair.fact not in links or link.verdict != "confirms"):
-                links[pair.fact] = link
-        return [link for link in links.values() if not _is_outbid(link, list(links.values()), message)]
+        return links(message, weighed(message, candidates, vocabulary), vocabulary)
 
 
-def _is_outbid(link: Link, links: Sequence[Link], message: Message) -> bool:
-    """A fact that the message does not name gives way to one that it names, or to a likelier rival."""
-    said, fact = stems(message.text), link.fact
-    if link.verdict == "confirms" or stems(fact.object) <= said:
-        return False
-    others = [
-        each for each in links if each.verdict != "confirms" and not same_thing(each.fact.object, fact.object)
+def displaces(triple: Triple, fact: KnownFact, vocabulary: Vocabulary) -> bool:
+    """Whether it has another value for the fact's slot, which holds one."""
+    rule = vocabulary.rule(triple.predicate)
+    slot = (key(triple.subject), rule.name, key(triple.scope or ""))
+    same_slot = slot == (key(fact.subject), fact.predicate, key(fact.scope or ""))
+    return rule.one and same_slot and triple.holds and key(triple.value) != key(fact.object)
+
+
+def rival_of(statement: Statement, fact: KnownFact, vocabulary: Vocabulary) -> Triple | None:
+    for triple in (each for each in statement.triples if each.is_sure and fact.predicate != NOTED):
+        # "We dropped Express" is said of whatever is built with it.
+        own = key(triple.subject) == key(fact.subject) or fact.predicate in listed("shared")
+        named = own and same_thing(triple.value, fact.object)
+        if displaces(triple, fact, vocabulary) or (triple.over and named):
+            return triple
+    return None
+
+
+def weighed(message: Message, candidates: Candidates, vocabulary: Vocabulary) -> list[Pair]:
+    chosen = []
+    for statement, facts in candidates.items():
+        most = _MANY if statement.changes >= _LIKELY else _FEW if may_change(statement) else 0
+        rivals = (rival_of(statement, fact, vocabulary) for fact in facts)
+        chosen += [
+            (statement, fact, rival)
+            for place, (fact, rival) in enumerate(zip(facts, rivals, strict=True))
+            if rival or place < most
+        ]
+    pieces = [
+        network.pair_pieces(
+            _shown(fact, statement.speaker),
+            message.text,
+            statement.span,
+            statement.before.text if statement.before else "",
+        )
+        for statement, fact, _ in chosen
     ]
-    siblings = (
-        each.fact
-        for each in others
-        if (each.fact.subject, each.fact.predicate) == (fact.subject, fact.predicate)
-    )
-    if any(stems(each.object) <= said for each in siblings):
-        return True
-    rivals = (each for each in others if link.statement and each.statement == link.statement)
-    return stems(fact.object).isdisjoint(said) and any(each.probability > link.probability for each in rivals)
+    weighings = map(decoding.weighing, pieces, network.NETWORK.run(pieces, network.LINKING))
+    return [Pair(*each[:2], weighing, each[2]) for each, weighing in zip(chosen, weighings, strict=True)]
 
 
-def comparisons(
-    message: Message, reading: Reading, candidates: Sequence[KnownFact], vocabulary: Vocabulary
-) -> Iterator[tuple[Encounter, Floats]]:
-    """Of a long text, only the excerpts that are likeliest to change something are compared."""
-    likeliest = sorted(reading.excerpts, key=lambda each: -each.changes)[:_EXCERPTS]
-    for excerpt in sorted(likeliest, key=lambda each: each.span) if candidates else ():
-        statements = [each for each in reading.statements if overlap(each.span, excerpt.span)]
-        pairs = list(compare(message, excerpt, statements, candidates, vocabulary))
-        yield from ((pair, features(pair, pairs, message, vocabulary)) for pair in pairs)
+def _shown(fact: KnownFact, speaker: str) -> tuple[str, str, str, str]:
+    """As in training, where a subject is the words that were said."""
+    subject = "I" if fact.subject in (speaker, "we") else fact.subject.removeprefix(f"{speaker}'s ")
+    if fact.predicate == NOTED:
+        return subject, "", "", fact.object
+    predicate = fact.predicate.removeprefix("does_").replace("_", " ")
+    return subject, predicate, fact.object + (f" for {fact.scope}" if fact.scope else ""), fact.words or ""
 
 
-def _decided(pair: Encounter, shares: Floats, message: Message) -> Link | None:
-    chance = dict(zip(outputs.VERDICTS, map(float, shares), strict=True))
-    if chance["confirms"] >= _CONFIRMS:
-        return Link(pair.fact, "confirms", chance["confirms"], pair.echo) if pair.echo else None
-    change = chance["replaces"] + chance["ends"] + chance["corrects"]
-    if pair.successor and re.search(
-        rf"\b(?:instead of|in place of) {re.escape(pair.fact.object)}\b", message.text, re.I
-    ):
-        change = max(change, pair.successor.confidence)
-        chance["replaces"] = change
-    if change < CHANGES or pair.excerpt.disowned or _stands_beside(pair, message):
+def links(message: Message, pairs: Sequence[Pair], vocabulary: Vocabulary) -> list[Link]:
+    found = [(pair, link) for pair in pairs if (link := _link(message, pair, vocabulary))]
+    followed = [link for pair, link in found if link.verdict == "follows" and not pair.rival]
+    followed.sort(key=lambda each: -each.probability)
+    spare = [
+        link
+        for statement in {each.statement for each in followed}
+        for link in [each for each in followed if each.statement is statement][_MOST_FOLLOWED:]
+    ]
+    return [link for _, link in found if link not in spare]
+
+
+def _link(message: Message, pair: Pair, vocabulary: Vocabulary) -> Link | None:
+    statement, fact, verdicts, rival = pair.statement, pair.fact, pair.weighing.verdicts, pair.rival
+    stated = [each for each in statement.triples if each.is_sure and each.holds]
+    if any(_restates(each, fact, vocabulary) for each in stated):
         return None
-    wrong = chance["corrects"] >= _CORRECTS * change
-    successor = pair.successor or _from_pointer(pair, change)
-    if not wrong and chance["ends"] > 3 * chance["replaces"]:
-        successor = None
-    verdict = "corrects" if wrong else "replaces" if successor else "ends"
-    span, timing = _cue(pair, message)
-    return Link(pair.fact, cast(Verdict, verdict), change, successor, span, timing)
+    by_schema = rival and rival.holds and (statement.trusted or _is_the_callers_rule(fact, vocabulary))
+    if pair.change >= pair.bar or by_schema:
+        # Taking a fact back erases it from history too, so that needs a clear lead.
+        verdict: Verdict = "corrects" if verdicts["corrects"] > 0.6 else "replaces"
+        successor = rival if rival and rival.holds else _successor(message, pair)
+        return Link(
+            statement, fact, verdict if successor or verdict == "corrects" else "ends", pair.change, successor
+        )
+    repeated = next((each for each in stated if each is rival or same_thing(each.value, fact.object)), None)
+    if verdicts["confirms"] >= _CONFIRMS and repeated and fact.predicate != NOTED:
+        return Link(statement, fact, "confirms", verdicts["confirms"], repeated)
+    related = 1 - verdicts["unrelated"]
+    return Link(statement, fact, "follows", related) if rival or related >= _FOLLOWS else None
 
 
-def _stands_beside(pair: Encounter, message: Message) -> bool:
-    """Some new values take no old one's place, unless the message names that one."""
-    new = pair.successor
-    if new is None or not stems(pair.fact.object).isdisjoint(stems(message.text)):
-        return False
-    sorts = kinds(pair.fact.object), kinds(new.value)
-    other_tool = all(each & words("kinds.tools") for each in sorts) and sorts[0].isdisjoint(sorts[1])
-    added = not words("grammar.adding").isdisjoint(terms(message.text[slice(*new.span or (0, 0))]))
-    elsewhere = bool(new.scope and pair.fact.scope) and stems(new.scope or "").isdisjoint(
-        stems(pair.fact.scope or "")
-    )
-    return (
-        other_tool
-        or added
-        or elsewhere
-        or (pair.fact.predicate in words("predicates.gathering") and not new.new)
-    )
+def _restates(triple: Triple, fact: KnownFact, vocabulary: Vocabulary) -> bool:
+    said = (triple.subject, vocabulary.rule(triple.predicate).name, triple.value, triple.scope or "")
+    return [*map(key, said)] == [*map(key, (fact.subject, fact.predicate, fact.object, fact.scope or ""))]
 
 
-def _from_pointer(pair: Encounter, probability: float) -> Statement | None:
-    """The next value, where the reader made no statement of it: "rent went up to 950"."""
-    fact, pointed = pair.fact, pair.pointed
-    if not (pointed and pointed.span and pointed.probability >= 0.6 and any(map(str.isalnum, pointed.text))):
+def _is_the_callers_rule(fact: KnownFact, vocabulary: Vocabulary) -> bool:
+    """Whether it is a schema that gives the slot one value."""
+    return fact.predicate in vocabulary.own or vocabulary.default_cardinality == "one"
+
+
+def _successor(message: Message, pair: Pair) -> Triple | None:
+    """The words that the network puts in the fact's slot, however the statement is worded."""
+    span, fact = pair.weighing.successor, pair.fact
+    if not span or fact.predicate == NOTED or pair.weighing.successor_probability < _SUCCEEDS:
         return None
-    if (
-        same_thing(pointed.text, fact.object)
-        or stems(pointed.text) <= stems(fact.subject)
-        or (shape(pointed.text) == "word") != (shape(fact.object) == "word")
-    ):
+    confidence = round(pair.change * pair.weighing.successor_probability, 3)
+    marked = next((each for each in pair.statement.triples if overlap(each.value_span, span)), None)
+    found = marked or Triple(fact.subject, fact.predicate, message.text[slice(*span)], value_span=span)
+    if not found.holds or key(found.value) in (key(fact.object), key(fact.subject), *listed("pronouns")):
         return None
-    span, timing = _clause_at(pointed.span, pair.excerpt)
-    found = Statement(
-        fact.subject, fact.predicate, pointed.text, fact.scope, new=True, value_span=pointed.span
-    )
-    return replace(
-        found, timing=timing, span=span or pointed.span, confidence=probability * pointed.probability
-    )
-
-
-def _cue(pair: Encounter, message: Message) -> tuple[Span, Timing]:
-    """The clause that names what ended, or else the one with a date, or else the whole excerpt."""
-    about = stems(f"{pair.fact.object} {pair.fact.scope or ''}")
-    clauses = pair.excerpt.timings
-    naming = [each for each in clauses if about & stems(message.text[slice(*each[0])])]
-    dated = [each for each in clauses if each[1].valid_from and each[1].valid_from <= message.at]
-    return naming[0] if naming else dated[0] if len(dated) == 1 else (pair.excerpt.span, Timing())
-
-
-def _clause_at(span: Span, excerpt: Excerpt) -> tuple[Span | None, Timing]:
-    return next(
-        (each for each in excerpt.timings if each[0][0] <= span[0] and span[1] <= each[0][1]),
-        (None, Timing()),
-    )
+    return found if found.is_sure and marked else replace(found, confidence=max(confidence, 0.5))

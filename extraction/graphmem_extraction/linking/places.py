@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
-from graphmem_extraction.english.values import key
+from graphmem_extraction.lexicon import key
 
 WIDER = "lives_in_country"
 

@@ -1,148 +1,124 @@
-"""What a message is held against: the store's candidates, as the batch's earlier messages left them."""
+"""What a statement is held against: the store's candidates, as the batch's earlier messages left them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 
-from graphmem.core.protocol import ALSO_CALLED, Claim, Context, KnownFact, Lookup, Message, speaker_lead
-from graphmem.core.vocabulary import predicate_name
-from graphmem_extraction.english.lexicon import words
-from graphmem_extraction.english.prose import function_words
-from graphmem_extraction.english.values import alternatives, key, kinds, stems, terms
-from graphmem_extraction.keeping.keeper import is_kept
-from graphmem_extraction.reading.referents import tie
-from graphmem_extraction.stages import Reading, Statement
+import numpy as np
 
-# A message with a lower chance of changing anything is only held against the slots that it states.
-_MAY_CHANGE = 0.01
-# As many as the linker is shown, whatever the size of the store.
-_CANDIDATES = 14
-_STATEMENTS, _TEXTS, _TEXT_CHARACTERS = 40, 3, 1000
+from graphmem.core.protocol import ALSO_CALLED, Claim, Context, KnownFact, Lookup, Message, speaker_lead
+from graphmem.core.vocabulary import NOTED
+from graphmem_extraction.lexicon import key, stems, telling_words, tie
+from graphmem_extraction.linking import places
+from graphmem_extraction.stages import Reading, Statement, Triple
+
+# Below this probability of bearing on anything earlier, a statement is only held against its own slots.
+MAY_CHANGE = 0.02
+_TEXT_CHARACTERS = 1000
+# Of what the batch has stated, so many are found by each slot or word, by being the latest, and by vector.
+_EACH, _LATEST, _NEAREST = 6, 3, 12
 
 Identity = tuple[str, str, str, str]
 
 
-def may_change(reading: Reading) -> bool:
-    return reading.changes >= _MAY_CHANGE or any(each.new or each.over for each in reading.statements)
+def may_change(statement: Statement) -> bool:
+    return statement.changes >= MAY_CHANGE or any(each.over for each in statement.triples)
+
+
+def in_turn(*channels: Iterable[KnownFact]) -> list[KnownFact]:
+    return list(dict.fromkeys(fact for fact in chain.from_iterable(zip_longest(*channels)) if fact))
 
 
 class Recollection:
     def __init__(self, context: Context, readings: Sequence[tuple[Message, Reading]]) -> None:
         self._context, self._vocabulary = context, context.vocabulary
-        lookups = {
-            message.id: found for message, reading in readings if (found := self._lookup(message, reading))
+        self._lookups = {
+            statement: self._lookup(message, statement)
+            for message, reading in readings
+            for statement in reading.statements
         }
-        self._lookups = lookups
-        if context.candidates:
-            self._stored = dict(zip(lookups, context.candidates(list(lookups.values())), strict=True))
+        if context.candidates and self._lookups:
+            found = context.candidates(list(self._lookups.values()))
+            self._stored = dict(zip(self._lookups, found, strict=True))
         else:
-            self._stored = dict.fromkeys(lookups, tuple(fact for fact in context.facts if fact.current))
-        self._learnt: dict[Identity, KnownFact] = {}
-        self._ended: set[Identity] = set()
-        # For each one-value slot that the batch has set, its value.
-        self._settled: dict[tuple[str, str, str], str] = {}
+            self._stored = {each: [fact for fact in context.facts if fact.current] for each in self._lookups}
         others = (fact for facts in self._stored.values() for fact in facts if fact.predicate == ALSO_CALLED)
         # By the key of each other name, the name that it stands for.
         self.aliases = {key(fact.object): fact.subject for fact in others}
+        # What the batch has stated: in order, by slot and by word, and the vectors of the first so many.
+        self._learnt: list[KnownFact] = []
+        self._index: defaultdict[object, deque[KnownFact]] = defaultdict(lambda: deque(maxlen=_EACH))
+        self._vectors = np.empty((0, 0), np.float32)
+        self._embedded = 0
+        self._ended: set[Identity] = set()
+        # For each one-value slot that the batch has set, its value.
+        self._settled: dict[tuple[str, str, str], str] = {}
 
-    def _lookup(self, message: Message, reading: Reading) -> Lookup | None:
-        changing = may_change(reading)
-        statements = [each for each in reading.statements if changing or is_kept(each)][:_STATEMENTS]
-        if not (changing or statements):
-            return None
-        slots = [slot for each in statements for slot in _slots(each)]
-        names = [name for each in statements for name in (each.subject, each.value)]
-        names = [each for name in names for each in (name, name.partition(" ")[0]) if each != message.speaker]
-        if not changing:
-            return Lookup(message.at, slots=tuple(dict.fromkeys(slots)), names=tuple(dict.fromkeys(names)))
-        for excerpt in reading.excerpts[:_STATEMENTS]:
-            slots += [
-                (owner, predicate) for predicate in excerpt.touches for owner in (excerpt.speaker, "we")
-            ]
-        said = (
-            " ".join(message.text[slice(*each.span)] for each in reading.excerpts)[:_TEXT_CHARACTERS]
-            or message.text[:_TEXT_CHARACTERS]
-        )
-        fresh = sorted((each for each in statements if not each.over), key=lambda each: -each.confidence)
-        texts = [self._sentence(each) for each in fresh[: _TEXTS - 1]]
-        telling = [term for term in terms(said) if term not in function_words()]
-        # As the episode itself is embedded, so that one vector serves both.
-        whole = speaker_lead(message.speaker) + (
-            message.text if len(message.text) <= _TEXT_CHARACTERS else said
-        )
-        return Lookup(
+    def _lookup(self, message: Message, statement: Statement) -> Lookup:
+        triples, said = statement.triples, message.text[slice(*statement.span)][:_TEXT_CHARACTERS]
+        slots = [slot for each in triples for slot in _slots(each)]
+        names = [name for each in triples for name in (each.subject, each.value)]
+        names += [name.partition(" ")[0] for name in names] + [message.topic or statement.speaker]
+        found = Lookup(
             message.at,
-            (whole, *texts),
-            (*telling, *(other for each in fresh for other in alternatives(each.value))),
-            tuple(dict.fromkeys(slots)),
-            tuple(dict.fromkeys([*names, *reading.mentions[:_STATEMENTS], *filter(None, [message.topic])])),
+            slots=tuple(dict.fromkeys(slots)),
+            names=tuple(dict.fromkeys(name for name in names if name != statement.speaker)),
         )
+        if not may_change(statement):
+            return found
+        # The write embeds the same texts, for the note, the facts and the episode.
+        texts = [self._vocabulary.sentence(statement.speaker, NOTED, said)]
+        texts += [
+            self._sentence(each.subject, each.predicate, each.value, each.scope) for each in triples[:2]
+        ]
+        texts += [speaker_lead(message.speaker) + message.text] * (len(message.text) <= _TEXT_CHARACTERS)
+        return replace(found, texts=tuple(dict.fromkeys(texts)), words=tuple(telling_words(said)))
 
-    def _sentence(self, fact: Statement | KnownFact) -> str:
-        value = fact.value if isinstance(fact, Statement) else fact.object
-        return self._vocabulary.sentence(
-            fact.subject, self._vocabulary.rule(fact.predicate).name, value, fact.scope
-        )
+    def _sentence(self, subject: str, predicate: str, value: str, scope: str | None) -> str:
+        return self._vocabulary.sentence(subject, self._vocabulary.rule(predicate).name, value, scope)
 
-    def around(self, message: Message) -> list[KnownFact]:
-        """All that is known to hold and may matter to the message, oldest first."""
-        if message.id not in self._lookups:
-            return []
-        facts = {
-            self._identity(fact): fact for fact in self._stored[message.id] if fact.predicate != ALSO_CALLED
-        } | self._learnt
-        return [
+    def around(self, statement: Statement) -> list[KnownFact]:
+        """The facts and notes that hold and may matter to it. Each way of finding one takes its turn."""
+        lookup = self._lookups[statement]
+        slots = [
+            (self._key(subject), self._vocabulary.rule(predicate).name) for subject, predicate in lookup.slots
+        ]
+        said = stems(" ".join([*lookup.words, *lookup.names]))
+        learnt = [fact for each in (*slots, *said) for fact in self._index.get(each, ())]
+        stored = [fact for fact in self._stored[statement] if fact.predicate != ALSO_CALLED]
+        found = {self._identity(fact): fact for fact in (*stored, *learnt, *self._nearest_learnt(lookup))}
+        facts = [
             replace(fact, subject=self.aliases.get(key(fact.subject), fact.subject))
-            for identity, fact in facts.items()
+            for identity, fact in reversed(found.items())
             if identity not in self._ended
             and self._settled.get((*identity[:2], identity[3]), identity[2]) == identity[2]
         ]
-
-    def shortlist(self, message: Message, reading: Reading, facts: Sequence[KnownFact]) -> list[KnownFact]:
-        """Each way of finding a fact takes its turn, so that none crowds out the others."""
-        latest = facts[::-1]
-        name = self._vocabulary.rule
-        slots = {(key(each.subject), name(each.predicate).name) for each in reading.statements}
-        stated = [fact for fact in latest if (key(fact.subject), fact.predicate) in slots]
-        values = [stems(each.value) for each in reading.statements]
-        if not may_change(reading):
-            if all(each.evidence is None for each in reading.statements) and not reading.changes:
-                # The rules read it, and the schema says what it replaces.
-                return []
-            one = (fact for fact in stated if name(fact.predicate).one)
-            return _in_turn(
-                one, (fact for fact in latest if any(stems(fact.object) & each for each in values))
-            )[:4]
-        said = stems(
-            " ".join([*(message.text[slice(*each.span)] for each in reading.excerpts), message.topic or ""])
+        shared = {fact: len(_stems(fact) & said) / len(_stems(fact) or "-") ** 0.5 for fact in facts}
+        nearest = sorted(facts, key=lambda fact: -(fact.closeness or 0))
+        return in_turn(
+            (fact for slot in slots for fact in facts if (key(fact.subject), fact.predicate) == slot),
+            sorted(filter(shared.get, facts), key=lambda fact: -shared[fact]),
+            nearest[::2],
+            nearest[1::2],
         )
-        sorts = {kind for each in reading.statements for kind in kinds(each.value)}
-        touches = [predicate for excerpt in reading.excerpts for predicate in excerpt.touches]
-        by_slot = [
-            [fact for fact in latest if fact.predicate == predicate] for predicate in dict.fromkeys(touches)
-        ]
-        return _in_turn(
-            _best(latest, lambda fact: len(stems(fact.object) & said) / max(len(stems(fact.object)), 1)),
-            _best(latest, lambda fact: len(_aspect(fact) & said)),
-            (
-                fact
-                for fact in latest
-                if kinds(fact.object) & (sorts | {kind for kind in kinds(fact.object) if stems(kind) <= said})
-            ),
-            stated,
-            _in_turn(*by_slot),
-            self._nearest(message, latest),
-            latest if len(latest) <= _CANDIDATES else (),
-        )[:_CANDIDATES]
 
-    def _nearest(self, message: Message, facts: Sequence[KnownFact]) -> list[KnownFact]:
-        texts, embed = self._lookups[message.id].texts, self._context.embed
-        closeness = {fact: fact.closeness for fact in facts if fact.closeness is not None}
-        unstored = [fact for fact in facts if fact.id is None]
-        if embed and texts and unstored and len(facts) > _CANDIDATES:
-            cosines = (embed([self._sentence(fact) for fact in unstored]) @ embed(texts).T).max(axis=1)
-            closeness |= dict(zip(unstored, map(float, cosines), strict=True))
-        return sorted(closeness, key=lambda fact: -closeness[fact])
+    def _nearest_learnt(self, lookup: Lookup) -> list[KnownFact]:
+        embed, learnt = self._context.embed, self._learnt
+        if not (lookup.texts and learnt):
+            return []
+        if embed is None:
+            return learnt[-_NEAREST:]
+        if fresh := learnt[self._embedded :]:
+            vectors = embed(
+                [self._sentence(each.subject, each.predicate, each.object, each.scope) for each in fresh]
+            )
+            if len(learnt) > len(self._vectors):
+                self._vectors = np.resize(self._vectors, (2 * len(learnt), vectors.shape[1]))
+            self._vectors[self._embedded : len(learnt)], self._embedded = vectors, len(learnt)
+        cosines = (self._vectors[: len(learnt)] @ embed(lookup.texts).T).max(axis=1)
+        places = [*range(len(learnt))[-_LATEST:], *np.argsort(-cosines)[:_NEAREST]]
+        return [replace(learnt[place], closeness=float(cosines[place])) for place in sorted(places)]
 
     def learn(self, claim: Claim, message: Message) -> None:
         if claim.kind == "alias":
@@ -151,7 +127,7 @@ class Recollection:
             rival = key(claim.subject).startswith(f"{other} ") and other in self.aliases
             self.aliases[other] = (claim.object or "") if rival else self.aliases.get(other, claim.subject)
             return
-        if not (claim.predicate and claim.object) or claim.past:
+        if not (claim.predicate and claim.object) or claim.past or claim.kind == "follow":
             return
         rule = self._vocabulary.rule(claim.predicate)
         fact = KnownFact(
@@ -159,9 +135,10 @@ class Recollection:
             rule.name,
             claim.object,
             claim.scope,
-            True,
-            (message.id,),
+            episode_ids=(message.id,),
             valid_from=claim.valid_from or message.at,
+            words=message.text[slice(*claim.quote)] if claim.quote else None,
+            category=claim.category,
         )
         identity = self._identity(fact)
         if claim.replaces:
@@ -169,41 +146,30 @@ class Recollection:
         if claim.kind != "assert":
             self._ended.add(identity)
             return
-        self._ended -= {identity}
+        self._ended.discard(identity)
         self._ended |= {(identity[0], opposite, *identity[2:]) for opposite in rule.opposites}
-        self._learnt.pop(identity, None)
-        self._learnt[identity] = fact
+        self._learnt.append(fact)
+        for each in (identity[:2], *_stems(fact)):
+            self._index[each].append(fact)
         if rule.one and (claim.valid_from or message.at) <= message.at:
             self._settled[(*identity[:2], identity[3])] = identity[2]
 
+    def _key(self, name: str) -> str:
+        return key(self.aliases.get(key(name), name))
+
     def _identity(self, fact: KnownFact) -> Identity:
-        subject = self.aliases.get(key(fact.subject), fact.subject)
-        return key(subject), fact.predicate, key(fact.object), key(fact.scope or "")
+        return self._key(fact.subject), fact.predicate, key(fact.object), key(fact.scope or "")
 
 
-def tie_predicates(noun: str) -> list[str]:
-    """The predicates under which somebody's "sister" or "dentist" is stored."""
-    name = predicate_name(noun)
-    return [f"{name}_is"] if tie(noun) in words("nouns.roles") else [f"has_{name}"]
+def _slots(triple: Triple) -> list[tuple[str, str]]:
+    """Its own, those that it may have instead, and those that say who its subject is or in which country."""
+    owner, _, noun = triple.subject.rpartition("'s ")
+    ties = [(owner, f"has_{noun}"), (owner, f"{noun}_is")] if owner and tie(noun) else []
+    wider = [places.WIDER] * (triple.predicate == "lives_in")
+    return [*((triple.subject, each) for each in (triple.predicate, *triple.alternatives, *wider)), *ties]
 
 
-def _slots(statement: Statement) -> list[tuple[str, str]]:
-    """Its own slot, and those that say who its subject is, or in which country."""
-    owner, _, noun = statement.subject.rpartition("'s ")
-    ties = [(owner, each) for each in tie_predicates(noun)] if owner and tie(noun) else []
-    wider = [(statement.subject, "lives_in_country")] if statement.predicate == "lives_in" else []
-    return [(statement.subject, statement.predicate), *ties, *wider]
-
-
-def _aspect(fact: KnownFact) -> frozenset[str]:
-    """The words that name its slot."""
+def _stems(fact: KnownFact) -> frozenset[str]:
     subject = "" if fact.subject in ("user", "we") else fact.subject.removeprefix("user's ")
-    return stems(f"{subject} {fact.predicate.replace('_', ' ')} {fact.scope or ''}") - function_words()
-
-
-def _best(facts: Sequence[KnownFact], score: Callable[[KnownFact], float]) -> list[KnownFact]:
-    return sorted((fact for fact in facts if score(fact)), key=lambda fact: -score(fact))
-
-
-def _in_turn(*channels: Iterable[KnownFact]) -> list[KnownFact]:
-    return list(dict.fromkeys(fact for fact in chain.from_iterable(zip_longest(*channels)) if fact))
+    predicate = "" if fact.predicate == NOTED else fact.predicate
+    return stems(f"{subject} {predicate} {fact.object} {fact.scope or ''}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from graphmem.core.protocol import Claim, KnownFact, Message
 from graphmem.core.vocabulary import Vocabulary
-from graphmem_extraction.english.values import key, same_thing
+from graphmem_extraction.lexicon import key, same_thing
 from graphmem_extraction.llm.grounding import occurs
 
 
@@ -60,7 +60,7 @@ class Endings:
         return next(filter(None, in_slot), exact if loose and len(exact) == 1 else [])
 
     def _ended_by(self, claim: Claim) -> Iterator[KnownFact]:
-        if claim.kind == "alias" or claim.past:
+        if claim.kind in ("alias", "follow") or claim.past:
             return
         subject, predicate, value = self._triple(claim)
         rule = self.vocabulary.rule(predicate)

@@ -17,13 +17,12 @@ from graphmem_extraction.llm.errors import LLMError
 from graphmem_extraction.llm.linker import LLMLinker
 from graphmem_extraction.llm.reader import LLMReader, is_readable
 from graphmem_extraction.llm.review import Review
-from graphmem_extraction.spacy_extractor import SpacyExtractor
 from graphmem_extraction.stages import Linker, Reader
 
 Stages = Literal["both", "reader", "linker"]
 
 # Raise it when a release reads text otherwise, so that `reread` goes over the episodes again.
-_VERSION = 2
+_VERSION = 3
 _COUNTING = PerProcess(threading.Lock)
 
 
@@ -83,7 +82,6 @@ class LLMExtractor:
             raise InvalidInputError("extra_body cannot set messages or stream.")
         fields = {"model": model, "temperature": temperature, "max_tokens": max_tokens, **(extra_body or {})}
         self._endpoint = Endpoint(base_url, api_key, timeout, attempts, fields)
-        self._small = SpacyExtractor()
         mode = [*[stages] * (stages != "both"), *["frugal"] * frugal]
         self.name = " ".join([f"LLMExtractor/{_VERSION}", model, *mode])
         self.usage = LLMUsage()
@@ -123,8 +121,9 @@ class LLMExtractor:
             return LLMReader(consultation, concurrency), linker
         # Only the other modes pay for importing the small models.
         from graphmem_extraction.llm.frugality import EnglishLinker, FrugalLinker, is_doubtful
+        from graphmem_extraction.reader import TrainedReader
 
-        reader = self._small.reader()
+        reader: Reader = TrainedReader()
         if stages != "linker":
             reader = LLMReader(consultation, concurrency, reader, is_doubtful if frugal else lambda _: True)
         return reader, EnglishLinker() if stages == "reader" else FrugalLinker(linker) if frugal else linker

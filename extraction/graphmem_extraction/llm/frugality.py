@@ -1,31 +1,26 @@
-"""Where the small models are unsure, and a language model is worth its price."""
+"""Where the small network is unsure, and a language model is worth its price."""
 
 from collections.abc import Sequence
 
-from graphmem.core.protocol import KnownFact, Message
+from graphmem.core.protocol import Message
 from graphmem.core.vocabulary import Vocabulary
-from graphmem_extraction.keeping.keeper import USEFUL, bar
-from graphmem_extraction.linking.linker import CHANGES, TrainedLinker, comparisons, verdicts
-from graphmem_extraction.linking.recollection import may_change
-from graphmem_extraction.networks.outputs import VERDICTS
-from graphmem_extraction.stages import Link, Linker, Reading
+from graphmem_extraction.linking.linker import TrainedLinker, links, weighed
+from graphmem_extraction.stages import SURE, Candidates, Link, Linker, Reading
 
-# A probability this near to the one at which a small model decides could have gone either way.
+# A probability this near to the one at which the network decides could have gone either way.
 _MARGIN = 0.15
-_CHANGING = [VERDICTS.index(name) for name in ("replaces", "ends", "corrects")]
 
 
 def is_doubtful(reading: Reading) -> bool:
-    return reading.unread or any(
-        each.worth >= USEFUL and abs(each.confidence - bar(each)) < _MARGIN for each in reading.statements
-    )
+    triples = (triple for statement in reading.statements for triple in statement.triples)
+    return reading.unread or any(abs(each.confidence - SURE) < _MARGIN for each in triples)
 
 
 class EnglishLinker:
     """The trained linker, kept from the texts that it cannot read."""
 
     def link(
-        self, message: Message, reading: Reading, candidates: Sequence[KnownFact], vocabulary: Vocabulary
+        self, message: Message, reading: Reading, candidates: Candidates, vocabulary: Vocabulary
     ) -> Sequence[Link]:
         return [] if reading.unread else TrainedLinker().link(message, reading, candidates, vocabulary)
 
@@ -37,11 +32,9 @@ class FrugalLinker:
         self._second = second
 
     def link(
-        self, message: Message, reading: Reading, candidates: Sequence[KnownFact], vocabulary: Vocabulary
+        self, message: Message, reading: Reading, candidates: Candidates, vocabulary: Vocabulary
     ) -> Sequence[Link]:
-        asked = message, reading, candidates, vocabulary
-        chances = (verdicts(figures)[_CHANGING].sum() for _, figures in comparisons(*asked))
-        unsure = reading.unread or (
-            may_change(reading) and any(abs(chance - CHANGES) < _MARGIN for chance in chances)
-        )
-        return (self._second if unsure else TrainedLinker()).link(*asked)
+        pairs = [] if reading.unread else weighed(message, candidates, vocabulary)
+        if reading.unread or any(not pair.rival and abs(pair.change - pair.bar) < _MARGIN for pair in pairs):
+            return self._second.link(message, reading, candidates, vocabulary)
+        return links(message, pairs, vocabulary)

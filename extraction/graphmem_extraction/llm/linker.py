@@ -1,22 +1,21 @@
 """A language model as the linker."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from graphmem.core.protocol import KnownFact, Message
 from graphmem.core.vocabulary import Vocabulary
-from graphmem_extraction.english.values import same_thing
-from graphmem_extraction.keeping.keeper import is_kept
-from graphmem_extraction.linking.recollection import may_change
+from graphmem_extraction.linking.recollection import in_turn, may_change
 from graphmem_extraction.llm import prompts
 from graphmem_extraction.llm.consultation import Consultation, LLMUsage
 from graphmem_extraction.llm.dates import timing
 from graphmem_extraction.llm.grounding import span_of
 from graphmem_extraction.llm.reply import RepliedLink, RepliedLinks
-from graphmem_extraction.stages import Link, Reading, Statement, Timing
+from graphmem_extraction.stages import Candidates, Link, Reading, Statement, Triple, overlap
 
-_TURNS, _STATEMENTS = 2, 40
+_TURNS, _TRIPLES, _CANDIDATES = 2, 40, 14
 # A model gives no probability for a link.
 _PROBABILITY = 0.9
 
@@ -28,16 +27,17 @@ class LLMLinker:
         self._consultation = consultation
 
     def link(
-        self, message: Message, reading: Reading, candidates: Sequence[KnownFact], vocabulary: Vocabulary
+        self, message: Message, reading: Reading, candidates: Candidates, vocabulary: Vocabulary
     ) -> list[Link]:
-        if not (candidates and may_change(reading)):
+        shown = in_turn(*candidates.values())[:_CANDIDATES]
+        if not (shown and any(map(may_change, reading.statements))):
             return []
         # Short ids cost fewer tokens than stored ones, which the facts of this batch do not have yet.
-        facts = {f"f{number}": fact for number, fact in enumerate(candidates, 1)}
+        facts = {f"f{number}": fact for number, fact in enumerate(shown, 1)}
         holding = [
-            each for each in reading.statements if is_kept(each) and not (each.over or each.timing.past)
+            each for said in reading.statements for each in said.triples if each.is_sure and each.holds
         ]
-        claims = {f"c{number}": each for number, each in enumerate(holding[:_STATEMENTS], 1)}
+        claims = {f"c{number}": each for number, each in enumerate(holding[:_TRIPLES], 1)}
         earlier = self._consultation.earlier[message.id][-_TURNS:]
         chat = prompts.chat("linker", _listed(facts, claims, vocabulary) | prompts.said(message, earlier))
         reply = self._consultation.ask(message, chat, RepliedLinks, prompts.LINKING)
@@ -53,7 +53,7 @@ class LLMLinker:
 
 
 def _listed(
-    facts: Mapping[str, KnownFact], claims: Mapping[str, Statement], vocabulary: Vocabulary
+    facts: Mapping[str, KnownFact], claims: Mapping[str, Triple], vocabulary: Vocabulary
 ) -> dict[str, Any]:
     sentence = vocabulary.sentence
     return {
@@ -73,12 +73,17 @@ def _listed(
 
 
 def _link(
-    reply: RepliedLink, fact: KnownFact, statement: Statement | None, message: Message, reading: Reading
+    reply: RepliedLink, fact: KnownFact, triple: Triple | None, message: Message, reading: Reading
 ) -> Link:
-    verdict = "ends" if reply.verdict == "replaces" and not statement else reply.verdict
-    stops = (each for each in reading.statements if each.over and same_thing(each.value, fact.object))
-    when = next((each.timing for each in stops), Timing())
+    verdict = "ends" if reply.verdict == "replaces" and not triple else reply.verdict
+    quote = span_of(reply.quote, message.text)
+
+    def fit(statement: Statement) -> tuple[bool, bool, float]:
+        return triple in statement.triples, overlap(statement.span, quote), statement.changes
+
+    link = Link(
+        max(reading.statements, key=fit), fact, verdict, _PROBABILITY, None if verdict == "ends" else triple
+    )
     with suppress(ValueError, OverflowError):
-        when = timing(message.at, reply.on) if reply.on else when
-    successor = None if verdict == "ends" else statement
-    return Link(fact, verdict, _PROBABILITY, successor, span_of(reply.quote, message.text), when)
+        link = replace(link, timing=timing(message.at, reply.on)) if reply.on else link
+    return link

@@ -8,13 +8,12 @@ from functools import partial
 from graphmem.core.identity import name_key
 from graphmem.core.protocol import MACHINE_ROLES, Claim, Message
 from graphmem.core.vocabulary import Vocabulary, predicate_name
-from graphmem_extraction.keeping.keeper import weighed
 from graphmem_extraction.llm import prompts
 from graphmem_extraction.llm.consultation import Consultation, LLMUsage
 from graphmem_extraction.llm.dates import timing
 from graphmem_extraction.llm.grounding import occurs, source_of, span_of, subject_of
 from graphmem_extraction.llm.reply import RepliedClaim, RepliedReading
-from graphmem_extraction.stages import Excerpt, Reader, Reading, Statement, Timing
+from graphmem_extraction.stages import Reader, Reading, Span, Statement, Timing, Triple, overlap
 
 # For a claim whose confidence the model leaves out.
 _CONFIDENCE = 0.9
@@ -66,7 +65,7 @@ def _predicates(vocabulary: Vocabulary) -> dict[str, str]:
     return {"one": " ".join(one), "many": " ".join(name for name in vocabulary.predicates if name not in one)}
 
 
-def _stated(claim: RepliedClaim, message: Message, earlier: Sequence[Message]) -> Statement | None:
+def _stated(claim: RepliedClaim, message: Message, earlier: Sequence[Message]) -> Triple | None:
     """None unless the message has its value, the conversation has its subject, and its dates are dates."""
     subject, through = subject_of(claim.subject, message, earlier) or (None, ())
     if not (subject and occurs(claim.object, message.text)) or name_key(subject) == name_key(claim.object):
@@ -78,9 +77,7 @@ def _stated(claim: RepliedClaim, message: Message, earlier: Sequence[Message]) -
     except (ValueError, OverflowError):
         return None
     scoped = source_of(claim.scope, message, earlier) if claim.scope else None
-    # A quote without the value would leave the value behind when the fact is erased.
-    span = span_of(claim.quote, message.text) if occurs(claim.object, claim.quote or "") else None
-    return Statement(
+    return Triple(
         subject,
         # A stop finds its fact by the value, whatever the predicate.
         predicate_name(claim.predicate or "has"),
@@ -88,53 +85,65 @@ def _stated(claim: RepliedClaim, message: Message, earlier: Sequence[Message]) -
         None if scoped is None else claim.scope,
         over=claim.kind == "stop",
         timing=when,
-        value_span=span_of(claim.object, message.text, span[0] if span else 0),
-        span=span or (0, len(message.text)),
+        value_span=span_of(claim.object, message.text, _quote(claim, message)[0]),
         through=(*through, *(scoped or ())),
         confidence=_CONFIDENCE if claim.confidence is None else claim.confidence,
     )
 
 
+def _quote(claim: RepliedClaim, message: Message) -> Span:
+    """A quote without the value would leave the value behind when the fact is erased."""
+    span = span_of(claim.quote, message.text) if occurs(claim.object, claim.quote or "") else None
+    return span or (0, len(message.text))
+
+
 def _as_reading(
-    reply: RepliedReading, claims: Sequence[tuple[RepliedClaim, Statement]], message: Message, draft: Reading
+    reply: RepliedReading, claims: Sequence[tuple[RepliedClaim, Triple]], message: Message, draft: Reading
 ) -> Reading:
     changes = bool(reply.changes) or any(
         each.kind == "stop" or each.replaces for each in reply.claims if each
     )
-    statements, aliases = [], []
-    for claim, found in claims:
-        if claim.kind == "alias":
-            aliases.append(_alias(found))
-            continue
-        statements.append(replace(found, new=changes and not (found.over or found.timing.past)))
+    quoted: dict[Span, list[Triple]] = {}
+    for claim, found in (each for each in claims if each[0].kind != "alias"):
+        triples = quoted.setdefault(_quote(claim, message), [])
+        triples.append(found)
         if claim.replaces and _gives_way(claim.replaces, found, message):
             since = Timing(found.timing.valid_from, found.timing.period_end)
             where = span_of(claim.replaces, message.text)
-            statements.append(replace(found, value=claim.replaces, value_span=where, over=True, timing=since))
-    # The trained linker reads the first reader's excerpts, which are of the size that it knows.
-    excerpts = [replace(each, changes=max(each.changes, changes)) for each in draft.excerpts]
+            triples.append(replace(found, value=claim.replaces, value_span=where, over=True, timing=since))
+    statements = [
+        Statement(message.speaker, span, triples, changes=float(changes), trusted=True)
+        for span, triples in quoted.items()
+    ]
+    # A change may be told in words that state no fact.
+    statements += [
+        replace(each, triples=(), changes=max(each.changes, changes), trusted=True)
+        for each in draft.statements
+        if not any(overlap(each.span, span) for span in quoted)
+    ]
+    if changes and not statements:
+        statements = [Statement(message.speaker, (0, len(message.text)), changes=1.0, trusted=True)]
     return Reading(
-        [weighed(each) for each in statements],
-        excerpts or [Excerpt(message.speaker, (0, len(message.text)), changes=float(changes))],
+        statements,
         tuple(name for name in dict.fromkeys(reply.mentions or ()) if occurs(name, message.text)),
         draft.importance if reply.importance is None else reply.importance,
         draft.unread,
-        aliases,
+        [_alias(found, _quote(claim, message)) for claim, found in claims if claim.kind == "alias"],
     )
 
 
-def _gives_way(old: str, new: Statement, message: Message) -> bool:
+def _gives_way(old: str, new: Triple, message: Message) -> bool:
     return not (new.over or new.timing.past or name_key(old) == name_key(new.value)) and occurs(
         old, message.text
     )
 
 
-def _alias(found: Statement) -> Claim:
+def _alias(found: Triple, span: Span) -> Claim:
     return Claim(
         kind="alias",
         subject=found.subject,
         object=found.value,
-        span=found.span,
+        span=span,
         confidence=found.confidence,
         resolved_through=found.through,
     )

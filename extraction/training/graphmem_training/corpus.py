@@ -15,7 +15,9 @@ def chats(wild: Path | None) -> list[Chat]:
     found = [chat for path in sorted(ROOT.glob("chats/*.txt")) for chat in read_chats(path)]
     if wild:
         real = pool.conversations(wild)
-        found += [pool.labelled(real, row) for path in sorted(ROOT.glob("pool/*")) for row in pool.lines(path)]
+        found += [
+            pool.labelled(real, row) for path in sorted(ROOT.glob("pool/*")) for row in pool.lines(path)
+        ]
     return found
 
 

@@ -27,6 +27,10 @@ def _is_right(value: decoding.Value, fact: Fact) -> bool:
     )
 
 
+def _sure(value: decoding.Value) -> float:
+    return value.probability * value.of_predicate
+
+
 def _report(name: str, proposed: Sequence[tuple[float, bool]], found: Sequence[float]) -> None:
     """`proposed` has each proposal's probability and whether it is right, and `found` each label's best."""
     cells = []
@@ -50,21 +54,29 @@ def reading(reader: TunedNetwork, chats: Sequence[Chat]) -> None:
         for turn, found in read:
             labelled = [fact for each in turn.statements for fact in each.facts]
             proposed = [value for run in found for value in run.values]
-            runs += [(run.probability, any(_overlap(run.span, s.span) for s in turn.statements)) for run in found]
-            values += [(each.probability, any(_is_right(each, fact) for fact in labelled)) for each in proposed]
+            runs += [
+                (run.probability, any(_overlap(run.span, s.span) for s in turn.statements)) for run in found
+            ]
+            values += [(_sure(each), any(_is_right(each, fact) for fact in labelled)) for each in proposed]
             for label in (each for each in turn.statements if each.importance > 1):
-                statements.append(max((r.probability for r in found if _overlap(r.span, label.span)), default=0))
+                statements.append(
+                    max((r.probability for r in found if _overlap(r.span, label.span)), default=0)
+                )
             for fact in (each for each in labelled if "may" not in each.flags):
-                facts.append(max((each.probability for each in proposed if _is_right(each, fact)), default=0))
+                facts.append(max((_sure(each) for each in proposed if _is_right(each, fact)), default=0))
         _report(f"{group} statements", runs, statements)
         _report(f"{group} facts", values, facts)
 
 
 def linking(reader: TunedNetwork, pairs: Sequence[Pair]) -> None:
-    pieces = [pair.example()[0] for pair in pairs]
-    weighed = list(zip(pairs, map(decoding.weighing, pieces, reader.run(pieces, network.LINKING)), strict=True))
+    pieces = [pair.example().pieces for pair in pairs]
+    weighed = list(
+        zip(pairs, map(decoding.weighing, pieces, reader.run(pieces, network.LINKING)), strict=True)
+    )
     for group, brief in (("brief", True), ("other", False)):
         some = [(pair, each) for pair, each in weighed if (pair.statement.kind == "?") == brief]
         for name, verdicts in (("changes", _CHANGES), ("related", (*_CHANGES, "follows", "confirms"))):
-            scored = [(sum(map(each.verdicts.get, verdicts)), pair.verdict in verdicts) for pair, each in some]
+            scored = [
+                (sum(map(each.verdicts.get, verdicts)), pair.verdict in verdicts) for pair, each in some
+            ]
             _report(f"{group} {name}", scored, [probability for probability, right in scored if right])

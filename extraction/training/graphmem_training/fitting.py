@@ -25,7 +25,9 @@ _CHECKPOINT_SECONDS = 300
 T = TypeVar("T")
 
 
-def options(description: str | None, out: Path, *, layers: int, epochs: float, rate: float) -> argparse.Namespace:
+def options(
+    description: str | None, out: Path, *, layers: int, epochs: float, rate: float
+) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("wild", type=Path, nargs="?", help="the folder of real text")
     parser.add_argument("--out", type=Path, default=out)
@@ -42,7 +44,7 @@ def options(description: str | None, out: Path, *, layers: int, epochs: float, r
 def batches(examples: Sequence[T], size: int, length: Callable[[T], int]) -> Iterator[list[T]]:
     """Shuffled anew for ever, with examples of like length together."""
     while True:
-        ordered = sorted(examples, key=lambda each: length(each) * random.uniform(0.8, 1.25))
+        ordered = sorted(examples, key=lambda each: length(each) * random.uniform(0.6, 1.6))
         found = [ordered[start : start + size] for start in range(0, len(ordered), size)]
         yield from random.sample(found, len(found))
 
@@ -65,7 +67,9 @@ def run(model: nn.Module, texts: Sequence[Pieces]) -> dict[str, Tensor]:
         return model(_word_vectors()[ids], parts, shapes, mask)
 
 
-def fit(model: nn.Module, loss: Callable[[], Tensor], steps: int, rate: float, checkpoint: Path | None) -> None:
+def fit(
+    model: nn.Module, loss: Callable[[], Tensor], steps: int, rate: float, checkpoint: Path | None
+) -> None:
     """AdamW, warmed up and then brought down in a straight line. What is new learns faster."""
     model.to(DEVICE).train()
     old = {each for name, each in model.named_parameters() if ".bert." in name or ".translate." in name}
@@ -89,7 +93,9 @@ def fit(model: nn.Module, loss: Callable[[], Tensor], steps: int, rate: float, c
         schedule.step()
         optimiser.zero_grad()
         if step % 250 == 0:
-            print(f"step {step} of {steps}: {current.item():.3f}, {time.monotonic() - began:.0f} s", flush=True)
+            print(
+                f"step {step} of {steps}: {current.item():.3f}, {time.monotonic() - began:.0f} s", flush=True
+            )
         if checkpoint and (time.monotonic() - last_saved > _CHECKPOINT_SECONDS or step == steps - 1):
             torch.save([each.state_dict() for each in saved], checkpoint.with_suffix(".new"))
             checkpoint.with_suffix(".new").replace(checkpoint)

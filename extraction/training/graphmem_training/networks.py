@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from transformers import BertModel
@@ -32,9 +33,11 @@ def embed(bert: BertModel, texts: Sequence[str]) -> Tensor:
     return nn.functional.normalize(vectors)
 
 
-def padded(rows: Sequence[Sequence[float]], fill: float = 0) -> Tensor:
-    longest = max(map(len, rows))
-    return torch.tensor([[*row, *[fill] * (longest - len(row))] for row in rows])
+def padded(rows: Sequence[Sequence[int]], fill: int = 0, length: int = 0) -> Tensor:
+    whole = np.full((len(rows), length or max(map(len, rows))), fill)
+    for into, row in zip(whole, rows, strict=True):
+        into[: len(row)] = row
+    return torch.from_numpy(whole)
 
 
 class Encoder(nn.Module):
@@ -92,11 +95,13 @@ class Reader(nn.Module):
         asks, offers = (
             found.pop(name).unflatten(-1, (-1, _POINTER_WIDTH)).transpose(1, 2) for name in ("asks", "offers")
         )
-        padding = torch.zeros_like(parts) if mask is None else -1e4 * ~mask
+        # [SEP] has nearly the state of [CLS], which stands for none, so nothing may point at it.
+        padding = -1e4 * ((parts == network.Part.SEPARATOR) | (False if mask is None else ~mask))
         return found | {
             "foreign": found["foreign"][:, 0],
             "verdict": found["verdict"][:, 0],
-            "pointers": (asks @ offers.transpose(2, 3)).float() / _POINTER_WIDTH**0.5 + padding[:, None, None],
+            "pointers": (asks @ offers.transpose(2, 3)).float() / _POINTER_WIDTH**0.5
+            + padding[:, None, None],
             "successor": found["successor"].transpose(1, 2) + padding[:, None],
         }
 

@@ -15,7 +15,9 @@ from graphmem_training.labels import Chat, Fact, Span, Statement, Turn
 from graphmem_training.targets import IGNORED, covering
 
 _CHANGES = ("replaces", "ends", "corrects")
-_NEAREST, _AT_RANDOM, _FROM_ELSEWHERE = 5, 2, 2
+# How many earlier statements one must leave alone, if it changes another and if it does not. The first kind
+# is the one that ends true facts by mistake.
+_NEAREST, _AT_RANDOM, _FROM_ELSEWHERE = (7, 3), (5, 1), (3, 1)
 _VOCABULARY = Vocabulary()
 
 
@@ -39,6 +41,13 @@ class Earlier:
 
 
 @dataclass(frozen=True)
+class Linked:
+    pieces: Pieces
+    # The verdict, and the first and the last piece of the successor.
+    wanted: list[int]
+
+
+@dataclass(frozen=True)
 class Pair:
     earlier: Earlier
     turn: Turn
@@ -52,12 +61,15 @@ class Pair:
             return None
         stated = [each for each in self.statement.facts if not {"over", "not", "past"} & set(each.flags)]
         alike = [each for each in stated if each.predicate == old.predicate]
-        if not alike and len(stated) == 1 and not {old.predicate, stated[0].predicate} <= {*network.PREDICATES}:
+        if (
+            not alike
+            and len(stated) == 1
+            and not {old.predicate, stated[0].predicate} <= {*network.PREDICATES}
+        ):
             alike = stated
         return alike[0].value if alike else None
 
-    def example(self) -> tuple[Pieces, list[int]]:
-        """The pieces; and the verdict, and the first and last piece of the successor."""
+    def example(self) -> Linked:
         shown = self.earlier.shown(self.turn.speaker)
         if self.earlier.fact and random.random() < 0.15:
             # A fact that a caller stated has no words.
@@ -66,7 +78,7 @@ class Pair:
         value = covering(pieces, self.successor(), [Part.STATEMENT]) or [0]
         pointed = self.earlier.fact and self.verdict in _CHANGES
         ends = [value[0], value[-1]] if pointed else [IGNORED] * 2
-        return pieces, [network.VERDICTS.index(self.verdict), *ends]
+        return Linked(pieces, [network.VERDICTS.index(self.verdict), *ends])
 
 
 def _held(place: tuple[int, int], turn: Turn, statement: Statement) -> list[Earlier]:
@@ -110,9 +122,12 @@ def _in_chat(chat: Chat, vector: Callable[[str], Tensor]) -> Iterator[Pair]:
             ]
             new = vector(turn.words(statement.span))
             others.sort(key=lambda each: -(vector(each.turn.words(each.statement.span)) @ new))
-            nearest = _NEAREST if turn.statements else 1
+            nearest = _NEAREST[not statement.links] if turn.statements else 1
             rest = others[nearest:] if turn.statements else []
-            chosen = [*others[:nearest], *random.sample(rest, min(_AT_RANDOM, len(rest)))]
+            chosen = [
+                *others[:nearest],
+                *random.sample(rest, min(_AT_RANDOM[not statement.links], len(rest))),
+            ]
             chosen += [each for each, verdict in verdicts.items() if verdict not in (None, "unrelated")]
             yield from (Pair(each, turn, statement, verdicts[each]) for each in chosen)
             gone |= {each for each, verdict in verdicts.items() if verdict in (*_CHANGES, None)}
@@ -124,26 +139,27 @@ def _in_chat(chat: Chat, vector: Callable[[str], Tensor]) -> Iterator[Pair]:
             matters |= dict.fromkeys(matter, matter)
 
 
+def _may_touch(turn: Turn, statement: Statement, earlier: Earlier) -> bool:
+    """Whether, in one life, the statement might well have changed or repeated the earlier one."""
+    return any(
+        turn.words(new.value).lower() == earlier.turn.words(old.value).lower()
+        or (new.predicate == old.predicate and (statement.links or _VOCABULARY.rule(old.predicate).one))
+        for new in statement.facts
+        for old in earlier.statement.facts
+    )
+
+
 def _across_chats(chats: Sequence[Chat], vector: Callable[[str], Tensor]) -> Iterator[Pair]:
     """A short chat offers few facts to leave alone, so some come from other chats of the user's."""
     said = [(turn, each) for chat in chats for turn in chat.turns for each in turn.statements]
-    said = [(turn, each) for turn, each in said if turn.speaker == "user" and each.facts]
-    held = [each for turn, statement in said for each in _held((0, 0), turn, statement) if each.fact]
+    said = [(turn, each) for turn, each in said if turn.speaker == "user" and (each.facts or each.links)]
+    held = [each for turn, statement in said for each in _held((0, 0), turn, statement)]
     for turn, statement in said:
-        predicates = {each.predicate for each in statement.facts}
-        values = {turn.words(each.value).lower() for each in statement.facts}
         new = vector(turn.words(statement.span))
-        rivals = [
-            each
-            for each in random.sample(held, min(len(held), 30))
-            if each.turn.words(each.fact.value).lower() not in values
-            and not (
-                each.fact.predicate in predicates
-                and (statement.links or _VOCABULARY.rule(each.fact.predicate).one)
-            )
-        ]
+        drawn = random.sample(held, min(len(held), 30))
+        rivals = [each for each in drawn if not _may_touch(turn, statement, each)]
         rivals.sort(key=lambda each: -(vector(each.turn.words(each.statement.span)) @ new))
-        for each in rivals[: _FROM_ELSEWHERE if statement.links else 1]:
+        for each in rivals[: _FROM_ELSEWHERE[not statement.links]]:
             yield Pair(each, turn, statement, "unrelated")
 
 

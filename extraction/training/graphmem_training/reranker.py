@@ -63,8 +63,13 @@ def rankings(chats: Sequence[Chat], embedder: Callable[[Sequence[str]], Tensor])
         asked = [(chat, question) for chat in memory for question in chat.questions]
         if not asked or len(turns) < 2 * _TEXTS:
             continue
-        texts, questions = [f"{each.speaker}: {each.text}" for each in turns], [each.text for _, each in asked]
-        near = embedder([f"query: {each}" for each in questions]) @ embedder([f"passage: {t}" for t in texts]).T
+        texts, questions = (
+            [f"{each.speaker}: {each.text}" for each in turns],
+            [each.text for _, each in asked],
+        )
+        near = (
+            embedder([f"query: {each}" for each in questions]) @ embedder([f"passage: {t}" for t in texts]).T
+        )
         words = TfidfVectorizer(sublinear_tf=True).fit(texts)
         scores = near.cpu().numpy() + 0.1 * (words.transform(questions) @ words.transform(texts).T).toarray()
         for (chat, question), row in zip(asked, scores, strict=True):
@@ -84,7 +89,11 @@ def loss(model: Reranker, batch: Sequence[Ranking]) -> Tensor:
     texts, wanted = [], torch.zeros(len(batch), _TEXTS)
     for row, (answers, others) in enumerate(batch):
         hardest = others[: _TEXTS // 3]
-        texts += [*answers, *hardest, *random.sample(others[len(hardest) :], _TEXTS - len(answers) - len(hardest))]
+        texts += [
+            *answers,
+            *hardest,
+            *random.sample(others[len(hardest) :], _TEXTS - len(answers) - len(hardest)),
+        ]
         wanted[row, : len(answers)] = torch.tensor([1.0, 0.7, 0.7, 0.7][: len(answers)])
     scores, wanted = fitting.run(model, texts)["score"].view_as(wanted), wanted.to(DEVICE)
     shares = wanted / wanted.sum(1, keepdim=True).clamp(min=1)
@@ -109,7 +118,10 @@ def main() -> None:
     asked = rankings(training, embedder)
     print(f"{len(asked)} questions", flush=True)
 
-    model, published = Reranker(pretrained(_BASE), options.layers), load_file(model_file(_BASE, "model.safetensors"))
+    model, published = (
+        Reranker(pretrained(_BASE), options.layers),
+        load_file(model_file(_BASE, "model.safetensors")),
+    )
     for layer, name in ((model.heads[0], "bert.pooler.dense"), (model.heads[2], "classifier")):
         layer.load_state_dict({part: published[f"{name}.{part}"] for part in ("weight", "bias")})
     batches = fitting.batches(asked, _QUESTIONS, lambda each: max(map(len, each[1])))

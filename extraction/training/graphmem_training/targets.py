@@ -1,6 +1,5 @@
 """What the reader should give for a labelled message."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -84,21 +83,3 @@ def _mark_fact(found: Example, turn: Turn, fact: Fact, statement: Statement) -> 
         pointed = covering(found.pieces, span) or [IGNORED if span else 0]
         pointers += [pointed[0], pointed[-1]]
     found.facts.append([value[0], network.PREDICATES.index(predicate), *flags, *pointers])
-
-
-def joined(turns: Sequence[Turn]) -> Turn:
-    """Several messages as one, so that the network also learns to read far into a text."""
-    whole = Turn(turns[0].speaker, "")
-
-    def moved(span: Span | None) -> Span | None:
-        return span and (span[0] + len(whole.text), span[1] + len(whole.text))
-
-    for turn in turns:
-        for each in turn.statements:
-            facts = [
-                fact._replace(subject=moved(fact.subject), value=moved(fact.value), scope=moved(fact.scope))
-                for fact in each.facts
-            ]
-            whole.statements.append(each._replace(span=moved(each.span), facts=facts))
-        whole.text += turn.text + (" " if turn.text[-1] in ".?!" else random.choice([". ", ". ", "\n"]))
-    return whole

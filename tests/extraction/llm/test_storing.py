@@ -68,7 +68,7 @@ def test_a_failure_costs_no_other_answer_and_is_repaired_by_the_same_extractor(l
     assert (values(llm_memory), len(llm.requests)) == (["figs"], 2)
 
     with Memory(namespace) as by_default:
-        assert "LLMExtractor/2 small failed on" in by_default.check(repair=True).problems[-1]
+        assert "LLMExtractor/3 small failed on" in by_default.check(repair=True).problems[-1]
         assert values(by_default) == ["figs"]
     llm.reads(GRAZ, "user | lives_in | Graz")
     with Memory(namespace, extractor=LLMExtractor("larger", base_url=llm.url)) as by_llm:

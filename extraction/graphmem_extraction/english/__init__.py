@@ -1,1 +1,0 @@
-"""English: its grammar, its dates and its words."""

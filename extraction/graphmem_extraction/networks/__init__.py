@@ -1,1 +1,0 @@
-"""What the trained models share: word pieces, and the encoder that they fine-tune."""

@@ -1,1 +1,0 @@
-"""The first stage: what a message states, read without any stored fact."""
