@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 
 from graphmem.core import patterns
@@ -25,8 +26,8 @@ _TOLD_CONFIDENCE = 0.95
 def _to_format_3(runtime: Runtime) -> None:
     format.run_script(runtime.connection, "schema/format_3")
     runtime.connection.run("schema/await_indexes")
-    # The client's own schema and policy need not be those of every namespace.
-    neutral = replace(runtime, schema=None, policy=None)
+    # The client's own schema, policy and clock need not be those of every namespace.
+    neutral = replace(runtime, schema=None, policy=None, clock=partial(datetime.now, UTC))
     for name in namespaces.names(runtime.connection, patterns.EVERYWHERE):
         upgrade_namespace(Space(neutral, name))
 
