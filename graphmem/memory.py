@@ -64,7 +64,6 @@ from graphmem.writing.blanking import blank_text
 from graphmem.writing.episodes import add_episodes, draft_weight
 from graphmem.writing.facts import Value, add_statements, begin_statements, checked_predicate, statement
 from graphmem.writing.messages import Content, drafts
-from graphmem.writing.notes import categorised
 from graphmem.writing.rereading import reread
 
 if TYPE_CHECKING:
@@ -194,9 +193,9 @@ class Memory:
             importance=importance,
             metadata=metadata,
             facts=facts,
+            category=category,
         )
-        stored = said if category is None else [categorised(said, category)]
-        return add_episodes(self._space, stored).model_copy(update={"skipped": said.skipped})
+        return add_episodes(self._space, said).model_copy(update={"skipped": said.skipped})
 
     def add_many(self, items: Iterable[Mapping[str, Any]]) -> AddResult:
         """`add` for each dict of its arguments, one transaction for each batch."""

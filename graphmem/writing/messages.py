@@ -12,11 +12,13 @@ from graphmem import inputs, limits
 from graphmem.core.identity import new_episode_id
 from graphmem.core.protocol import MACHINE_ROLES, Claim, Message
 from graphmem.core.settings import Policy
+from graphmem.core.vocabulary import Category
 from graphmem.errors import InvalidInputError
 from graphmem.writing.batches import Parsed
 from graphmem.writing.blanking import blank_claim, blank_json, blank_text
 from graphmem.writing.chat import Turn, turns
 from graphmem.writing.facts import told_claims
+from graphmem.writing.notes import categorised
 
 Content = str | Sequence[Mapping[str, Any]]
 
@@ -91,6 +93,7 @@ def drafts(
     importance: float | None = None,
     metadata: Mapping[str, Any] | None = None,
     facts: Sequence[Mapping[str, Any]] | None = None,
+    category: Category | None = None,
 ) -> Parsed[Draft]:
     speaker = inputs.text(speaker, "speaker", limits.ID_CHARACTERS)
     said_at = None if at is None else inputs.zoned(at, "at")
@@ -113,6 +116,8 @@ def drafts(
     if facts is not None and not (isinstance(content, str) and said[0].role == "user"):
         raise InvalidInputError("facts goes with one text, said by a person. Add chat messages without it.")
     told = None if facts is None else told_claims(facts)
+    if category is not None:
+        told = categorised(said, told, category, importance)
 
     def draft(turn: Turn) -> Draft:
         position = new_position()

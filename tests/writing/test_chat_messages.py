@@ -251,3 +251,10 @@ def test_a_call_that_langchain_holds_in_two_forms_is_one_call():
     standard = [{"type": "tool_call", **call} for call in calls]
     for message in (AIMessage([use], tool_calls=calls), AIMessage(content_blocks=standard)):
         assert said(message) == [("assistant", 'lookup({"who": "Bo"})\nlookup({"who": "Al"})')]
+
+
+def test_add_many_takes_a_category(scripted):
+    result = scripted.add_many([{"content": "Call Borel", "category": "task"}, {"content": "Hello"}])
+    assert [(fact.object, fact.category) for fact in result.added] == [("Call Borel", "task")]
+    with pytest.raises(InvalidInputError, match="In item 0: category"):
+        scripted.add_many([{"content": "Hello", "category": "chore"}])
