@@ -1,4 +1,4 @@
-"""Chat messages as OpenAI's and Anthropic's APIs, and LangChain, write them."""
+"""Chat messages as the models' APIs and the agent frameworks write them."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +19,7 @@ from graphmem.writing.chat_content import (
     result_text,
     sort_content,
 )
+from graphmem.writing.chat_dialects import is_pydantic_ai, plain_parts, pydantic_ai_messages
 
 _ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "developer": "system", "function": "tool"}
 _CONTENT = ("content", "parts", "tool_calls", "function_call")
@@ -52,7 +53,8 @@ def turns(messages: object, speaker: str, id: str | None) -> list[Turn]:
     for index, message in enumerate(messages):
         try:
             item = unwrapped(mapping(message, "A message"))
-            found += _turns(_with_role(item), speaker, id and f"{id}:{index}", f"message {index}")
+            for plain, ending in _with_roles(item):
+                found += _turns(plain, speaker, id and f"{id}:{index}{ending}", f"message {index}")
         except InvalidInputError as error:
             raise InvalidInputError(f"In message {index}: {error}") from None
     return found
@@ -72,12 +74,20 @@ def unwrapped(item: Mapping[str, Any]) -> Mapping[str, Any]:
 def type_says_who(item: Mapping[str, Any]) -> bool:
     """LangChain's messages, and the items of OpenAI's Responses API, have a type instead of a role."""
     kind = kind_of(item)
-    return bool(_role_of(kind)) or kind in UNSPOKEN or kind.endswith(("_call", "_output"))
+    is_item = kind in UNSPOKEN or kind.endswith(("_call", "_output"))
+    return bool(_role_of(kind)) or is_item or is_pydantic_ai(item)
 
 
 def _role_of(kind: str) -> str | None:
     name = kind.removesuffix("Chunk").removesuffix("Message").casefold()
     return _ROLES.get(name, name if name == "user" or name in MACHINE_ROLES else None)
+
+
+def _with_roles(item: Mapping[str, Any]) -> list[tuple[Mapping[str, Any], str]]:
+    """The messages in it, each with what tells its id from the others'."""
+    if is_pydantic_ai(item):
+        return [(each, f":{each['role']}") for each in pydantic_ai_messages(item)]
+    return [(_with_role(item), "")]
 
 
 def _with_role(item: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -124,7 +134,8 @@ def _turns(message: Mapping[str, Any], speaker: str, numbered: str | None, label
     id = _id(inputs.optional_text(message.get("id"), "id", limits.ID_CHARACTERS), numbered)
     at = None if message.get("at") is None else inputs.zoned(message["at"], "at")
 
-    content = sort_content(message.get("content") or message.get("parts") or message.get("refusal") or None)
+    parts = message.get("content") or message.get("parts") or message.get("refusal") or None
+    content = sort_content(plain_parts(parts))
     calls = [*listed(message.get("tool_calls")), *listed(message.get("function_call"))]
     # LangChain lists a call under `tool_calls` and keeps the provider's block for it in the content too.
     unseen = (

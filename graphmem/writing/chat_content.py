@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any
 
 from pydantic import BaseModel
@@ -39,6 +39,8 @@ def mapping(value: object, what: str) -> Mapping[str, Any]:
             return value.model_dump()
         except (ValueError, RecursionError):
             raise InvalidInputError(f"{what} is nested too deeply, or contains itself.") from None
+    if is_dataclass(value) and not isinstance(value, type):
+        return {each.name: getattr(value, each.name) for each in fields(value)}
     if not isinstance(value, Mapping):
         raise InvalidInputError(f"{what} must be a dict, not {type(value).__name__}.")
     return value
@@ -77,7 +79,7 @@ def sort_content(content: object) -> MessageTexts:
 def call_text(call: Mapping[str, Any]) -> str:
     function = mapping(call.get("function") or call.get("custom") or call, "A tool call's function")
     arguments = next((function[name] for name in ("arguments", "input", "args") if name in function), "")
-    return f"{inputs.string(function.get('name') or 'tool', 'The name of a tool')}({_written(arguments)})"
+    return f"{inputs.string(function.get('name') or 'tool', 'The name of a tool')}({written(arguments)})"
 
 
 def call_result(call: Mapping[str, Any]) -> str:
@@ -89,7 +91,7 @@ def result_text(item: Mapping[str, Any]) -> str:
     """A tool may also answer with data of its own shape, which is kept as JSON."""
     result = next((item[name] for name in ("content", "output", "result") if item.get(name)), None)
     is_data = isinstance(result, Mapping) and "type" not in result
-    return _written(result) if is_data else readable(result)
+    return written(result) if is_data else readable(result)
 
 
 def readable(value: object) -> str:
@@ -113,13 +115,24 @@ def _texts(value: object, depth: int) -> Iterator[str]:
                 yield from _texts(part.get(name), depth - 1)
 
 
-def _written(value: object) -> str:
+def written(value: object) -> str:
     if isinstance(value, str):
         return value
     try:
-        return json.dumps(value, ensure_ascii=False, default=str)
+        return json.dumps(value, ensure_ascii=False, default=_as_json)
     except (TypeError, ValueError, RecursionError):
         raise InvalidInputError(
             "A tool's input or output cannot be written as JSON: it is nested too deeply, contains itself, "
             "or has a key that is not text or a number that is too long."
         ) from None
+
+
+def _as_json(value: object) -> object:
+    """A tool may return objects, and files among them, which are no text."""
+    if isinstance(value, bytes):
+        return f"({len(value):,} bytes)"
+    return (
+        mapping(value, "A tool's output")
+        if isinstance(value, BaseModel) or is_dataclass(value)
+        else str(value)
+    )
