@@ -12,7 +12,20 @@ if TYPE_CHECKING:
     from graphmem import ImportReport
 
 Format = Literal[
-    "graphmem", "messages", "chatgpt", "claude", "whatsapp", "mcp-memory", "csv", "notes", "slack", "mem0"
+    "graphmem",
+    "messages",
+    "chatgpt",
+    "claude",
+    "claude-code",
+    "codex",
+    "whatsapp",
+    "telegram",
+    "mcp-memory",
+    "csv",
+    "notes",
+    "slack",
+    "discord",
+    "mem0",
 ]
 _LISTED = 8
 

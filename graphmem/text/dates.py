@@ -15,12 +15,12 @@ _COUNTS = {word.replace("_", " "): count for word, count in _WORDS["counts"].ite
 _SEASONS: dict[str, int] = _WORDS["seasons"]
 _CALENDAR = parser.parserinfo()
 
-_MONTH = (
+MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
-_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _YEAR = r"(?:19|20)\d\d"
 _UNIT = r"(?:minute|hour|day|week|fortnight|month|year|decade)"
 _SEASON = "(?:" + "|".join(_SEASONS) + ")"
@@ -29,17 +29,15 @@ _COUNT = r"(?:\d{1,3}|" + "|".join(sorted(_COUNTS, key=len, reverse=True)) + ")"
 _CLOCK = r"(?:\d{1,2}(?:[:.]\d\d)? ?[ap]m|\d{1,2}:\d\d|noon|midnight)"
 _AFTER_PREPOSITION = "(?:" + "|".join(f"(?<=\\b{p} )" for p in _WORDS["prepositions"].split()) + ")"
 _ROUGHLY = r"(?:(?:about|around|early|late|mid|the (?:end|start|beginning) of)[ -])?"
-_DATE = (
-    rf"""(?:{_WEEKDAY},? )?(?:{_MONTH}\.? (?:the )?{_DAY}|(?:the )?{_DAY} (?:of )?{_MONTH})(?:,? {_YEAR})?"""
-)
+_DATE = rf"""(?:{_WEEKDAY},? )?(?:{MONTH}\.? (?:the )?{DAY}|(?:the )?{DAY} (?:of )?{MONTH})(?:,? {_YEAR})?"""
 _FORMS = (
     rf"{_YEAR}-\d\d-\d\d|\d\d?/\d\d?/{_YEAR}",
     rf"{_DATE}(?: at {_CLOCK})?",
-    rf"{_ROUGHLY}(?:{_MONTH}|{_SEASON}) (?:of )?(?:{_YEAR}|(?:last|this|next) year)",
+    rf"{_ROUGHLY}(?:{MONTH}|{_SEASON}) (?:of )?(?:{_YEAR}|(?:last|this|next) year)",
     rf"(?:(?:about|around|over|almost|nearly) )?(?:{_COUNT} )?{_UNIT}s? (?:ago|back(?! to)|from now)",
     r"a while (?:ago|back)",
     rf"(?:earlier |later )?(?:last|this past|this|next) "
-    rf"(?:week|fortnight|month|year|weekend|quarter|{_PART}|{_WEEKDAY}|{_SEASON}|{_MONTH})",
+    rf"(?:week|fortnight|month|year|weekend|quarter|{_PART}|{_WEEKDAY}|{_SEASON}|{MONTH})",
     rf"(?:yesterday|today|tomorrow)(?: {_PART})?|tonight|the other day|(?:over|at) the weekend",
     rf"(?:every (?:other )?)?{_WEEKDAY}s?(?: {_PART}s?)?(?: at (?:{_CLOCK}|\d\d?))?",
     r"(?<=\bon )(?:the )?(?:weekdays|weekends|weeknights)",
@@ -48,7 +46,7 @@ _FORMS = (
     rf"(?<=\bfor )(?:(?:about|over|almost|nearly|the (?:last|past)) )?"
     rf"(?:{_COUNT} {_UNIT}s?|{_UNIT}s|ages|a while)",
     rf"(?<=\bin ){_COUNT} {_UNIT}s?|(?<=\bthe )\d\d?(?:st|nd|rd|th)(?! (?!of\b|at\b|now\b|and\b)\w)",
-    rf"{_AFTER_PREPOSITION}{_ROUGHLY}(?:{_MONTH}|(?:the )?{_SEASON}(?! [a-z]{{4}})"
+    rf"{_AFTER_PREPOSITION}{_ROUGHLY}(?:{MONTH}|(?:the )?{_SEASON}(?! [a-z]{{4}})"
     rf"|{_YEAR}(?! ?(?:[a-z]+s\b(?<!was)|kg|km|eur|usd|%|a month|per)))",
     _CLOCK,
 )
@@ -196,7 +194,7 @@ _READERS = (
     (rf"(?:({_COUNT}) )?({_UNIT})s?( ago| back| from now)?", _distance),
     (rf"(?:(last|this past|this|next) )?({_WEEKDAY})(?: {_PART})?", _weekday),
     (
-        rf"(?:the |(last|this past|this|next) )?({_MONTH}|{_SEASON})(?: (?:of )?({_YEAR}|\w+ year))?",
+        rf"(?:the |(last|this past|this|next) )?({MONTH}|{_SEASON})(?: (?:of )?({_YEAR}|\w+ year))?",
         _part_of_year,
     ),
     (_YEAR, _year),

@@ -1,6 +1,7 @@
 """Dates as people and programs write them. An ambiguous one is refused."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from reprlib import repr as brief
@@ -41,6 +42,15 @@ def read_time(value: object, what: str, day_first: bool | None) -> datetime | No
             f"{what} is {brief(text)}, which is not a date with a year and a known zone. "
             "Write it as 2025-06-02 or 2025-06-02T14:30+02:00."
         ) from None
+
+
+def order_shown(values: Iterable[object]) -> bool | None:
+    """Whether the day comes first, if some dates can be read only one way, and all of those agree."""
+    dates = (_YEAR_LAST.search(value) for value in values if isinstance(value, str))
+    # With two digits for the year, 24/03/05 could also start with it.
+    pairs = ((int(date[1]), int(date[3])) for date in dates if date and len(date[4]) == 4)
+    orders = {first > 12 for first, second in pairs if min(first, second) <= 12 < max(first, second) <= 31}
+    return orders.pop() if len(orders) == 1 else None
 
 
 def in_utc(time: datetime | None) -> datetime | None:

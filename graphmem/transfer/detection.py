@@ -9,8 +9,17 @@ from typing import Any
 from graphmem.errors import InvalidInputError
 from graphmem.transfer.entries import Fields
 from graphmem.transfer.files import Bundle, InputFile
-from graphmem.transfer.formats import fact_table, messages, slack, whatsapp
-from graphmem.transfer.json_records import Rejection, json_records
+from graphmem.transfer.formats import (
+    claude_code,
+    codex,
+    discord,
+    fact_table,
+    messages,
+    slack,
+    telegram,
+    whatsapp,
+)
+from graphmem.transfer.json_records import Rejection, json_records, sound_records
 from graphmem.writing.chat import type_says_who, unwrapped
 
 # The first format with one of these keys in a record.
@@ -21,11 +30,19 @@ _KEYS = {
     "mcp-memory": ("entityType", "relationType", "observations"),
     "messages": (*messages.TEXT, "messages", "tool_calls", "parts"),
 }
+# These have keys of plain messages too, and so are tried first.
+_LAYOUTS = {
+    "slack": slack.is_record,
+    "claude-code": claude_code.is_record,
+    "codex": codex.is_record,
+    "telegram": telegram.is_record,
+    "discord": discord.is_record,
+}
 _EXPORT_KEYS = ("exported_at", "seq", "named_by", "counter")
 _EXPORT_TYPES = ("header", "settings", "episode", "entity", "claim")
 # Beside its chats, an app's export has settings and what people uploaded, which are nobody's notes.
-_APPS = ("chatgpt", "claude", "slack", "whatsapp")
-_RECORDS_TRIED = 20
+_APPS = ("chatgpt", "claude", "whatsapp", *_LAYOUTS)
+_RECORDS_TRIED, _RECORDS_CHECKED = 20, 200
 
 
 @dataclass(slots=True)
@@ -101,6 +118,8 @@ def _json_format(file: InputFile) -> str:
             continue
         label, record = found
         if format := _format_of(record):
+            if format == "messages":
+                _require_plain(file)
             return format
         cause = cause or f"In {label}: No known format has the keys {', '.join(islice(record, 12))[:200]}."
     if cause is None:
@@ -110,11 +129,21 @@ def _json_format(file: InputFile) -> str:
     )
 
 
+def _require_plain(file: InputFile) -> None:
+    """Much JSON has a "text" or a "message", and would pass for the words of the user."""
+    for record in islice(sound_records(file), _RECORDS_CHECKED):
+        if doubt := messages.doubt(record):
+            raise InvalidInputError(
+                f'Cannot tell what {file} holds: it has texts, but {doubt}. Give each a "role", a '
+                '"name" and an "at", or read it as it is with --format messages (format="messages").'
+            )
+
+
 def _format_of(record: Mapping[str, Any]) -> str | None:
     fields = Fields(unwrapped(record))
     if record.get("type") in _EXPORT_TYPES and fields.has(*_EXPORT_KEYS):
         return "graphmem"
-    if slack.is_record(record):
-        return "slack"
+    if app := next((format for format, is_record in _LAYOUTS.items() if is_record(record)), None):
+        return app
     known = next((format for format, keys in _KEYS.items() if fields.has(*keys)), None)
     return known or ("messages" if type_says_who(record) else None)

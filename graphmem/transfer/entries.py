@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from graphmem.errors import InvalidInputError
-from graphmem.transfer.dates import NO_VALUE, read_time
+from graphmem.transfer.dates import NO_VALUE, AmbiguousDateError, order_shown, read_time
 from graphmem.transfer.files import InputFile
-from graphmem.transfer.json_records import Found, Rejection
+from graphmem.transfer.json_records import Found, Rejection, as_record
+from graphmem.writing.chat_content import listed
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +30,17 @@ class SourceFile:
 
     file: InputFile
     day_first: bool | None
+    shown_order: Callable[[], bool | None] = lambda: None
+
+    def with_dates(self, dates: Callable[[], Iterable[object]]) -> "SourceFile":
+        """All of the file's dates, which are looked through only if one of them is ambiguous."""
+        return replace(self, shown_order=cache(lambda: order_shown(dates())))
 
     def time(self, value: object, what: str) -> datetime | None:
-        return read_time(value, what, self.day_first)
+        try:
+            return read_time(value, what, self.day_first)
+        except AmbiguousDateError:
+            return read_time(value, what, self.shown_order())
 
 
 class Said(dict[str, Any]):
@@ -73,6 +82,11 @@ def converted(
             yield label, list(convert(record))
         except InvalidInputError as error:
             yield Rejection(label, str(error))
+
+
+def numbered(items: object, noun: str) -> Iterator[Found]:
+    """The items of a list in a record as records of their own, so that a bad one costs only itself."""
+    return (as_record(f"{noun} {number}", each) for number, each in enumerate(listed(items), 1))
 
 
 def share(value: Any) -> Any:

@@ -1,11 +1,12 @@
 """The files of an import: those that were named, and those inside a named folder or zip."""
 
 import os
+import unicodedata
 import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from io import TextIOWrapper
 from itertools import islice
@@ -21,6 +22,7 @@ _ENCODING = "utf-8-sig"
 _HEAD_CHARACTERS = 100_000
 _TEXT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".md", ".markdown", ".txt")
 _TOOL_FOLDERS = ("__MACOSX", "node_modules")
+_UTF8_FLAG = 0x800
 # Below this size, no ratio does harm.
 _SMALL_BYTES = 50_000_000
 
@@ -111,10 +113,19 @@ def _bundle(path: Path, called: str | None, archives: ExitStack) -> Bundle:
             if file.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
                 return Bundle(name, source, [InputFile(name, source, path)])
         archive = archives.enter_context(zipfile.ZipFile(path))
-        members = [(each.filename, (archive, each)) for each in archive.infolist() if not each.is_dir()]
+        members = [(_member_name(each), (archive, each)) for each in archive.infolist() if not each.is_dir()]
         bundle = _container(name, source, members)
         _require_unpackable(bundle, path.stat().st_size)
         return bundle
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    """Slack and macOS write UTF-8 without the flag for it, and zipfile then reads the names as DOS would."""
+    name = member.filename
+    if not member.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):
+            name = unicodedata.normalize("NFC", name.encode("cp437").decode())
+    return name
 
 
 def _in_folder(folder: Path) -> Iterator[tuple[str, Path]]:

@@ -67,6 +67,11 @@ def json_records(file: InputFile) -> Iterator[Found]:
         yield from json_lines(file)
 
 
+def sound_records(file: InputFile) -> Iterator[dict[str, Any]]:
+    """For a first look through a file. The reading proper reports the bad ones."""
+    return (found[1] for found in json_records(file) if not isinstance(found, Rejection))
+
+
 def envelope(file: InputFile) -> Envelope:
     """What is wrong with the file is left for the reading proper, which knows the position."""
     found, key = Envelope(), ""
@@ -89,14 +94,14 @@ def envelope(file: InputFile) -> Envelope:
 
 def _line(label: str, line: str) -> Found:
     try:
-        return _object(label, json.loads(line))
+        return as_record(label, json.loads(line))
     except json.JSONDecodeError as error:
         return Rejection(label, f"It is not JSON: {error.msg} (column {error.pos + 1}).")
     except (ValueError, RecursionError):
         return Rejection(label, "Its JSON is nested too deeply, or has a number that is too long.")
 
 
-def _object(label: str, value: object) -> Found:
+def as_record(label: str, value: object) -> Found:
     if isinstance(value, dict):
         return label, value
     return Rejection(label, f"It must be a JSON object, not {type(value).__name__}.")
@@ -107,7 +112,7 @@ def _items(file: InputFile, depth: int, key: str | None = None) -> Iterator[Foun
     with file.opened() as text:
         try:
             for number, value in enumerate(_values(_events(file, text, depth), depth, key), 1):
-                yield _object(f"{noun} {number}", value)
+                yield as_record(f"{noun} {number}", value)
         except ijson.JSONError as error:
             place = f"after {noun} {number}" if number else "before its first record ends"
             cause = " ".join(str(error).split())[:200]

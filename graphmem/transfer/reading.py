@@ -16,12 +16,16 @@ from graphmem.transfer.files import InputFile
 from graphmem.transfer.formats import (
     chatgpt,
     claude,
+    claude_code,
+    codex,
+    discord,
     fact_table,
     mcp_memory,
     mem0,
     messages,
     notes,
     slack,
+    telegram,
     whatsapp,
 )
 from graphmem.transfer.json_records import Rejection
@@ -37,7 +41,10 @@ _READERS: dict[str, Reader] = {
     "messages": messages.read,
     "chatgpt": chatgpt.read,
     "claude": claude.read,
+    "claude-code": claude_code.read,
+    "codex": codex.read,
     "whatsapp": whatsapp.read,
+    "telegram": telegram.read,
     "mcp-memory": mcp_memory.read,
     "csv": fact_table.read,
     "notes": notes.read,
@@ -45,6 +52,7 @@ _READERS: dict[str, Reader] = {
 # These look through all their files before they read one.
 _SURVEYING: dict[str, Callable[[Import, Sequence[InputFile]], Reader]] = {
     "slack": slack.Workspace,
+    "discord": discord.Channels,
     "mem0": mem0.Pages,
 }
 FORMATS = (*_READERS, *_SURVEYING)

@@ -1,5 +1,6 @@
 """ChatGPT's conversations.json: what the user saw on each conversation's live branch."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
@@ -7,10 +8,14 @@ from typing import Any
 from graphmem.core.identity import digest
 from graphmem.errors import InvalidInputError
 from graphmem.transfer.dates import in_utc
-from graphmem.transfer.entries import Entry, Fields, LeftOut, Read, Said, SourceFile, converted
+from graphmem.transfer.entries import Entry, Fields, Final, LeftOut, Read, Said, SourceFile, converted
 from graphmem.transfer.json_records import json_records
 
 _ROLES = ("user", "assistant", "system", "tool")
+# What the page draws in place of words: its kind and its arguments, between characters of private use.
+_WIDGET = re.compile(r"( ?)\ue200([^\ue200-\ue202]*)\ue202?([^\ue200\ue201]*)\ue201")
+_ENTITY_NAME = re.compile(r'\[\s*"[^"]*",\s*"((?:[^"\\]|\\.)*)"')
+_OTHER_MARKS = re.compile(r"[\ue200-\ue206]| ?\u3010\d+(?::\d+)?\u2020[^\u3010\u3011]*\u3011")
 
 
 def read(source: SourceFile) -> Iterator[Read]:
@@ -29,8 +34,10 @@ def _conversation(source: SourceFile, record: dict[str, Any]) -> Iterator[Entry]
         role = str(Fields(message.take("author") or {}, "An author").take("role")).strip().casefold()
         if role not in _ROLES:
             yield LeftOut(f"message with the role {role[:50]}")
-        if role in ("user", "assistant") and _is_visible(message) and (text := _text(message)).strip():
-            yield Said(
+        written = _text(message) if role in ("user", "assistant") and _is_visible(message) else ""
+        if (text := _OTHER_MARKS.sub("", _WIDGET.sub(_widget_words, written))).strip():
+            # One that is stored with its marks is this same message, and no conflict.
+            yield (Said if text == written else Final)(
                 content=text,
                 speaker=role,
                 at=at,
@@ -59,6 +66,14 @@ def _is_visible(message: Fields) -> bool:
     """A message to a tool names it as its recipient."""
     hidden = Fields(message.take("metadata") or {}, "metadata").take("is_visually_hidden_from_conversation")
     return not hidden and str(message.take("recipient") or "all").casefold() == "all"
+
+
+def _widget_words(widget: re.Match[str]) -> str:
+    """A name or a link is part of its sentence. A citation or a gallery is not."""
+    space, kind, arguments = widget.groups()
+    if kind.endswith("entity") and (name := _ENTITY_NAME.match(arguments)):
+        return space + name[1].replace('\\"', '"')
+    return space + arguments.partition("\ue202")[0] if kind in ("entity", "url", "link_title") else ""
 
 
 def _text(message: Fields) -> str:

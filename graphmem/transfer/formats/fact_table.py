@@ -48,7 +48,14 @@ def find_header(lines: Iterable[str]) -> tuple[int, str] | None:
 
 
 def read(source: SourceFile) -> Iterator[Read]:
-    return converted(_rows(source), partial(_fact, source))
+    return converted(_rows(source), partial(_fact, source.with_dates(partial(_dates, source))))
+
+
+def _dates(source: SourceFile) -> Iterator[object]:
+    for found in _rows(source):
+        if not isinstance(found, Rejection):
+            cells = _cells(Fields(found[1]))
+            yield from (cells["valid_from"], cells["valid_to"])
 
 
 def _rows(source: SourceFile) -> Iterator[Found]:
@@ -103,13 +110,17 @@ def _row(label: str, header: list[str], cells: list[str]) -> Found:
     return label, dict(zip(names, cells + [""] * len(header), strict=False))
 
 
-def _fact(source: SourceFile, row: dict[str, Any]) -> Iterator[Entry]:
-    fields = Fields(row)
-    # Of two columns that could be meant, the likelier is, even in a row where it is empty.
-    cells = {
+def _cells(fields: Fields) -> dict[str, Any]:
+    """Of two columns that could be meant, the likelier is, even in a row where it is empty."""
+    return {
         column: next((fields.take(name) for name in names if fields.has(name)), None)
         for column, names in _COLUMNS.items()
     }
+
+
+def _fact(source: SourceFile, row: dict[str, Any]) -> Iterator[Entry]:
+    fields = Fields(row)
+    cells = _cells(fields)
     if missing := [column for column in _REQUIRED if cells[column] is None]:
         raise InvalidInputError(f"It has no {' or '.join(missing)}.")
     end = cells["valid_to"] or ""

@@ -10,6 +10,7 @@ from functools import cache
 from importlib.resources import files
 
 USER = "user"
+_ASSISTANT = "the assistant"
 _NAME_WORDS = 5
 _WORD = re.compile(r"\w(?:[\w'.+#/-]*[\w+#])?")
 _NUMBERING = re.compile(r"^\W*\d{1,2}(?:\.\d+)*[.)]\s+")
@@ -27,7 +28,14 @@ def topic(heading: str) -> str | None:
     text = _NUMBERING.sub("", _ASIDE.sub("", heading[:300].replace("\u2019", "'"))).strip()
     if _FILE_NAME.search(text):
         return None
-    return next(filter(None, map(_named, _DIVIDER.split(text))), None)
+    first, *rest = _DIVIDER.split(text)
+    # An agent's files open with their own name, as in "USER.md - Who I work for".
+    stem = _FILE_NAME.sub("", first)
+    if stem != first and _is(stem, "assistant"):
+        return _ASSISTANT
+    if stem != first and stem.isupper() and not _is(stem, "user"):
+        stem = ""
+    return next(filter(None, map(_named, (stem, *rest))), None)
 
 
 def _named(text: str) -> str | None:

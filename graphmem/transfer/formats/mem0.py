@@ -9,7 +9,7 @@ from graphmem.core.identity import digest
 from graphmem.transfer.dates import in_utc
 from graphmem.transfer.entries import Entry, Fields, Final, Import, Read, Said, SourceFile, Stated, converted
 from graphmem.transfer.files import InputFile
-from graphmem.transfer.json_records import Rejection, envelope, json_records
+from graphmem.transfer.json_records import envelope, json_records, sound_records
 
 _DEFAULT_TOP_K = 20
 _MACHINES = {"assistant": "assistant", "agent": "assistant", "system": "system", "tool": "tool"}
@@ -20,8 +20,8 @@ class Pages:
 
     def __init__(self, whole: Import, files: Sequence[InputFile]) -> None:
         users, count = set(), 0
-        for found in (each for file in files for each in json_records(file)):
-            if not isinstance(found, Rejection) and (fields := Fields(found[1])).has("memory"):
+        for fields in (Fields(each) for file in files for each in sound_records(file)):
+            if fields.has("memory"):
                 count += 1
                 users.add(str(fields.take_id("user_id") or ""))
         # One user's memories become the namespace's own. Several users' must not replace each other's facts.

@@ -7,19 +7,22 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from io import StringIO
 from itertools import chain, islice
+from typing import Any
 
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from graphmem.errors import InvalidInputError
-from graphmem.text.dates import _DAY, _MONTH
+from graphmem.text.dates import DAY, MONTH
 from graphmem.transfer.dates import AmbiguousDateError
-from graphmem.transfer.entries import Note, Read, SourceFile
+from graphmem.transfer.entries import Fields, Note, Read, SourceFile
 from graphmem.transfer.formats import headings
 from graphmem.transfer.formats.markdown import Block, blocks, plain
 from graphmem.transfer.json_records import Rejection
+from graphmem.writing.chat_content import listed
 
 SESSION = "notes"
 # Past this, a paragraph ends at the next end of a line.
@@ -28,7 +31,7 @@ _FRONT_MATTER_LINES = 200
 _YAML = YAMLHandler()
 _DATE = (
     rf"(?:\d{{4}}[./-]\d\d?[./-]\d\d?|\d\d?[./-] ?\d\d?[./-] ?\d{{4}}|\d\d?/\d\d?/\d\d\b"
-    rf"|(?:{_DAY}[ .-]+)?{_MONTH}\.?[ -](?:{_DAY},? )?\d{{4}})"
+    rf"|(?:{DAY}[ .-]+)?{MONTH}\.?[ -](?:{DAY},? )?\d{{4}})"
     r"(?:[T ]\d\d?:\d\d(?::\d\d)?(?: ?[ap]m|Z|[+-]\d\d:\d\d)?)?"
 )
 _ANY_DATE = re.compile(rf"\b{_DATE}", re.IGNORECASE)
@@ -37,7 +40,7 @@ _LEADING_DATE = re.compile(
     r"(?:\s*$|(?::|\t|(?<=\])| [-\u2013\u2014|])\s*)",
     re.IGNORECASE,
 )
-_DAY_OF_A_YEAR = re.compile(rf"\b(?:{_DAY} {_MONTH}\b\.?|{_MONTH}\.? {_DAY}\b)", re.IGNORECASE)
+_DAY_OF_A_YEAR = re.compile(rf"\b(?:{DAY} {MONTH}\b\.?|{MONTH}\.? {DAY}\b)", re.IGNORECASE)
 _BOLD_LABEL = re.compile(r"^(\*\*|__)([^*_\n]{1,80})\1")
 # What stands above a list as a heading would: "**Marit**", "Marit:", or a few words with no full stop.
 _LABEL = re.compile(
@@ -62,13 +65,20 @@ class _Section:
 
 def read(source: SourceFile) -> Iterator[Read]:
     matter, lines = _front_matter(enumerate(source.file.lines(), 1))
-    outline = _Outline(source, matter)
+    outline = _Outline(source.with_dates(partial(_dates, source)), matter)
     for block in blocks(lines):
         yield from outline.read(block)
 
 
-def _front_matter(lines: Iterator[tuple[int, str]]) -> tuple[dict[str, str], Iterator[tuple[int, str]]]:
-    """Its keys that have a text, and the lines after it."""
+def _dates(source: SourceFile) -> Iterator[str]:
+    """Those of headings and at the start of a line. One inside a note may be a quotation."""
+    for line in source.file.lines():
+        if line.startswith("#") or _LEADING_DATE.match(line.lstrip(" \t-*+|")):
+            yield line
+
+
+def _front_matter(lines: Iterator[tuple[int, str]]) -> tuple[dict[str, Any], Iterator[tuple[int, str]]]:
+    """Its tags and its keys that have a text, and the lines after it."""
     head = list(islice(lines, _FRONT_MATTER_LINES))
     text = "".join(line for _, line in head).lstrip()
     try:
@@ -81,14 +91,24 @@ def _front_matter(lines: Iterator[tuple[int, str]]) -> tuple[dict[str, str], Ite
     if not (isinstance(matter, dict) and any(key.islower() for key in matter)):
         return {}, chain(head, lines)
     body = len(head) - len(StringIO(rest.lstrip("\n")).readlines())
-    return {key: value for key, value in matter.items() if isinstance(value, str)}, chain(head[body:], lines)
+    texts = {key: value for key, value in matter.items() if isinstance(value, str)}
+    return texts | {"tags": _tags(Fields(matter).take("tags", "tag"))}, chain(head[body:], lines)
+
+
+def _tags(given: object) -> list[str]:
+    """A list, or one text with commas or spaces between them."""
+    if isinstance(given, str):
+        given = given.split("," if "," in given else None)
+    tags = (each.strip().lstrip("#") for each in listed(given) if isinstance(each, str))
+    return list(dict.fromkeys(filter(None, tags)))
 
 
 class _Outline:
     """The sections that are open at the current place in a file."""
 
-    def __init__(self, source: SourceFile, matter: dict[str, str]) -> None:
+    def __init__(self, source: SourceFile, matter: dict[str, Any]) -> None:
         self._source = source
+        self._tags: list[str] = matter.get("tags", [])
         path = source.file.path
         named = re.search(r"\d{4}-\d\d-\d\d", path.name)
         at = self._time(matter.get("date") or matter.get("created")) or self._time(named and named[0])
@@ -153,12 +173,14 @@ class _Outline:
         at, topic = at or section.at, topic or section.topic
         if isinstance(at, AmbiguousDateError):
             return Rejection(f"line {line}", str(at))
+        # Search knows a note by its heading too.
+        heading = " ".join(filter(None, (section.heading, *(f"#{tag}" for tag in self._tags))))
         note = Note(
             content=_BOLD_LABEL.sub(r"\2", written),
             at=at,
             session=SESSION,
             topic=None if topic == headings.USER else topic,
-            metadata={"heading": section.heading} if section.heading else None,
+            metadata={key: each for key, each in (("heading", heading), ("tags", self._tags)) if each},
         )
         note.written = written
         return f"line {line}", [note]

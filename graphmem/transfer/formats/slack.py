@@ -1,7 +1,6 @@
 """Slack's export: a folder for each channel, with a file for each day, and the members in users.json."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -14,7 +13,8 @@ from graphmem.core.identity import digest, name_key
 from graphmem.errors import InvalidInputError
 from graphmem.transfer.entries import Entry, Fields, Final, Import, LeftOut, Read, SourceFile, converted
 from graphmem.transfer.files import InputFile
-from graphmem.transfer.json_records import Rejection, json_records
+from graphmem.transfer.formats.members import distinct_names
+from graphmem.transfer.json_records import json_records, sound_records
 from graphmem.writing.chat_content import listed, mapping
 
 _STAMP = re.compile(r"\d{9,10}\.\d+")
@@ -40,12 +40,12 @@ class Workspace:
         self._whole = whole
         self._members: dict[str, Mapping[str, Any]] = {}
         self._speakers: set[str] = set()
-        for record in (each for file in files for page in _records(file) for each in _messages(page)):
+        for record in (each for file in files for page in sound_records(file) for each in _messages(page)):
             if isinstance(user := record.get("user"), str):
                 self._speakers.add(user)
                 self._learn(user, record.get("user_profile"))
         for file in whole.beside:
-            for record in _records(file) if file.path.name in _MEMBER_FILES else ():
+            for record in sound_records(file) if file.path.name in _MEMBER_FILES else ():
                 self._learn(str(record.get("id")), record.get("profile"))
                 self._learn(str(record.get("id")), record)
         self._names = self._distinct_names()
@@ -64,16 +64,12 @@ class Workspace:
             self._members[id] = {**self._members.get(id, {}), **texts}
 
     def _distinct_names(self) -> dict[str, str]:
-        """Two members with one name must not end each other's facts. `me` may be any name of a member."""
+        """`me` may be any name of a member."""
         spellings = {
             id: [*filter(None, map(self._members.get(id, {}).get, ("real_name", "display_name", "name"))), id]
             for id in {*self._members, *self._speakers}
         }
-        shared = Counter(name_key(each[0]) for each in spellings.values())
-        names = {
-            id: each[0] if shared[name_key(each[0])] == 1 else f"{each[0]} ({id})"
-            for id, each in spellings.items()
-        }
+        names = distinct_names({id: each[0] for id, each in spellings.items()})
         me = name_key(self._whole.me or "").lstrip("@")
         mine = sorted(id for id, each in spellings.items() if me in map(name_key, each))
         if len(mine) > 1:
@@ -130,10 +126,6 @@ class Workspace:
             return f"{label} ({target})" if label and label not in target else target.removeprefix("mailto:")
 
         return _MARKUP.sub(shown, text).replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
-
-
-def _records(file: InputFile) -> Iterator[Mapping[str, Any]]:
-    return (found[1] for found in json_records(file) if not isinstance(found, Rejection))
 
 
 def _messages(record: Mapping[str, Any]) -> list[Mapping[str, Any]]:

@@ -14,18 +14,31 @@ from graphmem.transfer.json_records import Rejection
 
 # Marks of direction, which WhatsApp puts around names, numbers and its own notices.
 _MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
-_STAMP = re.compile(
-    rf"[{_MARKS}\s]*(?P<bracket>\[)?(?P<a>\d{{1,4}})(?P<mark>[./-])[{_MARKS} ]?(?P<b>\d\d?)[./-][{_MARKS} ]?"
+_DAY_AND_MINUTE = (
+    rf"(?P<a>\d{{1,4}})(?P<mark>[./-])[{_MARKS} ]?(?P<b>\d\d?)[./-][{_MARKS} ]?"
     r"(?P<c>\d{1,4})\.? ?[,;\u060c\s]\s?(?P<before>[^\W\d]{1,10})?\s?(?P<hour>\d\d?)[:.](?P<minute>\d\d)"
-    r"(?:[:.](?P<second>\d\d))?\s?(?P<after>[^\W\d]{1,10}\.?(?:\s?m\.)?)?(?(bracket)\]\s|\s[-\u2013]\s)",
+)
+_STAMP = re.compile(
+    rf"[{_MARKS}\s]*(?P<bracket>\[)?{_DAY_AND_MINUTE}(?:[:.](?P<second>\d\d))?\s?"
+    r"(?P<after>[^\W\d]{1,10}\.?(?:\s?m\.)?)?(?(bracket)\]\s|\s[-\u2013]\s)",
     re.IGNORECASE,
 )
-# A notice such as 'Mira changed the subject to "Plan: June"' has a colon too.
-_SPEAKER = re.compile(r'([^:"\u201c\u201d\u201e\n]{1,100}):(?:\s|$)')
+# Older iPhones wrote no brackets. A diary has no seconds, and a log starts with the year or names a level.
+_BARE_STAMP = re.compile(
+    rf"[{_MARKS}\s]*(?!\d{{4}}){_DAY_AND_MINUTE}[:.](?P<second>\d\d)(?:\s?(?P<after>[AP]M|[ap]\.?\s?m\.?))?:?\s"
+    r"(?!\W*(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b)"
+)
+# A notice such as 'Mira changed the subject to "Plan: June"' has a colon too, inside its quotation marks.
+_QUOTES = '"\u201c\u201d\u201e'
+_SPEAKER = re.compile(
+    rf"(?=[^:]{{1,100}}:)((?:[^:{_QUOTES}\n]|[{_QUOTES}][^:{_QUOTES}\n]*[{_QUOTES}])+):(?:\s|$)"
+)
 _MORNING = ("am", "vorm", "\u4e0a\u5348", "\u5348\u524d", "\uc624\uc804", "\u0635")
 _AFTERNOON = ("pm", "nachm", "\u4e0b\u5348", "\u5348\u5f8c", "\uc624\ud6c4", "\u0645")
 _NOT_SAID = re.compile(
     r"\A<[^<>\n]*>$|\s*\u200e<[^<>\n]*>|\s*<This message was edited>|\s*\u200e\w+ omitted$"
+    # In any language, Android has a file's name and a word in brackets, and the caption below.
+    r"|\A(?:\u200e.*\.\w+|[A-Z]{3}-\d{8}-WA\d+\.\w+) \([^()\n]+\)$"
     r"|\A.*\(file attached\)$|\A(?:This message was deleted|You deleted this message|null)\.?\Z",
     re.MULTILINE,
 )
@@ -43,9 +56,13 @@ class _Entry:
 
 
 def is_chat(lines: Sequence[str]) -> bool:
-    stamps = [_STAMP.match(line) for line in lines]
+    stamps = [_stamp(line) for line in lines]
     spoken = sum(bool(stamp and _SPEAKER.match(stamp.string, stamp.end())) for stamp in stamps)
     return spoken >= 1 if stamps[0] else spoken >= 2 and any(stamps[:3])
+
+
+def _stamp(line: str) -> re.Match[str] | None:
+    return _STAMP.match(line) or _BARE_STAMP.match(line)
 
 
 def read(source: SourceFile) -> Iterator[Read]:
@@ -77,9 +94,10 @@ def _entries(source: SourceFile) -> Iterator[_Entry]:
     """A message runs to the next stamp. One of the other kind is in a chat that somebody pasted."""
     entry, kind = None, None
     for number, line in enumerate(source.file.lines(), 1):
-        stamp = _STAMP.match(line)
-        kind = kind or (stamp and stamp.group("bracket", "mark"))
-        if stamp and stamp.group("bracket", "mark") == kind:
+        stamp = _stamp(line)
+        form = stamp and (stamp.re, stamp.groupdict().get("bracket"), stamp["mark"])
+        kind = kind or form
+        if stamp and form == kind:
             if entry:
                 yield entry
             entry = _Entry(number, stamp, [line[stamp.end() :]])
