@@ -14,6 +14,7 @@ from graphmem.cli import (
     demo,
     extract,
     forgetting,
+    hook,
     keys,
     mcp,
     output,
@@ -90,6 +91,7 @@ app = typer.Typer(
 )
 for command in COMMANDS:
     app.command(command.__name__.strip("_").replace("_", "-"))(command)
+app.add_typer(hook.app, name="hook")
 app.add_typer(keys.app, name="keys")
 app.add_typer(server.app, name="server")
 
