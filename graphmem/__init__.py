@@ -49,9 +49,11 @@ if TYPE_CHECKING:
     from graphmem.integrations.langgraph import LangGraphStore as LangGraphStore
     from graphmem.integrations.tools import MemoryTools
     from graphmem.keys import Keys, NewKey
+    from graphmem.listing.doubts import Doubt
     from graphmem.memory import Memory
     from graphmem.prompt.quotes import Ending
     from graphmem.prompt.results import Line, Thread
+    from graphmem.prompt.sections import Profile
     from graphmem.search.reranking import CrossEncoderReranker, Reranker
     from graphmem.search.subscription import Subscription
     from graphmem.store.keys import Key
@@ -78,6 +80,7 @@ __all__ = [
     "CypherResult",
     "DatabaseErasureReport",
     "DatabaseTickReport",
+    "Doubt",
     "Embedder",
     "EmbeddingError",
     "Ending",
@@ -111,6 +114,7 @@ __all__ = [
     "NotFoundError",
     "Policy",
     "Predicate",
+    "Profile",
     "Reranker",
     "RereadReport",
     "Schema",
@@ -135,6 +139,8 @@ _MODULES = {
     "graphmem.search.reranking": ("CrossEncoderReranker", "Reranker"),
     "graphmem.prompt.quotes": ("Ending",),
     "graphmem.prompt.results": ("Line", "Thread"),
+    "graphmem.prompt.sections": ("Profile",),
+    "graphmem.listing.doubts": ("Doubt",),
     "graphmem.client": ("warm_local_server",),
     "graphmem.core.identity": ("digest",),
     "graphmem.integrations.async_memory": ("AsyncMemory",),

@@ -43,12 +43,15 @@ from graphmem.inputs import Time
 from graphmem.ledger.grounds import grounds
 from graphmem.ledger.reports import add_result, change_report
 from graphmem.listing import lists, totals
+from graphmem.listing.doubts import Doubt, doubts
+from graphmem.listing.weakest import weakest
 from graphmem.maintenance import lease, tick
 from graphmem.maintenance.recalls import Recalls, Returned
 from graphmem.maintenance.revival import revive
 from graphmem.prompt import reading
 from graphmem.prompt.context import hits_for, lines_for, prompt
 from graphmem.prompt.results import Thread, threads
+from graphmem.prompt.sections import Profile, sections
 from graphmem.search.request import Kind, Request
 from graphmem.search.reranking import Reranker
 from graphmem.search.search import Found, find, with_others
@@ -58,7 +61,7 @@ from graphmem.store import memories, namespaces
 from graphmem.store.space import Space
 from graphmem.store.user_cypher import CypherResult, run_cypher
 from graphmem.store.views import View, Write
-from graphmem.writing import amendments, configuring, goals, revising, use
+from graphmem.writing import amendments, configuring, goals, revising, use, verdicts
 from graphmem.writing.batches import in_batches
 from graphmem.writing.blanking import blank_text
 from graphmem.writing.episodes import add_episodes, draft_weight
@@ -307,6 +310,16 @@ class Memory:
 
         return self._write(correct)
 
+    def accept(self, id: str) -> AddResult:
+        """Answer a doubt with yes: the suspected change ends its fact, or the unsure fact becomes sure."""
+        inputs.string(id, "id")
+        return self._write(lambda write: verdicts.accept(write, id))
+
+    def reject(self, id: str) -> AddResult:
+        """Answer a doubt with no: the suspected change is dropped, or the unsure fact is retracted."""
+        inputs.string(id, "id")
+        return self._write(lambda write: verdicts.reject(write, id))
+
     def alias(self, name: str, alias: str) -> ChangeReport:
         """`alias` is another name of `name`, in what is stored and from now on."""
         names = inputs.text(name, "name"), inputs.text(alias, "alias")
@@ -449,6 +462,12 @@ class Memory:
             self._use(read.views, used)
         return found
 
+    def profile(self, *, limit: int = 60) -> Profile:
+        """What `context` shows with no query, as data. It counts no access."""
+        request = Request.of("-", inputs.count(limit, "limit", limits.TOP_K), None, Selection.of())
+        self._recalls.flush(self._space)
+        return sections(reading.without_query([self._space], request, limit), limit)
+
     def subscribe(
         self,
         query: str,
@@ -522,6 +541,17 @@ class Memory:
         """The claims that state the fact and those that ended it, with their words, and what it replaced."""
         view = self._view()
         return grounds(view, memories.require_fact(view, fact_id))
+
+    def doubts(self, *, limit: int = 20, offset: int = 0) -> list[Doubt]:
+        """Changes that were only suspected, latest first, and then unsure facts, least sure first."""
+        return doubts(self._view(), *_page(limit, offset))
+
+    def weakest(
+        self, kind: Kind = "fact", *, archived: bool = False, limit: int = 20, offset: int = 0
+    ) -> list[Fact | Episode]:
+        """What is nearest to the archive as of the last tick, or what is in it, weakest first."""
+        inputs.choice(kind, "kind", get_args(Kind))
+        return weakest(self._view(), kind, bool(archived), *_page(limit, offset))
 
     def stats(self) -> Stats:
         """Totals, and the strong facts that have long gone unconfirmed."""
@@ -728,6 +758,10 @@ class Memory:
 
 def _limit(limit: int | None) -> int | None:
     return None if limit is None else inputs.count(limit, "limit")
+
+
+def _page(limit: int, offset: int) -> tuple[int, int]:
+    return inputs.count(limit, "limit", limits.TOP_K), 0 if offset == 0 else inputs.count(offset, "offset")
 
 
 def _after(after: str | None) -> str | None:

@@ -1,0 +1,93 @@
+"""The calls that the page's queue and lists rest on."""
+
+import pytest
+
+from graphmem import ConflictError, HeldError, InvalidInputError, NotFoundError
+from graphmem.analysis.forgetting_curve import forgetting_curve
+
+JOB = {"subject": "user", "predicate": "works_at", "object": "Borel"}
+CELLO = {"subject": "user", "predicate": "plays", "object": "cello", "confidence": 0.4}
+NEWS, MAYBE = "Handed in my badge today.", "Might dust off the cello."
+
+
+@pytest.fixture
+def doubting(scripted, script, cheap_vectors):
+    scripted.add(script.say("I work at Borel.", JOB), at="2025-01-10")
+    scripted.add(script.say(NEWS, JOB | {"kind": "follow"}), at="2025-06-02", id="news")
+    scripted.add(script.say(MAYBE, CELLO), at="2025-07-01", id="maybe")
+    return scripted
+
+
+def values(memory):
+    return sorted(fact.object for fact in memory.facts())
+
+
+def test_suspected_changes_come_before_unsure_facts(doubting):
+    change, unsure = doubting.doubts()
+    assert (change.fact.object, change.change.words) == ("Borel", NEWS)
+    assert (unsure.id, unsure.fact.object, unsure.change) == (unsure.fact.id, "cello", None)
+    assert (doubting.doubts(limit=1), doubting.doubts(offset=1)) == ([change], [unsure])
+    with pytest.raises(InvalidInputError, match="offset"):
+        doubting.doubts(offset=-1)
+
+    doubting.add("I work at Borel.", at="2025-08-01")
+    assert doubting.doubts() == [unsure]
+
+
+def test_yes_survives_a_reading_that_says_otherwise(doubting, script):
+    change, unsure = doubting.doubts()
+    assert str(doubting.accept(change.id).ended[0].valid_to.date()) == "2025-06-02"
+    assert doubting.accept(unsure.id).confirmed[0].confidence > 0.6
+    with pytest.raises(ConflictError, match="no longer in doubt"):
+        doubting.accept(change.id)
+
+    script.say(NEWS), script.say(MAYBE)
+    doubting.reread(force=True)
+    assert (values(doubting), doubting.doubts(), doubting.check().ok) == (["cello"], [], True)
+    doubting.forget("maybe")
+    assert values(doubting) == []
+
+
+def test_no_survives_a_reading_that_says_otherwise(doubting, script):
+    change, unsure = doubting.doubts()
+    doubting.hold("news", "Audit")
+    with pytest.raises(HeldError):
+        doubting.reject(change.id)
+    doubting.release("news")
+    assert doubting.reject(change.id).confirmed[0].object == "Borel"
+    assert doubting.reject(unsure.id).ended[0].retracted
+    with pytest.raises(NotFoundError):
+        doubting.reject(change.id)
+
+    script.say(NEWS, JOB | {"kind": "stop"}), script.say(MAYBE, CELLO | {"confidence": 1})
+    doubting.reread(force=True)
+    assert (values(doubting), doubting.doubts(), doubting.check().ok) == (["Borel"], [], True)
+    assert doubting.why(change.fact.id).followed_by == []
+
+
+def test_the_profile_has_threads_by_section(doubting):
+    doubting.add("Never use emoji.", category="instruction")
+    doubting.add_fact("user", "allergic_to", "peanuts")
+    sections = doubting.profile().sections
+    assert {name: [each.line.text for each in threads] for name, threads in sections.items()} == {
+        "instruction": ["Never use emoji."],
+        "health": ["user allergic to peanuts"],
+        "lasting": ["I work at Borel."],
+    }
+    assert [line.text for line in sections["lasting"][0].later] == [NEWS]
+
+
+def test_the_weakest_and_their_curves(scripted, clock, cheap_vectors):
+    for name, importance in (("figs", 0.9), ("rain", 0.0), ("jazz", 0.5)):
+        scripted.add_fact("user", "likes", name, importance=importance)
+    clock.advance(days=45)
+    scripted.decay_tick()
+    jazz, figs = scripted.weakest()
+    assert (jazz.object, scripted.weakest(offset=1)) == ("jazz", [figs])
+    assert [fact.object for fact in scripted.weakest(archived=True)] == ["rain"]
+
+    scripted.access(jazz.id)
+    curve = forgetting_curve(scripted, jazz.id)
+    assert [cause for *_, cause in curve.changes] == ["said", "used"]
+    assert min(strength for _, strength in curve.past) == pytest.approx(0.5)
+    assert curve.ahead[0][1] == 1 > curve.archive_below > curve.ahead[-1][1]
