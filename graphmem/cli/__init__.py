@@ -22,6 +22,7 @@ from graphmem.cli import (
     serve,
     server,
     transfer,
+    ui,
     upkeep,
     writing,
 )
@@ -38,6 +39,7 @@ EXIT_CODES: dict[type[errors.GraphMemError], int] = {
 
 COMMANDS: tuple[Callable[..., None], ...] = (
     demo.demo,
+    ui.ui,
     writing.add,
     writing.update,
     writing.add_fact,

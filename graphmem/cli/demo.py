@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Annotated
 
@@ -41,7 +42,9 @@ def demo(
     rows = ((e.at.date(), e.text, e.importance, e.strength, "archived" * e.archived) for e in fading.episodes)
     table(("said", "note", "importance", "strength", "tier"), rows)
     say(f"\nThe tick archived {both_kinds(fading.tick.archived)}. Nothing is erased.")
-    return say(f'\nTry: graphmem search "Where did I live before?" --explain -n {namespace}')
+    name = shlex.quote(namespace)
+    say(f'\nTry: graphmem search "Where did I live before?" --explain -n {name}')
+    return say(f"See it all on a page, with its timelines and forgetting curves: graphmem ui -n {name}")
 
 
 def _show_told(months: list[Told]) -> None:

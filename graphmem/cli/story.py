@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from graphmem import AddResult, Counts, Episode, Hit, Memory, TickReport
+from graphmem import AddResult, Counts, Episode, ErasureReport, Hit, Memory, TickReport
 from graphmem.errors import ConflictError
 
 # Month, day and note.
@@ -104,13 +104,16 @@ class Story:
 
     def _clear(self) -> None:
         memory = self._memory
-        earlier = memory.forget_all(where=_MARK, dry_run=True)
+        # An erasure refuses a filter whose key no memory has.
+        played = memory.episodes(where=_MARK, include_archived=True, limit=1)
+        earlier = memory.forget_all(where=_MARK, dry_run=True) if played else ErasureReport()
         if memory.stats().total != Counts(facts=len(earlier.facts), episodes=len(earlier.episodes)):
             raise ConflictError(
                 f"The namespace {memory.namespace!r} holds memories that are not the demo's, or that are "
                 "held. Give the demo another with --namespace."
             )
-        memory.forget_all(where=_MARK)
+        if played:
+            memory.forget_all(where=_MARK)
 
     def _tell(self, month: int, day: int, text: str) -> Told:
         self._now = self._date(month, day)

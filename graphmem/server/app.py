@@ -14,6 +14,8 @@ from graphmem.server.gate import MCP_PATH, PAGE_FILES, Gate
 from graphmem.server.health import add_health_routes
 from graphmem.server.mcp import McpEndpoint
 from graphmem.server.routes import add_routes
+from graphmem.server.ui.app import Page
+from graphmem.server.ui.doors import KeyDoor
 
 _DESCRIPTION = (
     "Long-term memory for AI agents. Each call takes `namespace` and the arguments of the Python call of "
@@ -51,4 +53,5 @@ def create_app(backend: Backend) -> FastAPI:
     add_health_routes(app, backend)
     app.add_route(MCP_PATH, mcp, methods=["POST"])  # type: ignore[arg-type]
     app.add_middleware(Gate, backend=backend, paths={*paths, MCP_PATH})
+    app.add_middleware(Page, backend=backend, door=KeyDoor(backend))
     return app

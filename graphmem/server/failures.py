@@ -54,7 +54,7 @@ STATUSES: Mapping[type[errors.GraphMemError], int] = {
     errors.UnavailableError: 503,
     errors.GraphMemError: 500,
 }
-_HEADERS = {
+HEADERS = {
     401: {"WWW-Authenticate": "Bearer"},
     408: {"Connection": "close"},
     429: {"Retry-After": "1"},
@@ -77,7 +77,7 @@ def status_of(error: Exception) -> int:
 
 def answer(error: Exception) -> Response:
     status = status_of(error)
-    return _response(dict(failure(error)), status, _HEADERS.get(status))
+    return _response(dict(failure(error)), status, HEADERS.get(status))
 
 
 def rpc_answer(error: Exception, id: object) -> Response:
@@ -85,7 +85,7 @@ def rpc_answer(error: Exception, id: object) -> Response:
     status, told = status_of(error), failure(error)
     code = _INTERNAL_ERROR if status >= HTTPStatus.INTERNAL_SERVER_ERROR else _INVALID_REQUEST
     body = {"code": code, "message": told.message, "data": {"error": told.error}}
-    return _response({"jsonrpc": "2.0", "id": id, "error": body}, status, _HEADERS.get(status))
+    return _response({"jsonrpc": "2.0", "id": id, "error": body}, status, HEADERS.get(status))
 
 
 async def bad_arguments(request: Request, error: Exception) -> Response:

@@ -13,8 +13,9 @@ from typing import IO, Annotated, Any
 from fastapi import File, Request, Response, UploadFile
 from fastapi.responses import StreamingResponse
 from pydantic import ConfigDict, create_model
+from starlette.datastructures import UploadFile as FormFile
 
-from graphmem import Memory
+from graphmem import ImportReport, Memory
 from graphmem.server import scratch
 from graphmem.server.backend import Backend
 from graphmem.server.rights import require_reach
@@ -34,8 +35,8 @@ def upload(backend: Backend, call: Call) -> Callable[..., Awaitable[Response]]:
         arguments = {name: getattr(form, name) for name in form.model_fields_set}
         require_reach(request.state.key, arguments)
         memory = backend.memory_for(request.state.key, arguments.pop("namespace"))
-        report = await backend.run(partial(_imported, memory, arguments.pop("file"), arguments))
-        return Response(report, media_type="application/json")
+        report = await backend.run(partial(imported, memory, arguments.pop("file"), arguments))
+        return Response(report.model_dump_json(), media_type="application/json")
 
     fields: dict[str, Any] = {"namespace": (str, ...), "file": (UploadFile, ...)}
     for name, (kind, default) in call.parameters.items():
@@ -56,14 +57,14 @@ async def download(backend: Backend, request: Request, body: dict[str, Any]) -> 
     return StreamingResponse(_chunks(file), headers=headers, media_type=_MEDIA_TYPE)
 
 
-def _imported(memory: Memory, file: UploadFile, arguments: Mapping[str, Any]) -> str:
+def imported(memory: Memory, file: FormFile, arguments: Mapping[str, Any]) -> ImportReport:
     with scratch.path_of(file.file) as path:
         # With a source, neither the episodes nor the report name the temporary file.
         options = {**arguments, "source": arguments.get("source") or _own_source(file, path)}
-        return memory.import_file(path, **options).model_dump_json()
+        return memory.import_file(path, **options)
 
 
-def _own_source(file: UploadFile, path: Path) -> str:
+def _own_source(file: FormFile, path: Path) -> str:
     """A source's new content replaces its old, and two files of one name need not be one document."""
     with path.open("rb") as content:
         digest = hashlib.file_digest(content, "sha256").hexdigest()

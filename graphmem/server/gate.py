@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import anyio
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from graphmem import Key
@@ -52,9 +53,7 @@ class Gate:
         except ClientDisconnect:
             pass
         except Exception as error:  # Whatever it is, the caller gets an answer and the log no text.
-            response = failures.answer(error)
-            if scope["path"] == MCP_PATH:
-                response = failures.rpc_answer(error, scope.get("state", {}).get("rpc_id"))
+            response = self._refusal(scope, error)
             if response.status_code >= 500:
                 logs.fault("failure", error, call=self._call(scope))
             if status == _CLIENT_LEFT:
@@ -65,7 +64,8 @@ class Gate:
     async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers, call, capacity = Headers(scope=scope), self._call(scope), self._backend.capacity
         key = scope.setdefault("state", {})["key"] = await self._key(headers)
-        limit = capacity.upload if call == "import_file" and bodies.is_upload(headers) else capacity.body
+        uploading = call.endswith("import_file") and bodies.is_upload(headers)
+        limit = capacity.upload if uploading else capacity.body
         bodies.require_within(int(headers.get("content-length", 0)), limit)
         places = self._subscriptions if call == "subscribe" else self._requests
         with places.of_key(key), ExitStack() as working:
@@ -81,6 +81,11 @@ class Gate:
         except ServerError as error:
             # Its own message has the database's address, which is not for a stranger.
             raise UnavailableError("The key cannot be checked, since Neo4j does not answer.") from error
+
+    def _refusal(self, scope: Scope, error: Exception) -> Response:
+        if scope["path"] == MCP_PATH:
+            return failures.rpc_answer(error, scope.get("state", {}).get("rpc_id"))
+        return failures.answer(error)
 
     def _call(self, scope: Scope) -> str:
         """An unknown path could be any text, so it is neither logged nor made a label."""

@@ -8,6 +8,7 @@ from contextlib import closing, suppress
 from datetime import timedelta
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from graphmem import LLMExtractor
 from graphmem.errors import InvalidInputError
@@ -58,9 +59,9 @@ def run(
 class GracefulServer(uvicorn.Server):
     """It ends the subscriptions when it stops, since they would never end by themselves."""
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, app: ASGIApp | None = None) -> None:
         config = uvicorn.Config(
-            create_app(backend),
+            app or create_app(backend),
             log_config=None,
             access_log=False,
             server_header=False,

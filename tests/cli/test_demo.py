@@ -12,6 +12,7 @@ def test_the_demo_shows_the_real_pipeline_and_runs_twice(cli, namespace):
         "archived",
     ):
         assert expected in shown.out
+    assert shown.out.rstrip().endswith(f"graphmem ui -n {namespace}")
     before = cli("stats", "--json").json["total"]
 
     played = cli("demo", "-n", namespace, "--json").json
