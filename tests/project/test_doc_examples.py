@@ -122,11 +122,26 @@ def surroundings(database, tmp_path, monkeypatch):
         yield taken_for_granted()
 
 
+def run(code, names):
+    if inspect.iscoroutine(outcome := eval(code, names)):
+        asyncio.run(outcome)
+
+
+@pytest.mark.parametrize(
+    "page", sorted(Path(__file__).parent.glob("released/*.examples")), ids=lambda page: page.stem
+)
+def test_the_examples_of_the_last_release_still_run(page, surroundings):
+    """What they print may differ, as the changelog says."""
+    codes = [code for code, _ in examples(page)]
+    assert codes
+    for code in codes:
+        run(code, surroundings)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_of_a_page_run(page, surroundings, capsys):
     for code, source in list(examples(page)):
-        if inspect.iscoroutine(outcome := eval(code, surroundings)):
-            asyncio.run(outcome)
+        run(code, surroundings)
         printed = capsys.readouterr().out.splitlines()
         if shown := re.findall(r"# (.*)", "".join(SHOWN.findall(source))):
             # Facts are listed in the order of their ids, which a page cannot know.

@@ -39,6 +39,7 @@ def test_it_answers_as_the_reader_and_nothing_invented_is_kept(url):
     text = "I've been a baker since 2015."
     found, usage = extract(url, text)
     assert all(occurs(each, text) for each in (*found.mentions, *(claim.object for claim in found.claims)))
+    assert found.claims or usage.discarded, "The reply had no claim at all."
     assert usage.requests == 1
     assert usage.prompt_tokens > usage.completion_tokens > 0
 
