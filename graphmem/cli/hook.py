@@ -4,6 +4,7 @@ import io
 import json
 import sys
 from enum import StrEnum
+from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -74,6 +75,8 @@ def install(
     if not (dry_run or as_json):
         undo = f"graphmem hook uninstall {agent}{' --global' if everywhere else ''}"
         say(f"It takes effect in the next session. To undo it, run `{undo}`.")
+    if not find_spec("mcp"):
+        warn("The hooks work as they are, but the MCP server needs: pip install 'graphmem[mcp]'")
 
 
 @app.command()

@@ -25,15 +25,19 @@ def store(namespace: str) -> None:
     with closing(LazyMemory(partial(open_memory, namespace))) as memory:
         if not backlog.entries():
             memory.get()
-        backlog.work_off(partial(_import, memory))
+        backlog.work_off(partial(_import, memory, backlog))
 
 
-def _import(memory: LazyMemory, transcript: Path) -> None:
+def _import(memory: LazyMemory, backlog: Backlog, transcript: Path) -> None:
     # A session in which nothing was said has no file, and Claude Code deletes old ones.
-    if transcript.is_file() and transcript.stat().st_size:
-        report = memory.get().import_file(transcript, format="claude-code", skip_bad=True)
-        for problem in (*report.rejected, *report.warnings):
-            warn(f"{transcript}: {problem}")
+    if not transcript.is_file():
+        return
+    with backlog.new_part(transcript) as part:
+        if not part.stat().st_size:
+            return
+        report = memory.get().import_file(part, format="claude-code", source=str(transcript), skip_bad=True)
+    for problem in (*report.rejected, *report.warnings):
+        warn(f"Of the new lines in {transcript}: {problem}")
 
 
 def recall(namespace: str, seconds: float, prompt: str) -> str:

@@ -127,6 +127,23 @@ def test_what_could_not_be_stored_is_reported_and_stored_next_time(
     assert (Backlog(namespace).entries(), Backlog(namespace).problem()) == ([], "")
 
 
+def test_only_new_lines_are_read(hook, workers, transcript, namespace, memory):
+    def stored(path):
+        hook("Stop", transcript_path=str(path))
+        hook_worker.store(namespace)
+        return [each.text for each in memory.episodes()]
+
+    assert stored(transcript("One.")) == ["One."]
+    memory.forget_all()
+    whole = (path := transcript("Two.")).read_bytes()
+    path.write_bytes(whole[:-9])
+    assert stored(path) == []
+    path.write_bytes(whole)
+    assert stored(path) == stored(path) == ["Two."]
+    path.unlink()
+    assert stored(transcript("Rewritten, and at more length than it had. " * 5))[1].startswith("Rewritten")
+
+
 def test_a_session_starts_without_waiting_for_the_server(hook, workers, namespace, monkeypatch):
     assert "Call the profile tool" in hook("SessionStart", "--wait", 0.001).out
     monkeypatch.delenv("NEO4J_URI")

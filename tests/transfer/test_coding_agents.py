@@ -107,7 +107,12 @@ def test_words_that_pass_through_a_tool_are_kept(saved, parsed):
     question = {"questions": [{"question": "Which queue?", "options": [{"label": "arq"}]}]}
     lines = [
         *tool("Bash", {"command": "pip install arq"}, refusal, is_error=True),
-        *tool("AskUserQuestion", question, "Answered.", toolUseResult={"answers": {"Which queue?": "arq"}}),
+        *tool(
+            "AskUserQuestion",
+            question,
+            "Answered.",
+            toolUseResult=question | {"answers": {"Which queue?": "arq"}},
+        ),
         *tool("ExitPlanMode", {"plan": "Move the jobs to arq."}, "Approved."),
         *tool("Read", {}, refusal),
         *tool("mcp__web__fetch", {}, refusal, is_error=True),

@@ -95,7 +95,7 @@ class _Session:
         if block.get("is_error"):
             refusal = _REFUSAL.fullmatch(readable(block.get("content")))
             return _typed(refusal[1]) if refusal else ""
-        answers = result.get("answers") if tool == "AskUserQuestion" and isinstance(result, Mapping) else None
+        answers = result.get("answers") if isinstance(result, Mapping) and "questions" in result else None
         return readable(list(answers.values())) if isinstance(answers, Mapping) else ""
 
 

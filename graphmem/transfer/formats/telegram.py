@@ -62,7 +62,7 @@ def _sender(message: Mapping[str, Any]) -> str:
 def _message(
     source: SourceFile, chat: Mapping[str, Any], names: Mapping[str, str], message: dict[str, Any]
 ) -> Iterator[Entry]:
-    is_spoken = kind_of(message) == "message"
+    is_spoken = kind_of(message) != "service"
     if not (is_spoken and (text := "".join(map(_shown, listed(message.get("text")))).strip())):
         yield LeftOut("attachment or deleted message" if is_spoken else "notice")
         return

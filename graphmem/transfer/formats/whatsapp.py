@@ -38,8 +38,8 @@ _AFTERNOON = ("pm", "nachm", "\u4e0b\u5348", "\u5348\u5f8c", "\uc624\ud6c4", "\u
 _NOT_SAID = re.compile(
     r"\A<[^<>\n]*>$|\s*\u200e<[^<>\n]*>|\s*<This message was edited>|\s*\u200e\w+ omitted$"
     # In any language, Android has a file's name and a word in brackets, and the caption below.
-    r"|\A(?:\u200e.*\.\w+|[A-Z]{3}-\d{8}-WA\d+\.\w+) \([^()\n]+\)$"
-    r"|\A.*\(file attached\)$|\A(?:This message was deleted|You deleted this message|null)\.?\Z",
+    r"|\A(?:\u200e.*\.\w+|[A-Z]{3}-\d{8}-WA\d+\.\w+) \([^()\n]+\) *$"
+    r"|\A.*\(file attached\) *$|\A(?:This message was deleted|You deleted this message|null)\.?\Z",
     re.MULTILINE,
 )
 _CHAT_NAME = re.compile(r"WhatsApp.Chat (?:with|-) (.+?)(?: ?\(\d+\))?(?:\.txt|\.zip|/|$)")
