@@ -344,9 +344,9 @@ def test_observations_on_two_entities_do_not_end_each_other(memory, saved):
     memory.import_file(
         saved([{"name": name, "observations": [f"Estimate: {n} days"]} for name, n in days.items()])
     )
-    assert {(fact.subject, fact.object) for fact in memory.facts()} == {
-        ("Login", "2 days"),
-        ("Checkout", "5 days"),
+    assert {(fact.subject, fact.words) for fact in memory.facts()} == {
+        ("Login", "Estimate: 2 days"),
+        ("Checkout", "Estimate: 5 days"),
     }
 
 
