@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from graphmem.integrations.langgraph import LangGraphStore as LangGraphStore
     from graphmem.integrations.tools import MemoryTools
     from graphmem.keys import Keys, NewKey
+    from graphmem.listing.about import About
     from graphmem.listing.doubts import Doubt
     from graphmem.memory import Memory
     from graphmem.prompt.quotes import Ending
@@ -65,6 +66,7 @@ if TYPE_CHECKING:
 # LangGraphStore is public too. It needs an extra, so `import *` leaves it out.
 __all__ = [
     "NOTED",
+    "About",
     "AddResult",
     "AsyncMemory",
     "AsyncSubscription",
@@ -140,6 +142,7 @@ _MODULES = {
     "graphmem.prompt.quotes": ("Ending",),
     "graphmem.prompt.results": ("Line", "Thread"),
     "graphmem.prompt.sections": ("Profile",),
+    "graphmem.listing.about": ("About",),
     "graphmem.listing.doubts": ("Doubt",),
     "graphmem.client": ("warm_local_server",),
     "graphmem.core.identity": ("digest",),

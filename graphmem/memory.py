@@ -43,6 +43,7 @@ from graphmem.inputs import Time
 from graphmem.ledger.grounds import grounds
 from graphmem.ledger.reports import add_result, change_report
 from graphmem.listing import lists, totals
+from graphmem.listing.about import About, about
 from graphmem.listing.doubts import Doubt, doubts
 from graphmem.listing.weakest import weakest
 from graphmem.maintenance import lease, tick
@@ -510,6 +511,14 @@ class Memory:
             category=inputs.choice(category, "category", (*get_args(Category), None)),
         )
         return memories.public_facts(view, found)
+
+    def about(
+        self, name: str, *, known_at: Time | None = None, limit: int = 60, after: str | None = None
+    ) -> About:
+        """The facts that name it on either side, latest first, with the ended and archived ones."""
+        inputs.text(name, "name")
+        known = inputs.optional_instant(known_at, "known_at")
+        return about(self._view(), name, known, inputs.count(limit, "limit", limits.TOP_K), _after(after))
 
     def episodes(
         self,

@@ -135,6 +135,7 @@ class AsyncMemory:
     reembed = _threaded(Memory.reembed)
     unalias = _threaded(Memory.unalias)
     why = _threaded(Memory.why)
+    about = _threaded(Memory.about)
     profile = _threaded(Memory.profile)
     doubts = _threaded(Memory.doubts)
     accept = _threaded(Memory.accept)

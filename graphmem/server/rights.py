@@ -25,6 +25,7 @@ RIGHTS: Mapping[str, Right] = {
     "get": Right.READ,
     "history": Right.READ,
     "why": Right.READ,
+    "about": Right.READ,
     "profile": Right.READ,
     "doubts": Right.READ,
     "weakest": Right.READ,

@@ -11,7 +11,7 @@ from graphmem import Keys
 READS = {
     *("search", "context", "subscribe", "facts", "episodes", "get", "history", "why", "stats", "settings"),
     *("namespaces", "now", "answer_score", "threads", "to_networkx", "export_file"),
-    *("profile", "doubts", "weakest"),
+    *("about", "profile", "doubts", "weakest"),
 }
 
 

@@ -137,9 +137,12 @@ def test_mending_shows_what_it_changed(page, ana):
     page.get_by_label("The other name").fill("Leni")
     click(page, "Merge")
     told(page, "Lena plays oboe")
+    expect(page.get_by_text("Also called Leni")).to_be_visible()
 
     page.visit("fading")
-    expect(page.locator(".rows")).to_contain_text("bouldering")
+    page.locator(".rows li", has_text="Skoda").get_by_role("button", name="Refresh").click()
+    told(page, "Refreshed")
+    assert ana.facts(object="Skoda")[0].strength == 1
     click(page, "Archived", "link")
     page.locator(".rows li", has_text="plumber").get_by_role("button", name="Restore").click()
     told(page, "Restored")

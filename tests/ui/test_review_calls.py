@@ -91,3 +91,20 @@ def test_the_weakest_and_their_curves(scripted, clock, cheap_vectors):
     assert [cause for *_, cause in curve.changes] == ["said", "used"]
     assert min(strength for _, strength in curve.past) == pytest.approx(0.5)
     assert curve.ahead[0][1] == 1 > curve.archive_below > curve.ahead[-1][1]
+
+
+def test_about_pages_through_both_sides_of_a_name(scripted, clock, cheap_vectors):
+    scripted.add_fact("Lena", "lives_in", "Lyon")
+    scripted.add_fact("user", "has_sister", "Lena")
+    clock.advance(days=2)
+    scripted.add_fact("Lena", "lives_in", "Graz")
+    scripted.weaken(scripted.add_fact("Lena", "plays", "oboe").added[0].id, "wrong")
+    scripted.alias("Lena", "Leni")
+
+    first = scripted.about("leni", limit=2)
+    assert (first.name, first.aliases) == ("Lena", ["Leni"])
+    rest = scripted.about("Lena", after=first.facts[-1].id)
+    assert [fact.object for fact in (*first.facts, *rest.facts)] == ["Graz", "Lena", "Lyon"]
+    known = scripted.about("Lena", known_at="2026-01-02").facts
+    assert [(fact.object, fact.valid_to) for fact in known] == [("Lena", None), ("Lyon", None)]
+    assert scripted.about("Nobody").facts == []

@@ -40,25 +40,23 @@ def search(visit: Visit) -> Response:
 
 
 def entity(visit: Visit) -> Response:
-    name, moment = visit.given("name"), visit.moment
-    options: dict[str, Any] = {"include_history": True, "include_archived": True, "limit": _ENTITY_FACTS + 1}
+    moment, after = visit.moment, visit.query.get("after")
     # A timeline of what was true shows all time, with the day marked. One of what was known stops there.
-    options |= {"after": visit.query.get("after"), "known_at": moment.get("known_at")}
-    own, others = visit.memory.facts(subject=name, **options), visit.memory.facts(object=name, **options)
-    found = sorted({fact.id: fact for fact in (*others, *own)}.values(), key=lambda fact: fact.id)
-    # The name may be an alias, or be spelled otherwise.
-    name = own[0].subject if own else others[0].object if others else name
-    facts = [fact for fact in found[:_ENTITY_FACTS] if not fact.retracted]
+    about = visit.memory.about(
+        visit.given("name"), known_at=moment.get("known_at"), limit=_ENTITY_FACTS + 1, after=after
+    )
+    name, facts = about.name, about.facts[:_ENTITY_FACTS]
     then = next((datetime.fromisoformat(each).replace(tzinfo=UTC) for each in moment.values()), visit.now)
     holding = [fact for fact in facts if pictures.holds(fact, then)]
     return visit.show(
         "entity",
         name=name,
-        known=bool(found),
+        aliases=about.aliases,
+        known=bool(facts),
         drawings=pictures.neighbourhoods(name, [fact for fact in holding if fact.predicate != NOTED]),
         timeline=pictures.timeline(name, [fact for fact in facts if fact.predicate != NOTED], then),
         notes=[fact for fact in holding if fact.predicate == NOTED],
-        after=found[_ENTITY_FACTS - 1].id if len(found) > _ENTITY_FACTS else None,
+        after=facts[-1].id if len(about.facts) > _ENTITY_FACTS else None,
     )
 
 

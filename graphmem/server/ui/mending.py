@@ -7,9 +7,10 @@ from starlette.responses import Response
 from graphmem import Fact, InvalidInputError
 from graphmem.server.ui.visit import Visit
 
-_MARKS = {
+MARKS = {
     "pin": "Pinned. It no longer fades, and an agent always sees it.",
     "unpin": "Unpinned. It fades again from now.",
+    "access": "Refreshed, as if it had just been useful.",
     "restore": "Restored at full strength.",
 }
 
@@ -65,7 +66,7 @@ def retract(visit: Visit) -> Response:
 
 def mark(call: str, visit: Visit) -> Response:
     getattr(visit.memory, call)(visit.given("id"))
-    return visit.done(visit.back(_own_page(visit)), _MARKS[call])
+    return visit.done(visit.back(_own_page(visit)), MARKS[call])
 
 
 def hold(visit: Visit) -> Response:
