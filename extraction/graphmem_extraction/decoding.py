@@ -15,6 +15,7 @@ from graphmem_extraction.stages import Span
 # A word belongs to a statement or a value from this probability up. It is low, since a run that is cut short
 # may lose its "not". Whether the run is kept is decided on its whole.
 _BELONGS = 0.25
+_SURELY_PASSING = 0.8
 _LONGEST_POINTED, _SCRAP_WORDS = 16, 3
 
 
@@ -75,13 +76,19 @@ def runs(pieces: Pieces, outputs: Mapping[str, Floats]) -> list[Run]:
             Run(
                 _characters(pieces, run[0], run[-1]),
                 float(np.quantile(1 - tags[run, OUTSIDE], 0.75)),
-                network.CATEGORIES[outputs["category"][run].mean(axis=0).argmax()],
+                _category(outputs["category"][run].mean(axis=0)),
                 float(outputs["importance"][run].mean(axis=0) @ (1, 2, 3)),
                 float(outputs["changes"][run].mean()),
                 tuple(value for first, value in values if first in run),
             )
         )
     return found
+
+
+def _category(probabilities: Floats) -> Category:
+    """What passes ends by itself, so that needs a clear lead."""
+    first, second = (network.CATEGORIES[each] for each in np.argsort(-probabilities)[:2])
+    return second if first == "passing" and probabilities.max() < _SURELY_PASSING else first
 
 
 def weighing(pieces: Pieces, outputs: Mapping[str, Floats]) -> Weighing:

@@ -16,7 +16,7 @@ from graphmem_extraction import decoding, framing, network, timing
 from graphmem_extraction.decoding import Run
 from graphmem_extraction.lexicon import listed, stems
 from graphmem_extraction.referents import names
-from graphmem_extraction.stages import WORTH_KEEPING, Reading, Statement
+from graphmem_extraction.stages import SURE, Reading, Statement
 from graphmem_extraction.triples import Setting, triples
 
 # A pronoun reaches this many messages back.
@@ -116,7 +116,7 @@ def _statement(run: Run, setting: Setting) -> Statement:
     sure = [each for each in found if each.is_sure]
     covered = [part for each in sure for part in (each.subject, each.predicate, each.value, each.scope or "")]
     left = stems(setting.words(run.span)) - stems(" ".join([*covered, *(each.words for each in times)]))
-    missed = sum(each.probability >= WORTH_KEEPING for each in run.values) > len(sure)
+    missed = sum(each.probability >= SURE for each in run.values) > len(sure)
     return Statement(
         setting.speaker,
         span,
@@ -125,6 +125,7 @@ def _statement(run: Run, setting: Setting) -> Statement:
         changes=run.changes,
         category=run.category,
         importance=round(float(np.interp(run.importance, _GRADES, _IMPORTANCE)), 2),
+        about=setting.about(run),
         before=setting.before,
         timing=timing.interval(times, now, over=True),
         expires=timing.passes(times, now) if run.category == "passing" else None,

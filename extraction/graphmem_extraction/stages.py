@@ -13,7 +13,7 @@ Verdict = Literal["confirms", "follows", "replaces", "ends", "corrects"]
 CHANGES: tuple[Verdict, ...] = ("replaces", "ends", "corrects")
 
 # A statement is kept from this confidence up, and a triple gets its slot from this one.
-WORTH_KEEPING, SURE = 0.5, 0.5
+WORTH_KEEPING, SURE = 0.35, 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +70,8 @@ class Statement:
     changes: float = 0.0
     category: Category | None = None
     importance: float | None = None
+    # The topic of its message, unless the speaker talks of themselves.
+    about: str | None = None
     # The turn that it answers.
     before: Message | None = None
     # When a change that it tells of took effect, and when its note stops holding.

@@ -33,6 +33,9 @@ class Setting:
     def placed(self, span: Span) -> Span:
         return span[0] + self.start, span[1] + self.start
 
+    def about(self, run: Run) -> str | None:
+        return None if FIRST_PERSON.search(self.words(run.span)) else self.message.topic
+
     def words(self, span: Span | None) -> str:
         if span and span[0] < 0 and self.before:
             return f"{self.before.text}\n"[slice(*span)]
@@ -80,11 +83,12 @@ def _predicate(value: Value, setting: Setting) -> str | None:
 
 
 def _subject(value: Value, predicate: str, run: Run, setting: Setting) -> Referent | None:
-    said, topic = setting.words(run.span), setting.message.topic
     if value.subject is None:
-        if topic and not FIRST_PERSON.search(said):
+        if topic := setting.about(run):
             return Referent(topic)
-        shared = _WE.search(said) and (predicate in listed("shared") or predicate not in setting.vocabulary)
+        shared = _WE.search(setting.words(run.span)) and (
+            predicate in listed("shared") or predicate not in setting.vocabulary
+        )
         return Referent(setting.we if shared else setting.speaker)
     if value.subject[0] < 0:
         asked = setting.words(value.subject)

@@ -74,7 +74,7 @@ class ClaimWriter:
     def _note(self) -> Claim:
         statement = self.statement
         return self._quoting(
-            subject=statement.speaker,
+            subject=statement.about or statement.speaker,
             predicate=NOTED,
             object=self.message.text[slice(*statement.span)],
             object_kind="literal",

@@ -82,7 +82,7 @@ def weighed(message: Message, candidates: Candidates, vocabulary: Vocabulary) ->
         ]
     pieces = [
         network.pair_pieces(
-            _shown(fact, statement.speaker),
+            _shown(fact, statement.about or statement.speaker),
             message.text,
             statement.span,
             statement.before.text if statement.before else "",

@@ -68,7 +68,7 @@ class Recollection:
         if not may_change(statement):
             return found
         # The write embeds the same texts, for the note, the facts and the episode.
-        texts = [self._vocabulary.sentence(statement.speaker, NOTED, said)]
+        texts = [self._vocabulary.sentence(statement.about or statement.speaker, NOTED, said)]
         texts += [
             self._sentence(each.subject, each.predicate, each.value, each.scope) for each in triples[:2]
         ]
@@ -94,6 +94,10 @@ class Recollection:
             if identity not in self._ended
             and self._settled.get((*identity[:2], identity[3]), identity[2]) == identity[2]
         ]
+        if statement.about:
+            # "Status: done" under one heading says nothing of what stands under another.
+            named = {self._key(name) for name in lookup.names}
+            facts = [fact for fact in facts if key(fact.subject) in named or stems(fact.subject) <= said]
         shared = {fact: len(_stems(fact) & said) / len(_stems(fact) or "-") ** 0.5 for fact in facts}
         nearest = sorted(facts, key=lambda fact: -(fact.closeness or 0))
         return in_turn(

@@ -144,8 +144,8 @@ def summary(chats: list[Chat]) -> str:
 
 
 if __name__ == "__main__":
-    for file in map(Path, sys.argv[1:]):
-        try:
+    try:
+        for file in map(Path, sys.argv[1:]):
             print(f"{file.name}: {summary(read_chats(file))}")
-        except ValueError as faults:
-            print(faults)
+    except ValueError as faults:
+        sys.exit(str(faults))
