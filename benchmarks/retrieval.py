@@ -1,9 +1,9 @@
-"""Retrieval quality on public data, with each signal turned off in turn, beside Mem0 and YantrikDB.
+"""Retrieval quality with and without the reranker, and without each part, beside Mem0 and YantrikDB.
 
-python benchmarks/retrieval.py DATA [--peers PYTHON] [--work FOLDER] [--reranker]
+python benchmarks/retrieval.py DATA [--peers PYTHON] [--work FOLDER]
 
-DATA holds the folders locomo, factconsolidation and longmemeval; any may be missing. PYTHON is that of an
-environment with benchmarks/peers/requirements.txt. It starts a Neo4j of its own, and stops it.
+DATA holds the folders locomo, beam, lives, factconsolidation and longmemeval; any may be missing. PYTHON is
+that of an environment with benchmarks/peers/requirements.txt. It starts a Neo4j of its own, and stops it.
 """
 
 import argparse
@@ -11,47 +11,94 @@ import json
 import statistics
 import sys
 import tempfile
+import time
 import uuid
 from collections import defaultdict
-from dataclasses import asdict, replace
 from pathlib import Path
 from types import SimpleNamespace
 
+import answers_data
+import retrieval_data
 from peers.worker import Worker
-from retrieval_data import READERS, TOP
-from retrieval_learned import candidates, learned_marks
+from retrieval_data import TOP, Corpus, evidence_question
 from retrieval_servers import server
 from retrieval_world import RememberingEmbedder
 
 from graphmem import CrossEncoderReranker, Memory
-from graphmem.search.asking import Breadth
+from graphmem.search.features import EVIDENCE, PRIORS
+from graphmem.search.fetch.tries import fetch
+from graphmem.search.hits import Loader
+from graphmem.search.order.rules import order
+from graphmem.search.parse import parse
 from graphmem.search.request import Request
-from graphmem.search.scores import Weights
-from graphmem.search.search import Search
+from graphmem.search.scoring import Scorer, fitted, score
 from graphmem.store.passages import passages
 
-SIGNALS = [name for name in asdict(Weights()) if name not in ("chance", "reranker")]
-VARIANTS = {f"without {signal}": Weights(**{signal: 0}) for signal in SIGNALS} | {
-    "vector alone": Weights(**dict.fromkeys(set(SIGNALS) - {"vector"}, 0))
-}
-# The cross-encoder is slow, so it gets one question in this many.
-RERANKED, RERANKING = 5, ("without the reranker", "with the reranker")
+PARTS = EVIDENCE | PRIORS
+VARIANTS = {
+    f"without {part}": Scorer({name: each for name, each in fitted().weights.items() if PARTS[name] != part})
+    for part in dict.fromkeys(PARTS.values())
+} | {"vector alone": Scorer({"vector": 1})}
 PEERS = {"Mem0": "mem0", "YantrikDB": "yantrikdb"}
+RERANKER = CrossEncoderReranker()
+# These are also marked by their first hit alone.
+FIRST_HIT = ("LoCoMo", "BEAM", "Lives")
+TIMED = 30
 
 
-def ask_graphmem(memory, question, reranker, lessons):
-    """The search as users call it, and then its candidates ranked again under each variant's weights."""
-    yield "graphmem", memory.search(question.text, TOP, kind=question.kind, reinforce=False)
-    if reranker and question.measure == "Evidence recall":
-        for name, used in zip(RERANKING, (None, reranker), strict=True):
-            yield name, memory.search(question.text, TOP, kind=question.kind, reinforce=False, reranker=used)
-    search = Search(memory._space, Request.of(question.text, TOP, question.kind))
-    search.by_index(Breadth.of(TOP))
-    if question.measure == "Evidence recall":
-        lessons[memory.namespace].append(candidates(search, question))
-    for name, weights in VARIANTS.items():
-        search.request = replace(search.request, weights=weights)
-        yield name, search.hits(search.scored_facts())
+def beam(folder):
+    def ids(sources):
+        if isinstance(sources, dict | list):
+            return {
+                id
+                for each in (sources.values() if isinstance(sources, dict) else sources)
+                for id in ids(each)
+            }
+        return {str(sources)}
+
+    for chat in answers_data.beam(folder):
+        probes = json.loads(
+            (folder / chat.name.removeprefix("beam-") / "probing_questions.json").read_bytes()
+        )
+        evidence = {
+            each["question"]: ids(each.get("source_chat_ids", []))
+            for kind in probes.values()
+            for each in kind
+        }
+        asked = [
+            evidence_question(text, "BEAM", evidence[text]) for text, _, _ in chat.questions if evidence[text]
+        ]
+        yield Corpus(chat.name, chat.messages, asked)
+
+
+READERS = retrieval_data.READERS | {"beam": beam}
+
+
+def ask_graphmem(memory, question):
+    """The search as users call it, and then its candidates ranked again by each variant's scorer."""
+    for name, reranker in (("graphmem", None), ("with the reranker", RERANKER)):
+        yield name, memory.search(question.text, TOP, kind=question.kind, reinforce=False, reranker=reranker)
+    request = Request.of(question.text, TOP, question.kind)
+    fetched, loader = next(fetch(parse(memory._space, request))), Loader(request)
+    for name, scorer in VARIANTS.items():
+        yield (
+            name,
+            [
+                hit
+                for _, hit in loader.first(order([score(fetched.candidates, scorer)], scorer), TOP, [fetched])
+            ],
+        )
+
+
+def reranker_cost(memory, questions):
+    """A reranked search's median time over a plain one's. Both embed their query."""
+    times = {None: [], RERANKER: []}
+    for question in questions:
+        for reranker, seconds in times.items():
+            start = time.perf_counter()
+            memory.search(question.text, TOP, reinforce=False, reranker=reranker)
+            seconds.append(time.perf_counter() - start)
+    return statistics.median(times[RERANKER]) / statistics.median(times[None])
 
 
 def ask_peer(python, peer, episodes, questions, embedder):
@@ -67,35 +114,39 @@ def ask_peer(python, peer, episodes, questions, embedder):
             yield question, [SimpleNamespace(id=id) for id in ids]
 
 
-def measure(corpus, address, embedder, python, reranker, marks, lessons):
+def measure(corpus, address, embedder, python, marks):
+    def mark(row, question, hits):
+        marks[row][question.measure].append(question.mark(hits))
+        if question.measure in FIRST_HIT:
+            marks[row][f"{question.measure}, first hit"].append(question.mark(hits[:1]))
+
+    options = {
+        "uri": address.uri,
+        "auth": (address.username, address.password),
+        "clock": lambda: corpus.asked_at,
+    }
     with Memory(
-        f"{corpus.name}-{uuid.uuid4().hex}",
-        uri=address.uri,
-        auth=(address.username, address.password),
-        schema=corpus.schema,
-        embedder=embedder,
-        clock=lambda now=corpus.asked_at: now,
+        f"{corpus.name}-{uuid.uuid4().hex}", schema=corpus.schema, embedder=embedder, **options
     ) as memory:
         episodes = memory.add_many(corpus.messages).episodes
-        for number, question in enumerate(corpus.questions):
-            for name, hits in ask_graphmem(
-                memory, question, None if number % RERANKED else reranker, lessons
-            ):
-                marks[name][question.measure].append(question.mark(hits))
-                if name == "graphmem":
-                    marks[corpus.name][question.measure].append(question.mark(hits))
+        for question in corpus.questions:
+            for name, hits in ask_graphmem(memory, question):
+                mark(name, question, hits)
+    with Memory(memory.namespace, **options) as plain:
+        cost = reranker_cost(plain, corpus.questions[:TIMED])
+    print(f"{corpus.name}: a reranked search takes {cost:.1f} times a plain one", file=sys.stderr)
     # Without an LLM the peers have no facts to be asked for.
     if python and (questions := [each for each in corpus.questions if each.kind == "episode"]):
         for name, peer in PEERS.items():
             for question, hits in ask_peer(python, peer, episodes, questions, embedder):
-                marks[name][question.measure].append(question.mark(hits))
+                mark(name, question, hits[:TOP])
 
 
-def report(marks, rows):
+def report(marks):
     measures = list(marks["graphmem"])
     print("\n| |", " | ".join(f"{each} ({len(marks['graphmem'][each])})" for each in measures), "|")
     print("|---" * (len(measures) + 1) + "|")
-    for row in rows:
+    for row in marks:
         cells = (
             f"{statistics.mean(marks[row][each]):.3f}" if marks[row].get(each) else "" for each in measures
         )
@@ -107,9 +158,6 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--peers", metavar="PYTHON")
     parser.add_argument("--work", type=Path, help="keeps the vectors for the next run, and the figures")
-    parser.add_argument(
-        "--reranker", action="store_true", help="also with the cross-encoder, which needs torch"
-    )
     parser.add_argument("--only", choices=READERS, nargs="+", default=list(READERS))
     arguments = parser.parse_args()
     folders = [name for name in arguments.only if (arguments.data / name).is_dir()]
@@ -117,22 +165,17 @@ def main():
     if not corpora:
         parser.error(f"{arguments.data} holds none of the folders {', '.join(arguments.only)}")
 
-    marks, lessons = defaultdict(lambda: defaultdict(list)), defaultdict(list)
-    reranker = CrossEncoderReranker() if arguments.reranker else None
+    marks = defaultdict(lambda: defaultdict(list))
     with tempfile.TemporaryDirectory() as scratch, server(Path(scratch) / "home") as address:
         work = arguments.work or Path(scratch)
         work.mkdir(parents=True, exist_ok=True)
         embedder = RememberingEmbedder(work / "vectors.sqlite")
         for corpus in corpora:
             print(f"{corpus.name}: {len(corpus.messages):,} messages", file=sys.stderr)
-            measure(corpus, address, embedder, arguments.peers, reranker, marks, lessons)
-        if len(lessons) > 1:
-            marks["learned weights"]["Evidence recall"] = list(learned_marks(lessons))
+            measure(corpus, address, embedder, arguments.peers, marks)
         means = {row: {name: statistics.mean(each) for name, each in by.items()} for row, by in marks.items()}
         (work / "quality.json").write_text(json.dumps(means, indent=1))
-    rows = ["graphmem", *VARIANTS, "learned weights", *RERANKING, *PEERS]
-    report(marks, [row for row in rows if row in marks])
-    report(marks, [corpus.name for corpus in corpora])
+    report(marks)
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ def locomo(folder):
                     for turn in turns
                 ]
         questions = [
-            Question(each["question"], "Evidence recall", _share_found(evidence))
+            evidence_question(each["question"], "LoCoMo", evidence)
             for each in sample["qa"]
             if each["category"] <= 4
             and (evidence := set(re.findall(r"D\d+:\d+", " ".join(each["evidence"]))))
@@ -65,8 +65,11 @@ def locomo(folder):
         yield Corpus(f"locomo-{sample['sample_id']}", messages, questions)
 
 
-def _share_found(evidence):
-    return lambda hits: len(evidence.intersection(hit.id for hit in hits[:TOP])) / len(evidence)
+def evidence_question(text, measure, evidence):
+    """Its mark is the share of the evidence, which is a set of ids, among the hits."""
+    return Question(
+        text, measure, lambda hits: len(evidence.intersection(hit.id for hit in hits)) / len(evidence)
+    )
 
 
 def factconsolidation(folder):
@@ -125,7 +128,7 @@ def lives(folder):
         ]
         checks = [check for check in life["checks"] if check["current"]]
         questions = [
-            Question(check["question"], "Answered", _holding(check["current"]), None) for check in checks
+            Question(check["question"], "Lives", _holding(check["current"]), None) for check in checks
         ]
         yield Corpus(life["id"], messages, questions)
 
@@ -134,4 +137,9 @@ def _holding(values):
     return lambda hits: float(any(has(hit.text, values) for hit in hits))
 
 
-READERS = {"locomo": locomo, "factconsolidation": factconsolidation, "longmemeval": longmemeval}
+READERS = {
+    "locomo": locomo,
+    "factconsolidation": factconsolidation,
+    "longmemeval": longmemeval,
+    "lives": lives,
+}

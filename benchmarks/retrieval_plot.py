@@ -51,7 +51,7 @@ def main():
     )
     figure = Figure(figsize=(11, 3), layout="constrained")
     panels = figure.subplots(1, 3)
-    quality(panels[0], marks, "Evidence recall")
+    quality(panels[0], marks, "LoCoMo")
     quality(panels[1], marks, "Newer first")
     speed(panels[2], times)
     for axes in panels:

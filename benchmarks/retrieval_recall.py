@@ -17,7 +17,7 @@ from lives import STUDIED
 from own_server import own_server
 from retrieval_data import lives
 
-from graphmem import Memory, Policy
+from graphmem import CrossEncoderReranker, Memory, Policy
 
 START = datetime(2025, 1, 1, tzinfo=UTC)
 THRESHOLDS = (0.4, 0.45, 0.5, 0.6)
@@ -54,13 +54,13 @@ def fresh(clock, **options):
     return Memory(f"recall-{uuid.uuid4().hex}", clock=clock, **options)
 
 
-def answer_scores(memory, corpus):
+def answer_scores(memory, corpus, reranker):
     """The scores of each question's best right hit, and of the best hit for each with no answer."""
     answered = []
     for question in corpus.questions:
-        hits = memory.search(question.text, reinforce=False)
+        hits = memory.search(question.text, reinforce=False, reranker=reranker)
         answered += [hit.score for hit in hits if question.mark([hit])][:1]
-    return answered, [memory.search(text, 1, reinforce=False)[0].score for text in UNANSWERED]
+    return answered, [memory.search(text, reinforce=False, reranker=reranker)[0].score for text in UNANSWERED]
 
 
 def report_answers(scores):
@@ -138,13 +138,17 @@ def main():
     parser.add_argument("data", type=Path)
     arguments = parser.parse_args()
     with own_server() as (login, _):
-        scores = []
+        rerankers = {"Plain": None, "With the reranker": CrossEncoderReranker()}
+        scores = {name: [] for name in rerankers}
         for corpus in lives(arguments.data / "lives"):
             with fresh(lambda corpus=corpus: corpus.asked_at, **login) as memory:
                 for message in corpus.messages:
                     memory.add(**message)
-                scores.append(answer_scores(memory, corpus))
-        report_answers(scores)
+                for name, reranker in rerankers.items():
+                    scores[name].append(answer_scores(memory, corpus, reranker))
+        for name, found in scores.items():
+            print(name)
+            report_answers(found)
         names(login)
         use(login)
 

@@ -22,9 +22,9 @@ from retrieval_servers import FEW, NOW, graphiti_with, graphmem_with, server
 from graphmem import Memory, SentenceTransformerEmbedder
 from graphmem.inputs import OPEN
 from graphmem.local import spacy_model
-from graphmem.search.asking import Breadth
+from graphmem.search.fetch.tries import fetch
+from graphmem.search.parse import parse
 from graphmem.search.request import Request
-from graphmem.search.search import Search
 from graphmem.store.connection import wire_vector
 from graphmem.store.passages import passages
 
@@ -92,10 +92,9 @@ def nearest_found(memory, size, embedder):
     current = [row for row in rows if row["text"] in vectors]
     matrix, shares = np.array([vectors[row["text"]] for row in current]), []
     for question in questions(size)[:ASKED]:
-        search = Search(memory._space, Request.of(question, TOP))
-        search.by_index(Breadth.of(TOP))
+        found = next(fetch(parse(space, Request.of(question, TOP)))).candidates.facts
         nearest = np.argpartition(-(matrix @ embedder.embed_query(question)), TOP)[:TOP]
-        shares.append(np.mean([current[row]["id"] in search.pool.facts for row in nearest]))
+        shares.append(np.mean([current[row]["id"] in found for row in nearest]))
     return float(np.mean(shares))
 
 

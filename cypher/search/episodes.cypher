@@ -40,7 +40,6 @@ LET given = COLLECT {
   MATCH (e:Episode {space: $space, id: id}) USING INDEX SEEK e:Episode(space, id)
   RETURN e
 }
-// Each an entity's id and an episode. The client knows which of the entities the query means.
 LET mentions = COLLECT {
   UNWIND $asked.keys AS key
   CALL (key) {
@@ -53,15 +52,15 @@ LET mentions = COLLECT {
   }
   FILTER COUNT { (entity)<-[:MENTIONS]-() } <= $dated
   MATCH (entity)<-[:MENTIONS]-(e)
-  RETURN [entity.id, e] LIMIT $worded
+  RETURN e LIMIT $worded
 }
 LET around = COLLECT {
   UNWIND nearest[..$leading] + worded[..$leading] + dated[..$leading] AS e
   MATCH (e)-[:NEXT]-{1,2}(other)
   RETURN other
 }
-RETURN size(nearest) AS reached, [each IN mentions | [each[0], each[1].id]] AS mentions, COLLECT {
-  UNWIND nearest + dated + worded + given + [each IN mentions | each[1]] + around AS p
+RETURN size(nearest) AS reached, COLLECT {
+  UNWIND nearest + dated + worded + given + mentions + around AS p
   WITH DISTINCT p
   LET e = CASE WHEN p:Episode THEN p ELSE head([(p)-[:PART_OF]->(whole) | whole]) END
   LET part = CASE WHEN p:Episode THEN 0 ELSE p.part END
@@ -76,25 +75,26 @@ RETURN size(nearest) AS reached, [each IN mentions | [each[0], each[1].id]] AS m
     AND m.feedback >= $confidence
   LET text = coalesce(m.topic + ': ', '') + m.text,
       withdrawn = coalesce(m.withdrawn_at <= moment AND m.withdrawn_at <= known_at, false)
-  RETURN [
-    m.id,
-    CASE WHEN size(text) <= $characters THEN text
-    ELSE head([lower IN [toLower(text)] | reduce(held = '', stem IN $asked.stems |
-      CASE WHEN lower CONTAINS stem[0] THEN held + ' ' + stem[1] ELSE held END)]) END,
-    nearest_part[0], m.at.epochSeconds,
-    m.strength_base, CASE WHEN NOT m.pinned THEN m.strength_since.epochSeconds END, m.half_life,
-    size(text), m.speaker, m.role, m.thread, m.importance, head([(before)-[:NEXT]->(e) | before.id]), m.sources,
-    m.utc_offset, withdrawn, CASE WHEN withdrawn THEN e.replaced_by END, nearest_part[1],
-    CASE WHEN $filtered THEN e.tags END,
-    COLLECT {
+  LET before = head([(before)-[:NEXT]->(e) | before {.id, .speaker, .text}])
+  RETURN m {
+    .id, .strength_base, .half_life, .speaker, .role, .thread, .importance, .sources,
+    text: CASE WHEN size(text) <= $characters THEN text
+      ELSE head([lower IN [toLower(text)] | reduce(held = '', stem IN $asked.stems |
+        CASE WHEN lower CONTAINS stem[0] THEN held + ' ' + stem[1] ELSE held END)]) END,
+    length: size(text), closeness: nearest_part[0], passage: nearest_part[1], said_at: m.at.epochSeconds,
+    strength_since: CASE WHEN NOT m.pinned THEN m.strength_since.epochSeconds END,
+    previous: before.id, replies_to: CASE WHEN before.speaker <> m.speaker THEN right(before.text, 120) ELSE '' END,
+    utc_offset: coalesce(m.utc_offset, 0), withdrawn: withdrawn, replaced_by: CASE WHEN withdrawn THEN e.replaced_by END,
+    tags: CASE WHEN $filtered THEN e.tags END,
+    stated: COLLECT {
       MATCH (e)-[:STATES]->(c)
       WITH c LIMIT 100
       FILTER c.kind = 'assert'
       MATCH ()-[f:FACT {space: $space, id: c.fact}]->() USING INDEX SEEK f:FACT(space, id)
       LET ended = f.retracted OR (f.valid_to <= moment AND NOT c.aside)
-      RETURN [
-        f.id, vector.similarity.cosine(f.embedding, $vector), ended,
-        CASE WHEN ended THEN head(COLLECT {
+      RETURN {
+        id: f.id, closeness: vector.similarity.cosine(f.embedding, $vector), category: f.category, ended: ended,
+        replacement: CASE WHEN ended THEN head(COLLECT {
           MATCH (next:Claim {space: $space, id: f.successor}) USING INDEX SEEK next:Claim(space, id)
           RETURN next.episode AS episode
           UNION ALL
@@ -102,7 +102,7 @@ RETURN size(nearest) AS reached, [each IN mentions | [each[0], each[1].id]] AS m
           WHERE f.valid_to IN [stop.valid_from, stop.period_end]
           RETURN stop.episode AS episode
         }) END
-      ]
+      }
     }
-  ]
+  }
 } AS episodes

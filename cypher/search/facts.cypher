@@ -91,23 +91,25 @@ LET walk = reduce(walk = {frontier: seeds, seen: [], facts: []}, hop IN range(1,
 }[0])
 RETURN n.schema AS schema, n.policy AS policy, n.counter AS counter, g.model AS model, g.moving_to AS moving_to,
   EXISTS { MATCH (e:Episode) USING INDEX SEEK e:Episode(space, seq) WHERE e.space = $space AND e.seq >= 0 } AS has_episodes,
-  [e IN named | [e.id, e.name, e.aliases]] AS named, size(nearest) AS reached,
+  [e IN named | e {.id, .name, .aliases}] AS named, size(nearest) AS reached,
   COLLECT {
     UNWIND nearest + worded + given + walk.facts AS f
     WITH DISTINCT f
     // One pass over the edge's properties. Each `f.name` would be a pass of its own.
     LET p = f {
       .id, .text, .embedding, .subject_id, .predicate, .position, .valid_to, .confirmed_at, .retracted, .successor,
-      .archived, .pinned, .strength_base, .strength_since, .half_life, .episode_ids
+      .archived, .pinned, .strength_base, .strength_since, .half_life, .episode_ids, .category
     }
     FILTER p.position <= begun_by AND p.valid_to > ends_after AND p.archived <= $archived
       AND all(need IN $asked.needs WHERE any(source IN f.tags WHERE any(tag IN need.tags WHERE source CONTAINS tag))
         OR f.metadata CONTAINS need.listed OR size(f.tags) > 1)
       AND ($confidence = 0.0 OR f.evidence * f.feedback >= $confidence)
-    RETURN [
-      p.id, p.text, vector.similarity.cosine(p.embedding, $vector), p.confirmed_at.epochSeconds,
-      p.strength_base, CASE WHEN NOT p.pinned THEN p.strength_since.epochSeconds END, p.half_life,
-      p.subject_id, endNode(f).id, p.predicate, p.position.epochSeconds, p.valid_to.epochSeconds,
-      p.retracted, p.successor IS NOT NULL, p.episode_ids[-2..], CASE WHEN $filtered THEN f.tags END
-    ]
+    RETURN p {
+      .id, .text, .subject_id, .predicate, .category, .retracted, .strength_base, .half_life,
+      closeness: vector.similarity.cosine(p.embedding, $vector), said_at: p.confirmed_at.epochSeconds,
+      strength_since: CASE WHEN NOT p.pinned THEN p.strength_since.epochSeconds END,
+      subject: startNode(f).name, object_id: endNode(f).id,
+      start: p.position.epochSeconds, end: p.valid_to.epochSeconds,
+      superseded: p.successor IS NOT NULL, episode_ids: p.episode_ids[-2..], tags: CASE WHEN $filtered THEN f.tags END
+    }
   } AS facts

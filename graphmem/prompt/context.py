@@ -6,7 +6,7 @@ from graphmem import inputs, limits
 from graphmem.prompt.packing import Page, tokens
 from graphmem.prompt.profile import in_turns, profile
 from graphmem.prompt.reading import Reading, Used
-from graphmem.search.search import speakers_offset
+from graphmem.search.parse import speakers_offset
 from graphmem.text.echoes import HEADING
 
 _ALWAYS, _KNOWN, _RELATED = "Always:", "Also known:", "Related, oldest first:"

@@ -15,8 +15,6 @@ _CATEGORY_NAMES: dict[Category, str] = {
     "decision": "decisions?|decided?",
     "task": "tasks?|to dos?|todos?|errands?|chores?|action items?|pending|outstanding|unfinished",
 }
-# "What did you tell me?" asks for the assistant's words, and "Can you tell me?" does not.
-_ADDRESSED = re.compile(r"(?<!can )(?<!could )(?<!would )(?<!will )(?<!do )\b(?:you|your|assistant)\b")
 # A longer text that names a category is about something else.
 _QUESTION_WORDS = 25
 
@@ -37,6 +35,6 @@ class Question:
         return cls(
             query.weighty_words,
             query.asks_all,
-            bool(_ADDRESSED.search(spaced)),
+            query.asks_assistant,
             named if len(said) <= _QUESTION_WORDS else [],
         )

@@ -16,14 +16,13 @@ from graphmem.prompt.threads import Threads
 from graphmem.search import filtering
 from graphmem.search.excerpts import holds_any
 from graphmem.search.request import Request
+from graphmem.search.scoring import ANSWER_SCORE
 from graphmem.search.search import find
 from graphmem.search.selection import Selection
 from graphmem.store import memories
 from graphmem.store.space import Space
 from graphmem.store.views import View
 
-# Below this a hit is seldom an answer. docs/benchmarks.md has how it was measured.
-ANSWER_SCORE = 0.5
 # What another fact needs to be shown beside a query's answer.
 _KEY_IMPORTANCE = 0.7
 # So many good matches count as used. Strengthening all that fills a prompt would stop all fading.

@@ -1,110 +1,109 @@
-"""The little that ranking needs to know of a memory. Times are seconds since 1970."""
+"""What ranking knows of a memory, and all that one namespace offers it. Times are seconds since 1970."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from graphmem.core.curves import retained
-from graphmem.core.settings import Policy
+from graphmem.core.settings import Rules
+from graphmem.core.vocabulary import NOTED
+from graphmem.search.query import Query
 
 DAY = 86400.0
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, kw_only=True)
 class Candidate:
     id: str
     text: str
-    # As Neo4j gives it: (1 + cosine) / 2.
-    closeness: float
+    # To the query: 0 for unrelated text and 1 for the same.
+    similarity: float
     said_at: float
-    strength_base: float
-    # None while it is pinned.
-    strength_since: float | None
-    half_life: float
-
-    def strength(self, policy: Policy, now: float) -> float:
-        if self.strength_since is None or self.strength_since >= now:
-            return self.strength_base
-        return self.strength_base * retained(policy, (now - self.strength_since) / DAY / self.half_life)
+    strength: float = 1.0
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, kw_only=True)
 class FactCandidate(Candidate):
+    subject: str
     subject_id: str
     object_id: str
     predicate: str
     start: float
     end: float
-    retracted: bool
-    superseded: bool
+    category: str | None = None
+    retracted: bool = False
+    superseded: bool = False
     # Its latest sources.
-    episode_ids: list[str]
+    episode_ids: list[str] = field(default_factory=list)
+    # False if it was fetched only because the query speaks of another time than the caller's.
+    selected: bool = True
 
     @property
     def slot(self) -> tuple[str, str]:
         """Its slot, whatever the scope."""
         return self.subject_id, self.predicate
 
+    @property
+    def is_note(self) -> bool:
+        return self.predicate == NOTED
 
-class AssertedFact(NamedTuple):
+
+class StatedFact(NamedTuple):
     """A fact that an episode asserts."""
 
-    fact: str
-    closeness: float
-    ended: bool
+    id: str
+    similarity: float
+    category: str | None = None
+    ended: bool = False
     # The episode that ended it.
-    replacement: str | None
+    replacement: str | None = None
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, kw_only=True)
 class EpisodeCandidate(Candidate):
+    # Of a long episode, `text` has only the query's words.
     length: int
-    speaker: str
-    role: str
-    thread: str | None
-    importance: float
-    previous: str | None
+    speaker: str = "user"
+    role: str = "user"
+    thread: str | None = None
+    importance: float = 0.5
+    utc_offset: int = 0
+    # The turn before it, and the end of that turn if somebody else spoke it.
+    previous: str | None = None
+    replies_to: str = ""
     # What an insight is drawn from.
-    sources: list[str] | None
-    utc_offset: int | None
+    sources: list[str] | None = None
     # Its text has been edited, or has left its file. If edited, the episode with the new text.
-    withdrawn: bool
-    replaced_by: str | None
+    withdrawn: bool = False
+    replaced_by: str | None = None
     # Which of a long text's passages is nearest to the query.
-    passage: int
-    statements: list[AssertedFact]
-    mentions_named: bool
+    passage: int = 0
+    stated: list[StatedFact] = field(default_factory=list)
+    mentions_named: bool = False
 
     @property
     def outdated(self) -> bool:
-        return self.withdrawn or any(statement.ended for statement in self.statements)
+        return self.withdrawn or any(fact.ended for fact in self.stated)
 
     @property
     def successors(self) -> set[str]:
         """The episodes that took over from it, in whole or in part."""
-        return set(filter(None, [self.replaced_by, *(each.replacement for each in self.statements)]))
+        return set(filter(None, [self.replaced_by, *(fact.replacement for fact in self.stated)]))
 
 
-@dataclass(slots=True)
-class Pool:
-    """All that one search has to choose from."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Candidates:
+    """It holds all that scoring and ordering need, so those two ask the store nothing."""
 
-    # The cosine that the query has with unrelated text.
-    chance: float
+    namespace: str
+    query: Query
+    rules: Rules
+    # The time at which facts must hold: `as_of`, or now.
+    moment: float
+    # The caller asked for ended facts, whatever the query says.
+    history: bool = False
     # The entities that the query names, by id, and where in its text. "I" and "we" are at (0, 0).
-    named: dict[str, tuple[int, int]] = field(default_factory=dict)
+    named: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     # By the stem of an alias that the query uses, the stems of the entity's own name.
-    aliases: dict[str, frozenset[str]] = field(default_factory=dict)
-    facts: dict[str, FactCandidate] = field(default_factory=dict)
-    episodes: dict[str, EpisodeCandidate] = field(default_factory=dict)
-    # Facts that the caller did not select, fetched because the query speaks of another time.
-    unasked: set[str] = field(default_factory=set)
-    # The seconds east of UTC of the clock by which the query's time was read.
-    utc_offset: int = 0
-    # The candidates of the other namespaces in the search. They count only in a word's rarity.
-    elsewhere: list[Candidate] = field(default_factory=list)
-    # By id, what a reranker thinks of a memory, from 0 to 1.
-    merits: dict[str, float] = field(default_factory=dict)
-
-    def similarity(self, closeness: float) -> float:
-        """0 for unrelated text and 1 for the same, whatever the model."""
-        return max(0.0, (2 * closeness - 1 - self.chance) / max(1 - self.chance, 0.01))
+    aliases: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    facts: Mapping[str, FactCandidate] = field(default_factory=dict)
+    episodes: Mapping[str, EpisodeCandidate] = field(default_factory=dict)

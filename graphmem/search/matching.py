@@ -7,50 +7,34 @@ from functools import lru_cache
 from itertools import pairwise
 
 from graphmem.core.vocabulary import Vocabulary
-from graphmem.search.candidates import Candidate, EpisodeCandidate, FactCandidate, Pool
+from graphmem.search.candidates import Candidate, Candidates, EpisodeCandidate
 from graphmem.search.query import Query
-from graphmem.search.scores import C, Scored, ScoredEpisode, ScoredFact, Weights
+from graphmem.search.scored import C, Scored, ScoredEpisode, ScoredFact
 from graphmem.text.words import changes, forms, listed, stem, stems, tells_of_change, words
 
+# A memory's own match: what holding all of the query's words counts, beside having the same vector.
+OWN_MATCH = {"vector": 1.0, "words": 0.55}
+# What a memory gains, as a share of its match, for holding the query's names whole.
+WHOLE_NAMES = 0.5
 # Rarity is counted among the candidates, as if they were drawn from this many memories. Lucene's own
 # counts span all namespaces, so with them one user's words would move another's results.
 _COLLECTION = 200
 # A text longer than this holds any word more easily, and its matches count for less.
 _USUAL_CHARACTERS = 300
 _LENGTH_DISCOUNT = 0.15
-# Holding the query's names whole counts this many times the weight of names.
-_WHOLE_NAMES = 2
-
-
-class Terms:
-    """The query's stems, each with its share of the query. A rare one has more."""
-
-    def __init__(self, query: Query, matched: Sequence[frozenset[str]], without: frozenset[str]) -> None:
-        counts = Counter(term for terms in matched for term in terms)
-        size = max(_COLLECTION, 2 * len(matched))
-        rarity = {
-            term: weight * math.log(size / (counts[term] + 1))
-            for term, (_, weight) in query.terms.items()
-            if term not in without
-        }
-        # A query of light words alone is not fully answered by a text that holds them.
-        whole = max(sum(rarity.values()), math.log(size) / 2)
-        self._shares = {term: value / whole for term, value in rarity.items()}
-
-    def covered(self, terms: Iterable[str]) -> float:
-        return sum([self._shares.get(term, 0.0) for term in terms])
 
 
 class _Finder:
     """Finds a query's terms in a text, and stems only the words that start as one of them does."""
 
-    def __init__(self, query: Query, pool: Pool) -> None:
-        self._aliases, self._members = pool.aliases, query.members
-        entities = (words(query.text[start:end]) for start, end in pool.named.values())
+    def __init__(self, candidates: Candidates) -> None:
+        query = candidates.query
+        self._aliases, self._members = candidates.aliases, query.members
+        entities = (words(query.text[start:end]) for start, end in candidates.named.values())
         self.phrases = query.phrases | {f" {' '.join(name)} " for name in entities if len(name) > 1}
         # By stem, the term that it stands for.
         self._terms: dict[str, str] = {}
-        spellings = [word for name in pool.aliases.values() for word in name]
+        spellings = [word for name in candidates.aliases.values() for word in name]
         for term, (word, _) in query.terms.items():
             verbs = changes().get(term, []) if query.present_tense else []
             self._terms |= {stem(verb): term for verb in verbs}
@@ -85,61 +69,81 @@ def kinds_held(members: Mapping[str, frozenset[str]], spelled: Iterable[str]) ->
     return [term for word in singulars if word in members for term in members[word]]
 
 
-def match_facts(
-    query: Query, pool: Pool, vocabulary: Vocabulary, weights: Weights
-) -> tuple[dict[str, ScoredFact], Terms]:
+def match_facts(candidates: Candidates, others: Sequence[Candidates]) -> dict[str, ScoredFact]:
     """A fact also holds the other names of its predicate: `works_at` answers to "employer"."""
-    facts, finder = list(pool.facts.values()), _Finder(query, pool)
-    others = {name: _other_names(query, vocabulary, name) for name in {fact.predicate for fact in facts}}
-    matched = [finder.held(fact.text) | others[fact.predicate] for fact in facts]
-    terms = Terms(query, matched + _elsewhere(pool, finder, FactCandidate), frozenset())
-    return _with_names(_scored(pool, facts, matched, terms, weights), finder, weights), terms
+    facts, finder = list(candidates.facts.values()), _Finder(candidates)
+    query, vocabulary = candidates.query, candidates.rules.vocabulary
+    names = {name: _other_names(query, vocabulary, name) for name in {fact.predicate for fact in facts}}
+    held = [finder.held(fact.text) | names[fact.predicate] for fact in facts]
+    elsewhere = [finder.held(fact.text) for each in others for fact in each.facts.values()]
+    return _rows(candidates, finder, facts, held, _shares(query, held + elsewhere, frozenset()))
 
 
 def match_episodes(
-    query: Query, pool: Pool, speakers: Iterable[str], weights: Weights
-) -> tuple[dict[str, ScoredEpisode], Terms]:
+    candidates: Candidates, others: Sequence[Candidates], speakers: Iterable[str]
+) -> dict[str, ScoredEpisode]:
     """The names of `speakers` are no terms: a text that holds one is mostly addressed to that person."""
-    episodes, finder = list(pool.episodes.values()), _Finder(query, pool)
-    matched = [finder.held(episode.text) for episode in episodes]
-    terms = Terms(query, matched + _elsewhere(pool, finder, EpisodeCandidate), stems(" ".join(speakers)))
-    return _with_names(_scored(pool, episodes, matched, terms, weights), finder, weights), terms
+    episodes, finder = list(candidates.episodes.values()), _Finder(candidates)
+    held = [finder.held(episode.text) for episode in episodes]
+    elsewhere = [finder.held(episode.text) for each in others for episode in each.episodes.values()]
+    shares = _shares(candidates.query, held + elsewhere, stems(" ".join(speakers)))
+    return _rows(candidates, finder, episodes, held, shares)
 
 
-def _elsewhere(pool: Pool, finder: _Finder, kind: type[Candidate]) -> list[frozenset[str]]:
-    return [finder.held(each.text) for each in pool.elsewhere if isinstance(each, kind)]
+def words_beyond(row: Scored[C], around: Iterable[Scored[C]]) -> float:
+    """The share of the query that the memories around it hold, and it does not."""
+    held = {term: share for each in around for term, share in each.matched.items()}
+    return sum([share for term, share in held.items() if term not in row.matched])
 
 
-def _with_names(memories: dict[str, Scored[C]], finder: _Finder, weights: Weights) -> dict[str, Scored[C]]:
-    """ "Bay 31 holds pallet 7" has the name "Bay 31", and "Bay 7 holds pallet 31" only its words."""
-    holding = [each for each in memories.values() if each.matched] if finder.phrases else []
-    for scored in holding:
-        scored.phrases = finder.whole(scored.memory.text)
-    contested = {phrase for phrase in finder.phrases if _is_contested(phrase, holding)}
-    for scored in holding if contested else ():
-        share = len(scored.phrases & contested) / len(contested)
-        scored.add("names", _WHOLE_NAMES * weights.names * scored.own * share)
-    return memories
+def _shares(query: Query, held: Sequence[frozenset[str]], without: frozenset[str]) -> dict[str, float]:
+    """The query's stems, each with its share of the query. A rare one has more."""
+    counts = Counter(term for terms in held for term in terms)
+    size = max(_COLLECTION, 2 * len(held))
+    rarity = {
+        term: weight * math.log(size / (counts[term] + 1))
+        for term, (_, weight) in query.terms.items()
+        if term not in without
+    }
+    # A query of light words alone is not fully answered by a text that holds them.
+    whole = max(sum(rarity.values()), math.log(size) / 2)
+    return {term: value / whole for term, value in rarity.items()}
 
 
-def _is_contested(phrase: str, memories: Sequence[Scored[C]]) -> bool:
-    """People shorten a name when they use it again, so having it whole counts only against a look-alike."""
-    parts = stems(phrase)
-    numbered = any(map(str.isdigit, phrase))
-    return numbered or any(parts <= each.matched and phrase not in each.phrases for each in memories)
-
-
-def _scored(
-    pool: Pool, memories: Sequence[C], matched: Sequence[frozenset[str]], terms: Terms, weights: Weights
+def _rows(
+    candidates: Candidates,
+    finder: _Finder,
+    memories: Sequence[C],
+    held: Sequence[frozenset[str]],
+    shares: Mapping[str, float],
 ) -> dict[str, Scored[C]]:
-    worth = {held: weights.text * terms.covered(held) for held in set(matched)}
-    scored = {}
-    for memory, held in zip(memories, matched, strict=True):
-        vector, text = weights.vector * pool.similarity(memory.closeness), worth[held] * _brevity(memory)
-        scored[memory.id] = Scored(
-            memory, {"vector": vector, "text": text}, vector + text, vector + text, held
-        )
-    return scored
+    rows = {}
+    for memory, terms in zip(memories, held, strict=True):
+        matched = {term: shares.get(term, 0.0) for term in terms}
+        features = {"vector": memory.similarity, "words": sum(matched.values()) * _brevity(memory)}
+        own = sum([weight * features[name] for name, weight in OWN_MATCH.items()])
+        if terms and candidates.query.members:
+            kinds = set(kinds_held(candidates.query.members, words(memory.text)))
+            features["of_the_kind"] = sum([matched[term] for term in kinds])
+        rows[memory.id] = Scored(memory, candidates.namespace, matched, own, features)
+    _add_whole_names(finder, [row for row in rows.values() if row.matched] if finder.phrases else [])
+    return rows
+
+
+def _add_whole_names(finder: _Finder, rows: Sequence[Scored[C]]) -> None:
+    """ "Bay 31 holds pallet 7" has the name "Bay 31", and "Bay 7 holds pallet 31" only its words.
+
+    People shorten a name when they use it again, so one without a number counts only against a look-alike.
+    """
+    held = [(row, finder.whole(row.memory.text)) for row in rows]
+    contested = {
+        phrase
+        for phrase, parts in zip(finder.phrases, map(stems, finder.phrases), strict=True)
+        if any(map(str.isdigit, phrase))
+        or any(parts <= row.matched.keys() and phrase not in whole for row, whole in held)
+    }
+    for row, whole in held if contested else ():
+        row.whole_names = len(whole & contested) / len(contested)
 
 
 def _brevity(memory: Candidate) -> float:

@@ -10,7 +10,7 @@ from typing import Self
 from graphmem.core.identity import entity_key
 from graphmem.text.dates import Period
 from graphmem.text.kinds import members_asked_for
-from graphmem.text.periods import named_time
+from graphmem.text.periods import named_time, spellings
 from graphmem.text.words import WORD, forms, listed, listed_stems, stem, words
 
 # Lucene refuses more than 1,024 clauses, and a pasted page is found by its vector anyway.
@@ -21,6 +21,8 @@ _LIGHT_WEIGHT = 0.25
 _ASKS_WHEN = re.compile(r"\b(?:when|how long|(?:what|which) (?:date|day|month|year))\b")
 # "In the past few weeks" is about the present.
 _LATELY = re.compile(r"past (?:\w+ ){0,2}(?:day|week|month|year)")
+# "What did you tell me?" asks for the assistant's words, and "Can you tell me?" does not.
+_ADDRESSED = re.compile(r"(?<!can )(?<!could )(?<!would )(?<!will )(?<!do )\b(?:you|your|assistant)\b")
 _PIVOT = re.compile(r"\b(?:before|prior to|after)\b", re.IGNORECASE)
 
 
@@ -40,6 +42,10 @@ class Query:
     # The stems that say what it is about, apart from a time.
     topic: frozenset[str]
     period: Period | None
+    # Its text without the words that name the period.
+    timeless: str
+    # The period is not over, and the query is not in the past tense: it asks what is planned.
+    looks_ahead: bool
     # For "before Graz" or "after Porto": whether it is "after", and where in the text the name may start.
     pivot: tuple[bool, int] | None
     # It names a time that is over, or asks what used to be.
@@ -48,6 +54,7 @@ class Query:
     present_tense: bool
     asks_when: bool
     asks_all: bool
+    asks_assistant: bool
 
     @classmethod
     def read(cls, text: str, now: datetime) -> Self:
@@ -55,8 +62,10 @@ class Query:
         spaced = f" {' '.join(said)} "
         start = text[:_READ_CHARACTERS]
         past_tense = not listed("past_tense").isdisjoint(said)
-        present = not past_tense and not listed("present_tense").isdisjoint(said)
-        time = named_time(start, now, ahead=present)
+        present = not past_tense and _says_any(spaced, listed("present_tense"))
+        time = named_time(
+            start, now, ahead=present or (not past_tense and _says_any(spaced, listed("planned")))
+        )
         named, beyond = time and time.period, text[_READ_CHARACTERS:]
         timeless = words(time.rest + beyond) if time else said
         markers = listed("history") if present else listed("history") | listed("history_unless_present")
@@ -71,15 +80,17 @@ class Query:
             names=dict(_names(start)) | _speakers(said),
             phrases=frozenset(_phrases(start, set(timeless))),
             members=members_asked_for(said[:_TERMS]),
-            topic=frozenset(term for term, (_, weight) in _terms(timeless).items() if weight == 1)
-            - listed_stems("happening"),
+            topic=_topic(timeless, dated=bool(time)),
             period=named,
+            timeless=" ".join(time.rest.split()) + beyond if time else text,
+            looks_ahead=bool(named and named.end > now and not past_tense),
             pivot=(pivot.group().lower() == "after", pivot.end()) if pivot else None,
             asks_history=(named.start < now and (named.end <= now or past_tense)) if named else history,
             past_tense=past_tense,
             present_tense=present,
             asks_when=bool(_ASKS_WHEN.match(spaced, 1)),
             asks_all=_says_any(spaced, listed("every")),
+            asks_assistant=bool(_ADDRESSED.search(spaced)),
         )
 
     def says_any(self, phrases: Iterable[str]) -> bool:
@@ -105,7 +116,8 @@ class Query:
             # The index keeps the accents that terms lose.
             *(word for word in WORD.findall(self.text[:_READ_CHARACTERS].lower()) if not word.isascii()),
         }
-        return lucene(space_key, [*sorted(self.phrases), *sorted(spelled), *self.members])
+        dates = spellings(self.period) if self.period and (self.looks_ahead or not self.topic) else []
+        return lucene(space_key, [*sorted(self.phrases), *dates, *sorted(spelled), *self.members])
 
 
 def lucene(space_key: str, wanted: Iterable[str]) -> str:
@@ -125,6 +137,12 @@ def _terms(said: list[str]) -> dict[str, tuple[str, float]]:
     for word in list(dict.fromkeys(content or said))[:_TERMS]:
         terms[stem(word)] = word, _LIGHT_WEIGHT if stem(word) in listed_stems("light") or not content else 1.0
     return terms
+
+
+def _topic(said: list[str], *, dated: bool) -> frozenset[str]:
+    weighty = frozenset(term for term, (_, weight) in _terms(said).items() if weight == 1)
+    framing = ("happening", "planned", "records") if dated else ("happening",)
+    return weighty.difference(*map(listed_stems, framing))
 
 
 def _names(text: str) -> Iterator[tuple[str, tuple[int, int]]]:

@@ -1,13 +1,12 @@
 """A search's arguments, checked."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from numbers import Real
 from typing import Literal, Self
 
 from graphmem import inputs, limits
 from graphmem.errors import InvalidInputError
 from graphmem.search.reranking import Reranker
-from graphmem.search.scores import Weights
 from graphmem.search.selection import Selection
 
 Kind = Literal["fact", "episode"]
@@ -22,7 +21,6 @@ class Request:
     min_confidence: float
     min_score: float = 0.0
     reranker: Reranker | None = None
-    weights: Weights = field(default_factory=Weights)
 
     @classmethod
     def of(

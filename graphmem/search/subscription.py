@@ -4,23 +4,26 @@ import re
 import threading
 import time
 from collections import deque
-from dataclasses import replace
 from typing import Self
 
 from graphmem import inputs
 from graphmem.core.results import Hit
 from graphmem.errors import InvalidInputError
+from graphmem.search.fetch.tries import fetch_ids
 from graphmem.search.filtering import require_understood
+from graphmem.search.hits import Loader
+from graphmem.search.matching import OWN_MATCH
+from graphmem.search.parse import parse
 from graphmem.search.request import Request
-from graphmem.search.scores import Weights
-from graphmem.search.search import Search
+from graphmem.search.scored import best
+from graphmem.search.scoring import Scorer, score
 from graphmem.store.space import Space
 
 MIN_SCORE = 0.3
 _SETTLING_SECONDS = 2.0
 _BATCH = 100
 # Whether a memory matches must not depend on what was written along with it.
-_OWN_WORDS = Weights(graph=0, neighbours=0, importance=0, recency=0, chance=0, strength=0)
+_OWN_WORDS = Scorer(OWN_MATCH)
 _NUMBERED = re.compile(r"f-[0-9a-f]{14}")
 # A memory's number, kind and id.
 _Written = tuple[int, str, str]
@@ -37,7 +40,7 @@ class Subscription:
 
     def __init__(self, space: Space, request: Request, min_score: float) -> None:
         self._space, self._min_score = space, inputs.share(min_score, "min_score") or 0.0
-        self._request = replace(request, top_k=_BATCH, weights=_OWN_WORDS)
+        self._request = request
         view = space.view()
         view.require_model()
         require_understood([view], request.selection.filter)
@@ -95,9 +98,12 @@ class Subscription:
             self._look()
         batch = self._waiting[:_BATCH]
         if batch:
-            search = Search(self._space, self._request)
             facts, episodes = ([id for _, each, id in batch if each == kind] for kind in ("fact", "episode"))
-            found = {hit.id: hit for hit in search.among(facts, episodes) if hit.score >= self._min_score}
+            fetched = fetch_ids(parse(self._space, self._request), facts, episodes)
+            hits = Loader(self._request).first(
+                best(score(fetched.candidates, _OWN_WORDS).rows), _BATCH, [fetched]
+            )
+            found = {hit.id: hit for _, hit in hits if hit.score >= self._min_score}
             self._ready += (found[id] for _, _, id in batch if id in found)
             del self._waiting[:_BATCH]
         return bool(batch)

@@ -7,7 +7,7 @@ import numpy as np
 
 from graphmem.embedding.checked import Array, CheckedEmbedder
 from graphmem.search.request import Request
-from graphmem.search.search import Search
+from graphmem.search.search import find
 from graphmem.store import memories, namespaces
 from graphmem.store.runtime import Runtime
 from graphmem.store.space import Space
@@ -41,7 +41,6 @@ def warm_up(runtime: Runtime) -> None:
         for question in _QUESTIONS * _ROUNDS:
             # A new client also looks for episodes where there are none, and another namespace may have some.
             space = Space(replace(runtime, encoder=encoder, episodeless=set()), name)
-            search = Search(space, Request.of(question, _HITS))
-            search.until_enough()
+            found = find([space], Request.of(question, _HITS))
         # There may have been no hit to read.
-        memories.read_facts(search.view, _QUESTIONS)
+        memories.read_facts(found.views[0], _QUESTIONS)

@@ -1,17 +1,18 @@
 """The time that a query names, or that a message tells of."""
 
+import math
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
+
+from dateutil.parser import parserinfo
 
 from graphmem.inputs import OPEN
 from graphmem.text.dates import Period, period, time_spans
 
 DAWN = datetime(1, 1, 1, tzinfo=UTC)
-_MAY_BE_DATED = re.compile(
-    r"\d|day|week|month|year|night|hour|morning|\b(?:in|last|this|next|since|during|before|after)\b"
-)
+_DURATION = re.compile(r"\b(?:minute|hour|day|week|fortnight|month|year|decade)s?$")
 # A stretch that ends now: "the last 3 days", "the past week". "Last week" alone is the calendar's.
 _ROLLING = re.compile(
     r"\b(?:(?:the|this) )?(?:last|past) ((?:\d{1,3}|[a-z]+(?: of)?) (?:minute|hour|day|week|month|year)s)\b"
@@ -20,6 +21,9 @@ _ROLLING = re.compile(
 _DAY_BEFORE = re.compile(r"\b(?:the )?day before yesterday\b")
 # Its words mean another day each time that they are said, so a text that shares them is no match.
 _RELATIVE = re.compile(r"\b(?:ago|back|last|past|this|next|other|yesterday|today|tonight|tomorrow)\b")
+_MONTHS = [names[-1].lower() for names in parserinfo.MONTHS]
+_ORDINALS = {1: "st", 2: "nd", 3: "rd"}
+_WEEK_DAYS, _SEASON_DAYS = 8, 93
 
 
 class NamedTime(NamedTuple):
@@ -32,8 +36,6 @@ class NamedTime(NamedTuple):
 def named_time(text: str, now: datetime, *, ahead: bool) -> NamedTime | None:
     """From the first time that the query names to the last. Days are those of `now`'s zone."""
     lower = re.sub(r"(?<=[a-z]),\s*(?=\d{4})", " ", text.lower())
-    if not _MAY_BE_DATED.search(lower):
-        return None
     lower = _DAY_BEFORE.sub("2 days ago", lower)
     found = dict(_rolling(lower, now))
     found |= _dated(_without(lower, list(found)), now, ahead)
@@ -49,6 +51,23 @@ def told_of(text: str, said_at: datetime) -> Iterator[Period]:
     for start, end in time_spans(text):
         readings = (period(text[start:end], said_at, ahead=ahead) for ahead in (False, True))
         yield from filter(None, readings)
+
+
+def spellings(named: Period) -> list[str]:
+    """The words by which a message may give a date in this period, if it is a few months at most."""
+    count = math.ceil((named.end - named.start) / timedelta(days=1))
+    days = [
+        named.start + timedelta(days=each) for each in range(max(1, count) if count <= _SEASON_DAYS else 0)
+    ]
+    if len(days) > _WEEK_DAYS:
+        return list(dict.fromkeys(_MONTHS[day.month - 1] for day in days))
+    found = []
+    for day in days:
+        month, number = _MONTHS[day.month - 1], day.day
+        ordinal = f"{number}{'th' if number in (11, 12, 13) else _ORDINALS.get(number % 10, 'th')}"
+        found += [ordinal, f"{day.month:02} {number:02}", f"{number} of {month}"]
+        found += [each for name in (month, month[:3]) for each in (f"{number} {name}", f"{name} {number}")]
+    return found
 
 
 def _rolling(text: str, now: datetime) -> Iterator[tuple[tuple[int, int], Period]]:
@@ -67,7 +86,10 @@ def _dated(text: str, now: datetime, ahead: bool) -> Iterator[tuple[tuple[int, i
     for start, end in time_spans(text):
         before, said = text[:start].split()[-2:], text[start:end]
         # "The author of 1984" names a book, and "for two years" no date.
-        if before[-1:] == ["for"] or (before[-1:] == ["of"] and before[0] != "as" and said.isdigit()):
+        lasts = said.isdigit() or (_DURATION.search(said) and not _RELATIVE.search(said))
+        if (before[-1:] == ["for"] and lasts) or (
+            before[-1:] == ["of"] and before[0] != "as" and said.isdigit()
+        ):
             continue
         if not (named := period(said, now, ahead=ahead)):
             continue

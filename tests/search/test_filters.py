@@ -3,6 +3,7 @@
 import pytest
 
 from graphmem import InvalidInputError
+from graphmem.search.scoring import fitted
 
 
 def test_where_finds_a_few_far_memories_among_many_near_ones(scripted):
@@ -57,7 +58,7 @@ def test_lucene_syntax_in_a_query_is_text(scripted):
     for query in ("NATO", "C++"):
         first = scripted.search(query)[0]
         assert first.id == report.id
-        assert first.explanation.parts["text"] > 0.3
+        assert first.explanation.parts["text"] > fitted().weights["words"] / 2
     many_words = " ".join(f"word{number}" for number in range(2000))
     for query in (
         "a AND",
@@ -87,7 +88,7 @@ def test_other_scripts_and_accents_are_matched(memory):
     for query, text in (("京都", "京都"), ("krakow", "Kraków"), ("KRAKÓW", "Kraków"), ("риге", "Риге")):
         first = memory.search(query, kind="episode")[0]
         assert text in first.text
-        assert first.explanation.parts["text"] > 0.3
+        assert first.explanation.parts["text"] > fitted().weights["words"] / 2
 
 
 def test_the_end_of_a_long_document_is_found_by_word_and_by_meaning(scripted):

@@ -51,11 +51,17 @@ def test_the_walk_follows_what_is_true_now(memory, clock):
     assert {hit.fact.object for hit in memory.search(question, 2, as_of="2026-01-15")} == {"Borel", "Graz"}
 
 
-def test_an_episode_is_reached_through_its_fact(memory):
-    said = ["My sister Lena works at Borel.", "Borel is based in Graz.", "Oskarn is based in Riga."]
-    memory.add_many({"content": text, "session": text} for text in said)
+def test_an_episode_is_reached_through_its_fact(scripted, script):
+    said = {
+        "My sister Lena works at Borel.": [("user", "has_sister", "Lena"), ("Lena", "works_at", "Borel")],
+        "Borel is based in Graz.": [("Borel", "located_in", "Graz")],
+        "Oskarn is based in Riga.": [("Oskarn", "located_in", "Riga")],
+    }
+    for text, triples in said.items():
+        claims = (dict(zip(("subject", "predicate", "object"), each, strict=True)) for each in triples)
+        scripted.add(script.say(text, *claims), session=text)
 
-    hits = memory.search("Where is the company that my sister works at based?", kind="episode")
+    hits = scripted.search("Where is the company that my sister works at based?", kind="episode")
 
     assert hits[-1].text == "Oskarn is based in Riga."
     assert next(hit for hit in hits if "Graz" in hit.text).explanation.path[-1] == "Borel located in Graz"

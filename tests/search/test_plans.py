@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from graphmem import Memory
-from graphmem.search import fact_gathering
+from graphmem.search.fetch import facts
 from graphmem.search.warm_up import warm_up
 from graphmem.store.connection import Connection, statement
 
@@ -106,7 +106,7 @@ def test_a_large_index_is_searched_further_and_gives_the_same_hits(scripted, pro
 
     scripted.add_facts({"subject": "user", "predicate": "likes", "object": f"song {n}"} for n in range(200))
     usual, usual_work = search(), work(profiled(search))
-    monkeypatch.setattr(fact_gathering, "LARGE_INDEX", 200)
+    monkeypatch.setattr(facts, "LARGE_INDEX", 200)
 
     assert search() == usual
     assert work(profiled(search)) > usual_work
@@ -126,7 +126,7 @@ def test_every_statement_runs_on_the_oldest_supported_neo4j(oldest_server, names
         assert subscription.get(5).fact.object == "Graz"
 
 
-def test_a_rehearsal_plans_a_chat_s_search_even_on_a_namespace_of_facts(database):
+def test_warming_up_plans_a_chat_s_search_even_on_a_namespace_of_facts(database):
     def statements(call):
         return {name for name, _ in reads(call)}
 

@@ -82,6 +82,30 @@ def test_a_question_that_names_only_a_time_finds_that_time_first(scripted, clock
         assert not any("told you" in text for text in texts(scripted, question, 3))
 
 
+@pytest.mark.parametrize("reranker", [None])
+def test_a_day_is_found_by_its_date_and_not_by_the_word_for_it(scripted, clock, reranker):
+    clock.set(NOW)
+    said = {
+        f"What do I have to do tomorrow for errand {n}? Show my notes.": f"04-{n % 28 + 1:02}"
+        for n in range(90)
+    }
+    said |= {
+        "Chemistry exam, July 25th, hall B.": "05-30",
+        "The plumber is coming tomorrow.": "07-12",
+        "Repotted the ferns.": "07-15",
+        "Dinner with Ana next Monday.": "07-21",
+    }
+    scripted.add_many({"content": text, "at": f"2026-{day}T09:00"} for text, day in said.items())
+
+    for question, answer in (
+        ("What do I have tomorrow?", "Chemistry exam"),
+        ("is there an exam tomorrow", "Chemistry exam"),
+        ("What's on Monday?", "Dinner"),
+        ("Show my notes from 9 days ago", "Repotted"),
+    ):
+        assert texts(scripted, question, reranker=reranker)[0].startswith(answer), question
+
+
 def test_days_are_the_speaker_s(scripted, clock):
     clock.set("2026-03-04T08:00+09:00")
     scripted.add("Bought a kettle.", at="2026-03-02T20:00+09:00")

@@ -2,9 +2,10 @@
 
 import pytest
 
-from graphmem.search.asking import Breadth
+from graphmem.search.fetch import facts
+from graphmem.search.fetch.indexes import Breadth
+from graphmem.search.parse import parse
 from graphmem.search.request import Request
-from graphmem.search.search import Search
 
 
 def objects(memory, query="Where does Bo live?", **options):
@@ -171,12 +172,9 @@ def test_a_long_history_does_not_crowd_out_what_holds_now(memory, question):
     fact = {"subject": "Ana", "predicate": "lives_in"}
     memory.add_facts(fact | {"object": f"Town {n}", "valid_from": f"{1800 + n}-01-01"} for n in range(120))
     memory.add_facts([fact | {"object": "Ouagadougou", "valid_from": "2020-01-01"}])
-    search = Search(memory._space, Request.of(question, 1))
+    search = parse(memory._space, Request.of(question, 1))
 
     # By its vector alone: a walk, or a second try, would find it anyway.
-    search._facts.fetch(Breadth(facts=20, episodes=1, worded=0, leading=0))
+    found = facts.fetch(search, Breadth(facts=20, episodes=1, worded=0, leading=0)).candidates.facts
 
-    pool = search.pool
-    assert [each.text for id, each in pool.facts.items() if id not in pool.unasked] == [
-        "Ana lives in Ouagadougou"
-    ]
+    assert [each.text for each in found.values() if each.selected] == ["Ana lives in Ouagadougou"]
