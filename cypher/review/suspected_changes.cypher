@@ -9,8 +9,12 @@ CALL (c) {
   WHERE said.valid_from IS NOT NULL AND c.retraction IS NULL
     AND said.kind = 'assert' AND said.predicate = c.predicate AND c.scope_key IN ['', said.scope_key]
     AND (said.subject_id = c.subject_id OR size(said.slots) = 2) AND ($id IS NULL OR c.id = $id)
-  MATCH ()-[f:FACT {space: $space, id: said.fact}]->() USING INDEX SEEK f:FACT(space, id)
-  WHERE f.valid_to > $now AND f.valid_to > c.valid_from AND f.confirmed_at <= c.said_at
+  // As one pattern with the above, the planner may go through all facts for each claim.
+  CALL (said) {
+    MATCH ()-[f:FACT {space: $space, id: said.fact}]->() USING INDEX SEEK f:FACT(space, id)
+    RETURN f LIMIT 1
+  }
+  FILTER f.valid_to > $now AND f.valid_to > c.valid_from AND f.confirmed_at <= c.said_at
     AND NOT f.retracted AND NOT f.archived
   RETURN f.id AS fact LIMIT 1
 }
