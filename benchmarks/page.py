@@ -52,6 +52,10 @@ def pages(memory):
         "a name with half of all facts": ("entity", {"name": "user"}),
         "a name, as known on a day": ("entity", {"name": "person 3", "was": "known", "on": "2999-01-01"}),
         "a fact": ("memory", {"id": id}),
+        "a fact in a slot with half of all facts": (
+            "memory",
+            {"id": memory.about("user", limit=1).facts[0].id},
+        ),
         "in doubt": ("doubts", {}),
         "fading": ("fading", {}),
         "archive": ("fading", {"archived": 1}),

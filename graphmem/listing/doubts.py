@@ -1,7 +1,8 @@
 """What a person should look at: changes that the linker only suspected, and facts that were read unsurely."""
 
 from graphmem.core.results import Fact, Result, Testimony
-from graphmem.ledger.grounds import grounds
+from graphmem.ledger.grounds import _testimonies
+from graphmem.ledger.log import find_claims
 from graphmem.store import memories
 from graphmem.store.views import View
 
@@ -26,13 +27,12 @@ def doubts(view: View, limit: int, offset: int) -> list[Doubt]:
         rows = view.run("review/unsure_facts", now=view.now, sure=_SURE, limit=end - len(found))
         found += [(row["id"], row["id"]) for row in rows]
     page = found[offset:]
-    facts = {fact.id: fact for fact in memories.read_facts(view, (fact_id for _, fact_id in page))}
+    stored = memories.read_facts(view, (fact_id for _, fact_id in page))
+    facts = {fact.id: fact for fact in memories.public_facts(view, stored)}
+    changes = {each.id: each for each in _testimonies(view, find_claims(view, ids=(id for id, _ in page)))}
     # Another client may erase or answer one between these reads.
-    result = []
-    for id, fact in ((id, facts[fact_id]) for id, fact_id in page if fact_id in facts):
-        if id == fact.id:
-            result.append(Doubt(id=id, fact=fact.public(view.rules.policy, view.now), change=None))
-        else:
-            why = grounds(view, fact)
-            result += [Doubt(id=id, fact=why.fact, change=each) for each in why.followed_by if each.id == id]
-    return result
+    return [
+        Doubt(id=id, fact=facts[fact_id], change=changes.get(id))
+        for id, fact_id in page
+        if fact_id in facts and (id == fact_id or id in changes)
+    ]
