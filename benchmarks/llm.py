@@ -1,10 +1,8 @@
 """A language model beside the default extractor, on a sample of Real text and Lives.
 
 python benchmarks/llm.py FOLDER [--messages 50] [--checks 20] [--modes default both reader linker frugal]
-python benchmarks/llm.py FOLDER --share
 
-The GRAPHMEM_LLM_ variables name the endpoint, and FOLDER holds `wild/` and `lives/`. `--share` needs no
-endpoint: it counts the messages that the frugal mode would send. docs/llm.md defines the measures.
+The GRAPHMEM_LLM_ variables name the endpoint, and FOLDER holds `wild/` and `lives/`.
 """
 
 import argparse
@@ -19,19 +17,13 @@ from extraction_data import fresh_memory, instant, lines, share
 from lives import has, live
 
 from graphmem import (
-    Context,
     Extraction,
     LLMError,
     LLMExtractor,
     LLMUsage,
-    Message,
     SpacyExtractor,
-    Vocabulary,
 )
-from graphmem_extraction import pipeline
-from graphmem_extraction.linking.linker import TrainedLinker
 from graphmem_extraction.llm import environment
-from graphmem_extraction.llm.frugality import FrugalLinker, is_doubtful
 
 SAID = instant("2025-06-01")
 MODES = {
@@ -120,46 +112,8 @@ def counted(results):
     return share(results) if results else "0 of 0"
 
 
-class Tally:
-    """Stands where the language model would, notes the message, and lets the small models decide."""
-
-    def __init__(self):
-        self.sent, self._reader = set(), SpacyExtractor().reader()
-
-    def read(self, messages, recent, vocabulary):
-        readings = self._reader.read(messages, recent, vocabulary)
-        self.sent |= {m.id for m, reading in zip(messages, readings, strict=True) if is_doubtful(reading)}
-        return readings
-
-    def link(self, message, reading, candidates, vocabulary):
-        self.sent |= {message.id} if candidates else set()
-        return TrainedLinker().link(message, reading, candidates, vocabulary)
-
-
-def would_send(messages, recent=()):
-    tally = Tally()
-    pipeline.extract(messages, Context(Vocabulary(), recent), tally, FrugalLinker(tally))
-    return [message.id in tally.sent for message in messages if message.role == "user"]
-
-
-def frugal_share(folder, messages, checks):
-    sent = []
-    for item in shuffled(lines(folder / "wild" / "labelled.jsonl"))[:messages]:
-        *recent, last = (
-            Message(id=str(number), text=turn["text"], speaker=turn["speaker"], at=SAID)
-            for number, turn in enumerate([*item["context"], item])
-        )
-        sent += would_send([last], recent)
-    print(f"Real text: the frugal mode sends {counted(sent)}", flush=True)
-    sent = []
-    for life in abridged_lives(folder, checks):
-        turns = enumerate(life["messages"])
-        sent += would_send([Message(id=str(n), text=turn["content"], **turn) for n, turn in turns])
-    print(f"Lives: the frugal mode sends {counted(sent)}")
-
-
 def compare(folder, messages, checks, modes):
-    settings = environment.arguments()
+    settings = environment.arguments("GRAPHMEM_LLM")
     if settings is None and modes != ["default"]:
         raise SystemExit("Set GRAPHMEM_LLM_MODEL and GRAPHMEM_LLM_URL.")
     for mode in modes:
@@ -179,9 +133,5 @@ if __name__ == "__main__":
     parser.add_argument("--messages", type=int, default=50, help="of Real text")
     parser.add_argument("--checks", type=int, default=20, help="of Lives")
     parser.add_argument("--modes", nargs="+", choices=["default", *MODES], default=["default", "both"])
-    parser.add_argument("--share", action="store_true")
     arguments = parser.parse_args()
-    if arguments.share:
-        frugal_share(arguments.folder, arguments.messages, arguments.checks)
-    else:
-        compare(arguments.folder, arguments.messages, arguments.checks, arguments.modes)
+    compare(arguments.folder, arguments.messages, arguments.checks, arguments.modes)

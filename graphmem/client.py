@@ -28,10 +28,12 @@ def open_runtime(
     extractor: Extractor | None = None,
     embedder: Embedder | None = None,
     clock: Callable[[], datetime] | None = None,
+    refiner: Extractor | None = None,
 ) -> Runtime:
     require_type(schema, Schema, "schema")
     require_type(policy, Policy, "policy")
     require_type(extractor, Extractor, "extractor")
+    require_type(refiner, Extractor, "refiner")
     require_type(embedder, Embedder, "embedder")
     if clock is not None and not callable(clock):
         raise InvalidInputError("clock must be a function that returns a datetime with a time zone.")
@@ -39,9 +41,10 @@ def open_runtime(
         os.environ.get("GRAPHMEM_EMBEDDING_MODEL") or DEFAULT_MODEL
     )
     reader = extractor or _default_extractor()
+    refiner = refiner or _refiner_from_environment()
     uri = os.environ.get("NEO4J_URI") or None if uri is None else uri
     connection = _connect(uri, auth, database)
-    runtime = Runtime(connection, CheckedEmbedder(model), reader, clock or _now, schema, policy)
+    runtime = Runtime(connection, CheckedEmbedder(model), reader, clock or _now, schema, policy, refiner)
     try:
         migrate(runtime)
         if uri is None:
@@ -115,6 +118,14 @@ def _auth(auth: tuple[str, str] | None) -> tuple[str, str] | None:
     ):
         raise InvalidInputError("auth must be a pair of strings: (username, password).")
     return auth[0], auth[1]
+
+
+def _refiner_from_environment() -> Extractor | None:
+    if not any(name.startswith("GRAPHMEM_REFINER_") for name in os.environ):
+        return None
+    from graphmem_extraction.llm import LLMExtractor
+
+    return LLMExtractor.from_environment("GRAPHMEM_REFINER")
 
 
 @cache

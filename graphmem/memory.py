@@ -25,6 +25,7 @@ from graphmem.core.results import (
     Grounds,
     Hit,
     Progress,
+    RefineReport,
     RereadReport,
     Signal,
     Stats,
@@ -46,7 +47,7 @@ from graphmem.listing import lists, totals
 from graphmem.listing.about import About, about
 from graphmem.listing.doubts import Doubt, doubts
 from graphmem.listing.weakest import weakest
-from graphmem.maintenance import lease, tick
+from graphmem.maintenance import lease, refinement, tick
 from graphmem.maintenance.recalls import Recalls, Returned
 from graphmem.maintenance.revival import revive
 from graphmem.prompt import reading
@@ -68,6 +69,7 @@ from graphmem.writing.blanking import blank_text
 from graphmem.writing.episodes import add_episodes, draft_weight
 from graphmem.writing.facts import Value, add_statements, begin_statements, checked_predicate, statement
 from graphmem.writing.messages import Content, drafts
+from graphmem.writing.refining import backlog
 from graphmem.writing.rereading import reread
 
 if TYPE_CHECKING:
@@ -97,11 +99,12 @@ class Memory:
         schema: Schema | None = None,
         policy: Policy | None = None,
         extractor: Extractor | None = None,
+        refiner: Extractor | None = None,
         embedder: Embedder | None = None,
         clock: Callable[[], datetime] | None = None,
     ) -> None:
         inputs.string(namespace, "The namespace")
-        runtime = open_runtime(uri, auth, database, schema, policy, extractor, embedder, clock)
+        runtime = open_runtime(uri, auth, database, schema, policy, extractor, embedder, clock, refiner)
         self._space = Space(runtime, namespace)
         self._recalls = Recalls()
         self._owns_connection = True
@@ -564,7 +567,8 @@ class Memory:
 
     def stats(self) -> Stats:
         """Totals, and the strong facts that have long gone unconfirmed."""
-        return totals.stats(self._view())
+        view = self._view()
+        return totals.stats(view).model_copy(update={"backlog": backlog(view)})
 
     def cypher(
         self, statement: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
@@ -683,6 +687,23 @@ class Memory:
         """
         self._recalls.flush(self._space)
         return reread(self._space, force=force, dry_run=dry_run, progress=progress)
+
+    def refine(
+        self,
+        *,
+        max_tokens: int | None = None,
+        force: bool = False,
+        dry_run: bool = False,
+        progress: Progress | None = None,
+    ) -> RefineReport:
+        """Have the refiner read what it has not yet, and put its reading in the place of the first.
+
+        It stops before a request that would take it past `max_tokens`. A second call resumes the first.
+        """
+        self._recalls.flush(self._space)
+        return refinement.refine(
+            self._space, force=force, dry_run=dry_run, max_tokens=max_tokens, progress=progress
+        )
 
     def reembed(self, *, progress: Progress | None = None) -> Counts:
         """Move the whole database to this memory's embedder. Called again, it resumes."""

@@ -70,6 +70,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     transfer.import_,
     transfer.export,
     upkeep.maintain,
+    upkeep.refine,
     upkeep.check,
     upkeep.reembed,
     claims.reread,

@@ -1,7 +1,8 @@
-"""Commands that look after a database: `maintain`, `check` and `reembed`."""
+"""Commands that look after a database: `maintain`, `refine`, `check` and `reembed`."""
 
 import signal
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -10,13 +11,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from graphmem.cli.durations import duration
-from graphmem.cli.options import AsJson, Everywhere, Namespace, open_memory
-from graphmem.cli.output import counted, print_json, progress, say, show, warn
+from graphmem.cli.options import AsJson, DryRun, Everywhere, Namespace, open_memory
+from graphmem.cli.output import cell, counted, print_json, progress, say, show, warn
 from graphmem.cli.tables import both_kinds, tick_line
 from graphmem.errors import GraphMemError, InvalidInputError, UnavailableError
 
 if TYPE_CHECKING:
-    from graphmem import CheckReport, Memory
+    from graphmem import CheckReport, Memory, RefineReport
 
 _NAMES_PER_PAGE = 1000
 
@@ -43,6 +44,42 @@ def maintain(
             except GraphMemError as error:
                 warn(f"{error} Trying again in {every}.")
             time.sleep(max(0.0, due - time.monotonic()))
+
+
+def refine(
+    max_tokens: Annotated[
+        int | None, typer.Option(min=1, help="Stop before spending more than this.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Also what has been refined before.")] = False,
+    dry_run: DryRun = False,
+    namespace: Namespace = "default",
+    as_json: AsJson = False,
+) -> None:
+    """Have your language model read what it has not yet. Run again, it resumes."""
+    with open_memory(namespace) as memory, progress("Refining") as advance:
+        report = memory.refine(max_tokens=max_tokens, force=force, dry_run=dry_run, progress=advance)
+    _warn_of(report)
+    changes = [f"{kind}: {cell(fact.text)}" for kind in report.counts for fact in getattr(report, kind)]
+    show(report, "\n".join([*(changes if dry_run else ()), _refine_line(report)]), as_json)
+    raise typer.Exit(1 if report.failed else 0)
+
+
+def _warn_of(report: "RefineReport") -> None:
+    for problem, count in Counter(report.failed.values()).items():
+        warn(f"The first reading stays for {counted(count, 'episode')}: {problem}")
+    for line in report.warnings:
+        warn(line)
+    if report.stopped and report.stopped not in report.failed.values():
+        warn(f"Stopped. {report.stopped}")
+
+
+def _refine_line(report: "RefineReport") -> str:
+    facts = ", ".join(f"{count:,} {kind}" for kind, count in report.counts.items()) or "unchanged"
+    return (
+        f"{'Would refine' if report.dry_run else 'Refined'} {counted(report.read, 'episode')}, with "
+        f"{counted(report.requests, 'request')} and {counted(report.tokens, 'token')}. Facts: {facts}. "
+        f"Backlog: {report.backlog:,}."
+    )
 
 
 def check(

@@ -145,6 +145,16 @@ class RereadReport(Result):
     dry_run: bool = False
 
 
+class RefineReport(RereadReport):
+    """`warnings` has what was discarded from the replies. `stopped` says why it left a `backlog` unsent."""
+
+    warnings: list[str] = []
+    requests: int = 0
+    tokens: int = 0
+    backlog: int = 0
+    stopped: str | None = None
+
+
 class Testimony(Result):
     """One claim of the log. `words` are those of its episode that make it; a caller's claim has neither."""
 
@@ -258,6 +268,8 @@ class Stats(Result):
     pinned: Counts
     held: Counts
     unconfirmed: list[Fact]
+    # The episodes that `refine` would read. None without a refiner.
+    backlog: int | None = None
 
 
 Signal = Literal["unhelpful", "outdated", "wrong"]

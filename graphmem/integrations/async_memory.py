@@ -53,6 +53,7 @@ class AsyncMemory:
         schema: Schema | None = None,
         policy: Policy | None = None,
         extractor: Extractor | None = None,
+        refiner: Extractor | None = None,
         embedder: Embedder | None = None,
         clock: Callable[[], datetime] | None = None,
     ) -> None:
@@ -67,6 +68,7 @@ class AsyncMemory:
                 schema=schema,
                 policy=policy,
                 extractor=extractor,
+                refiner=refiner,
                 embedder=embedder,
                 clock=clock,
             )
@@ -142,6 +144,7 @@ class AsyncMemory:
     reject = _threaded(Memory.reject)
     weakest = _threaded(Memory.weakest)
     reread = _threaded(Memory.reread)
+    refine = _threaded(Memory.refine)
     consolidate = _threaded(Memory.consolidate)
     forget = _threaded(Memory.forget)
     forget_entity = _threaded(Memory.forget_entity)

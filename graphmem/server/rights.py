@@ -60,6 +60,7 @@ RIGHTS: Mapping[str, Right] = {
     "merge_entities": Right.AMEND,
     "configure": Right.AMEND,
     "reread": Right.AMEND,
+    "refine": Right.AMEND,
     "hold": Right.AMEND,
     "release": Right.AMEND,
     "forget": Right.AMEND,

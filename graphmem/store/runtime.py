@@ -22,6 +22,7 @@ class Runtime:
     clock: Callable[[], datetime]
     schema: Schema | None = None
     policy: Policy | None = None
+    refiner: Extractor | None = None
     # The keys of namespaces that had no episode when last searched. No result depends on it.
     episodeless: set[str] = field(default_factory=set)
 

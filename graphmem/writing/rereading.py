@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from graphmem.core.claims import LoggedClaim
 from graphmem.core.records import TOLD, StoredEpisode
@@ -17,8 +18,9 @@ from graphmem.store.pending import Pending
 from graphmem.store.space import Space
 from graphmem.store.vectors import Vectors
 from graphmem.store.views import View, Write
+from graphmem.writing.claim_places import is_note
 from graphmem.writing.conversation import place_of, stretches
-from graphmem.writing.extracting import Outcome, extractor_name
+from graphmem.writing.extracting import Outcome, extractor_name, is_same_kind
 from graphmem.writing.protection import Protection
 from graphmem.writing.readings import ended_by, substitute
 from graphmem.writing.surroundings import Rewind, read_in_context
@@ -27,7 +29,7 @@ _BATCH = 64
 # A dry run rolls each batch back, so the next cannot see its facts. Larger batches miss fewer links.
 _DRY_BATCH = 1000
 # The report lists this many facts of each kind, so that its size has a bound.
-_LISTED = 1000
+LISTED = 1000
 # For a late message: how many later changes are looked at, and read again for each of its facts and in all.
 _HORIZON, _PER_FACT, _AT_MOST = 500, 3, 12
 
@@ -43,40 +45,56 @@ class Revised:
     removed: list[Fact] = field(default_factory=list)
     ended: list[Fact] = field(default_factory=list)
     reopened: list[Fact] = field(default_factory=list)
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+
+
+class Tally:
+    """What several batches did."""
+
+    def __init__(self) -> None:
+        self._total = Revised()
+        self._counts = dict.fromkeys(("added", "removed", "ended", "reopened"), 0)
+
+    def add(self, batch: Revised) -> None:
+        total = self._total
+        total.read += batch.read
+        total.spared += batch.spared
+        total.failed |= batch.failed
+        for kind in self._counts:
+            self._counts[kind] += len(getattr(batch, kind))
+            setattr(total, kind, [*getattr(total, kind), *getattr(batch, kind)][:LISTED])
+
+    def fields(self) -> dict[str, Any]:
+        """Those of a report."""
+        names = ("read", "spared", "failed", *self._counts)
+        return {name: getattr(self._total, name) for name in names} | {"counts": self._counts}
 
 
 def reread(space: Space, *, force: bool, dry_run: bool, progress: Progress | None) -> RereadReport:
     """An episode records who read it, so a second call passes over what the first one finished."""
-    name = extractor_name(space.runtime.extractor)
-    total, counts = Revised(), dict.fromkeys(("added", "removed", "ended", "reopened"), 0)
+    name, tally = extractor_name(space.runtime.extractor), Tally()
     seen = skipped = 0
     stored = memories.totals(space.view())["episodes"] if progress else 0
     for episodes in _in_said_order(space, _DRY_BATCH if dry_run else _BATCH):
-        due = [each for each in episodes if force or each.unread or each.read_by != name]
+        due = [
+            each
+            for each in episodes
+            if force or each.unread or not (each.read_by == name or _is_refined(space, each))
+        ]
         skipped += len(episodes)
-        for ids in [[each.id for each in due]] if dry_run else _unbroken(space, due):
-            batch = _Batch(space, ids).run(dry_run=dry_run)
-            total.read += batch.read
-            total.spared += batch.spared
-            total.failed |= batch.failed
+        for ids in [[each.id for each in due]] if dry_run else unbroken(space, due):
+            batch = read_again(space, ids, dry_run=dry_run)
+            tally.add(batch)
             skipped -= batch.read + len(batch.spared) + len(batch.failed)
-            for kind in counts:
-                counts[kind] += len(getattr(batch, kind))
-                setattr(total, kind, [*getattr(total, kind), *getattr(batch, kind)][:_LISTED])
         seen += len(episodes)
         if progress:
             progress(seen, max(seen, stored))
-    facts = {kind: getattr(total, kind) for kind in counts}
-    return RereadReport(
-        extractor=name,
-        read=total.read,
-        skipped=skipped,
-        spared=total.spared,
-        failed=total.failed,
-        counts=counts,
-        dry_run=dry_run,
-        **facts,
-    )
+    return RereadReport(extractor=name, skipped=skipped, dry_run=dry_run, **tally.fields())
+
+
+def read_again(space: Space, ids: Sequence[str], *, dry_run: bool, refining: bool = False) -> Revised:
+    """When `refining`, an assistant's turns may give notes, and a refused episode counts as read."""
+    return _Batch(space, ids, refining).run(dry_run=dry_run)
 
 
 def link_later_changes(space: Space, facts: Sequence[Fact], episodes: Sequence[str]) -> list[Fact]:
@@ -91,7 +109,7 @@ def link_later_changes(space: Space, facts: Sequence[Fact], episodes: Sequence[s
         if each.read_by == name
     ]
     later.sort(key=lambda each: (each.at, each.seq))
-    return [fact for each in later for fact in _Batch(space, [each.id]).run(dry_run=False).ended]
+    return [fact for each in later for fact in read_again(space, [each.id], dry_run=False).ended]
 
 
 def _in_said_order(space: Space, size: int) -> Iterator[list[StoredEpisode]]:
@@ -102,7 +120,7 @@ def _in_said_order(space: Space, size: int) -> Iterator[list[StoredEpisode]]:
             yield episodes
 
 
-def _unbroken(space: Space, episodes: Sequence[StoredEpisode]) -> list[list[str]]:
+def unbroken(space: Space, episodes: Sequence[StoredEpisode]) -> list[list[str]]:
     """Their ids, in groups that the extractor can read at once. Each is stored before the next is read."""
     readable = [each for each in episodes if not (each.sources or _is_spared(each))]
     view = space.view()
@@ -113,8 +131,8 @@ def _unbroken(space: Space, episodes: Sequence[StoredEpisode]) -> list[list[str]
 
 
 class _Batch:
-    def __init__(self, space: Space, ids: Sequence[str]) -> None:
-        self._space, self._ids = space, ids
+    def __init__(self, space: Space, ids: Sequence[str], refining: bool) -> None:
+        self._space, self._ids, self._refining = space, ids, refining
         self._vectors = Vectors(space.runtime.encoder)
         self._texts: dict[str, str] = {}
         self._outcomes: dict[str, Outcome] = {}
@@ -164,13 +182,14 @@ class _Batch:
         edit, protection = Edit(), Protection(write, claims)
         for _, episode in changed:
             own = [claim for claim in claims if claim.episode == episode.id]
-            old, new = protection.exchange(episode, own, self._outcomes[episode.id])
+            old, new = self._exchange(protection, episode, own)
             substitute(edit, episode, old, new, write.rules.vocabulary)
         plan = planning.plan(
             write, edit, {after.id: self._outcomes[after.id].extraction.mentions for _, after in changed}
         )
         committing.embed(write, plan)
-        memories.update(write, changed)
+        refused = [each for each in episodes if self._refining and self._outcomes[each.id].extraction.refused]
+        memories.update(write, [*changed, *((each, replace(each, read_by=name)) for each in refused)])
         _drop_mentions(write, plan, claims)
         committing.commit(write, plan)
         return Revised(
@@ -181,7 +200,18 @@ class _Batch:
             removed=memories.public_facts(write, plan.vanished),
             ended=revised_facts(write, plan, lambda each: each.ended),
             reopened=revised_facts(write, plan, lambda each: each.reopened),
+            outcomes={each.id: self._outcomes[each.id] for each in episodes},
         )
+
+    def _exchange(
+        self, protection: Protection, episode: StoredEpisode, own: Sequence[LoggedClaim]
+    ) -> tuple[list[LoggedClaim], list[LoggedClaim]]:
+        outcome = self._outcomes[episode.id]
+        if not (self._refining and episode.role == "assistant"):
+            return protection.exchange(episode, own, outcome)
+        # A machine's turn gives no claim, so this one is taken as a person's and then kept to its notes.
+        old, new = protection.exchange(replace(episode, role="user"), own, outcome)
+        return old, list(filter(is_note, new))
 
 
 def _drop_mentions(write: Write, plan: planning.Plan, claims: Sequence[LoggedClaim]) -> None:
@@ -194,6 +224,11 @@ def _drop_mentions(write: Write, plan: planning.Plan, claims: Sequence[LoggedCla
             lost[claim.episode].difference_update(claim.entities)
     rows = [{"episode": episode, "entities": list(entities)} for episode, entities in lost.items()]
     write.each("store/delete_mentions", mentions=rows)
+
+
+def _is_refined(space: Space, episode: StoredEpisode) -> bool:
+    refiner = space.runtime.refiner
+    return bool(refiner and episode.read_by and is_same_kind(episode.read_by, extractor_name(refiner)))
 
 
 def _is_spared(episode: StoredEpisode) -> bool:

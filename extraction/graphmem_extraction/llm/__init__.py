@@ -1,7 +1,7 @@
 """Reading and linking with a language model."""
 
-from graphmem_extraction.llm.consultation import LLMUsage
 from graphmem_extraction.llm.errors import LLMError
 from graphmem_extraction.llm.extractor import LLMExtractor
+from graphmem_extraction.llm.usage import LLMUsage
 
 __all__ = ["LLMError", "LLMExtractor", "LLMUsage"]

@@ -7,40 +7,39 @@ from typing import Any
 
 from graphmem.errors import InvalidInputError
 
-_MODEL, _URL, _KEY_VARIABLE, _OPTIONS = (
-    f"GRAPHMEM_LLM_{name}" for name in ("MODEL", "URL", "KEY_VARIABLE", "OPTIONS")
-)
 
-
-def arguments() -> dict[str, Any] | None:
-    """None if no variable is set. Half a setting is an error, or the default extractor would read instead."""
-    given = {name: os.environ.get(name, "").strip() for name in (_MODEL, _URL, _KEY_VARIABLE, _OPTIONS)}
+def arguments(prefix: str) -> dict[str, Any] | None:
+    """None if no variable is set. Half a setting is an error, or it would go unused without a word."""
+    names = model, url, key_name, options_name = [
+        f"{prefix}_{name}" for name in ("MODEL", "URL", "KEY_VARIABLE", "OPTIONS")
+    ]
+    given = {name: os.environ.get(name, "").strip() for name in names}
     present = [name for name, value in given.items() if value]
     if not present:
         return None
-    if missing := [name for name in (_MODEL, _URL) if not given[name]]:
+    if missing := [name for name in (model, url) if not given[name]]:
         raise InvalidInputError(f"{present[0]} is set, so set {' and '.join(missing)} too.")
-    own = {"model": given[_MODEL], "base_url": given[_URL], "api_key": _key(given[_KEY_VARIABLE])}
-    options = _options(given[_OPTIONS] or "{}")
+    own = {"model": given[model], "base_url": given[url], "api_key": _key(key_name, given[key_name])}
+    options = _options(options_name, given[options_name] or "{}")
     if own.keys() & options.keys():
         raise InvalidInputError(
-            f"{_OPTIONS} cannot set model, base_url or api_key. Use {_MODEL}, {_URL} and {_KEY_VARIABLE}."
+            f"{options_name} cannot set model, base_url or api_key. Use {model}, {url} and {key_name}."
         )
     return own | options
 
 
-def _key(variable: str) -> str | None:
+def _key(key_name: str, variable: str) -> str | None:
     if variable and not os.environ.get(variable, "").strip():
         # Its value is not shown, since people put the key itself there.
         raise InvalidInputError(
-            f"{_KEY_VARIABLE} must be the name of a variable that holds the key, such as OPENAI_API_KEY. "
+            f"{key_name} must be the name of a variable that holds the key, such as OPENAI_API_KEY. "
             "The one that it names is not set."
         )
     return os.environ[variable] if variable else None
 
 
-def _options(text: str) -> dict[str, Any]:
+def _options(options_name: str, text: str) -> dict[str, Any]:
     with suppress(ValueError, RecursionError):
         if isinstance(options := json.loads(text), dict):
             return options
-    raise InvalidInputError(f'{_OPTIONS} must be a JSON object, such as {{"frugal": true}}.')
+    raise InvalidInputError(f'{options_name} must be a JSON object, such as {{"frugal": true}}.')

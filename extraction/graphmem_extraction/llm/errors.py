@@ -1,5 +1,6 @@
 """How asking a language model can fail."""
 
+from graphmem.core.metering import CapReachedError
 from graphmem.core.protocol import ReadingError
 
 
@@ -28,6 +29,10 @@ class FormError(LLMError):
 
 class AccessError(LastingError):
     """Every request would fail: the key, the address or the quota is at fault."""
+
+
+class CapError(AccessError, CapReachedError):
+    """The request was not sent, since it would pass the caller's cap on tokens."""
 
 
 class TooLongError(LastingError):

@@ -1,48 +1,39 @@
-"""An extractor that asks a language model behind an OpenAI-compatible endpoint."""
+"""An extractor that has a language model read a stretch of conversation in one request."""
 
+import copy
 import threading
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, Self
+from functools import partial
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+from pydantic import Field, JsonValue, ValidationError
 
 from graphmem.core.protocol import Context, Extraction, Message
 from graphmem.errors import InvalidInputError
 from graphmem.forks import PerProcess
-from graphmem_extraction import pipeline
-from graphmem_extraction.llm import environment
-from graphmem_extraction.llm.consultation import Consultation, LLMUsage
-from graphmem_extraction.llm.endpoint import Endpoint
+from graphmem_extraction.llm import environment, prompts
+from graphmem_extraction.llm.consultation import Consultation, Options, Stages
+from graphmem_extraction.llm.endpoint import Chat, Endpoint, Tokens
 from graphmem_extraction.llm.errors import LLMError
-from graphmem_extraction.llm.linker import LLMLinker
-from graphmem_extraction.llm.reader import LLMReader, is_readable
-from graphmem_extraction.llm.review import Review
-from graphmem_extraction.stages import Linker, Reader
-
-Stages = Literal["both", "reader", "linker"]
+from graphmem_extraction.llm.reply import Reply
+from graphmem_extraction.llm.usage import LLMUsage, Meter, estimate
 
 # Raise it when a release reads text otherwise, so that `reread` goes over the episodes again.
-_VERSION = 3
-_COUNTING = PerProcess(threading.Lock)
+_VERSION = 4
 
 
-class _Options(BaseModel):
-    model_config = ConfigDict(strict=True)
-
+class _Options(Options):
     model: str
-    stages: Stages
-    frugal: bool
     concurrency: int = Field(ge=1)
-    max_endings: int = Field(ge=0)
     temperature: float | None = Field(ge=0, allow_inf_nan=False)
     max_tokens: int | None = Field(ge=1)
     extra_body: dict[str, JsonValue] | None
 
 
 class LLMExtractor:
-    """Has the model at `base_url` read messages, link them to the stored facts, or both.
+    """Has the model at `base_url` read messages and link them to the stored facts, `stretch` to a request.
 
-    The default extractor's small models do the other stage and, if `frugal`, all that they are sure of.
+    Give it to a `Memory` as its `refiner`, or as its `extractor` to have each write wait for it.
     `timeout` is in seconds. Time-outs, rate limits, server errors and malformed replies are tried `attempts`
     times in all. No key is read from the environment, so none is sent to a server that it was not meant for.
     `usage` adds up what it has sent. Threads may share an instance.
@@ -54,7 +45,9 @@ class LLMExtractor:
         *,
         base_url: str,
         api_key: str | None = None,
-        timeout: float = 60.0,
+        instructions: str | None = None,
+        stretch: int = 48,
+        timeout: float = 180.0,
         attempts: int = 3,
         stages: Stages = "both",
         frugal: bool = False,
@@ -67,6 +60,8 @@ class LLMExtractor:
         try:
             self._options = _Options(
                 model=model,
+                instructions=instructions,
+                stretch=stretch,
                 stages=stages,
                 frugal=frugal,
                 concurrency=concurrency,
@@ -82,48 +77,57 @@ class LLMExtractor:
             raise InvalidInputError("extra_body cannot set messages or stream.")
         fields = {"model": model, "temperature": temperature, "max_tokens": max_tokens, **(extra_body or {})}
         self._endpoint = Endpoint(base_url, api_key, timeout, attempts, fields)
+        self._in_flight = PerProcess(partial(threading.Semaphore, concurrency))
+        self._meter = Meter()
         mode = [*[stages] * (stages != "both"), *["frugal"] * frugal]
         self.name = " ".join([f"LLMExtractor/{_VERSION}", model, *mode])
-        self.usage = LLMUsage()
+        self.stretch = stretch
 
     @classmethod
-    def from_environment(cls) -> Self | None:
-        """The one that the GRAPHMEM_LLM_ variables describe, or None if they are not set."""
-        arguments = environment.arguments()
+    def from_environment(cls, prefix: str = "GRAPHMEM_LLM") -> Self | None:
+        """The one that the variables with this prefix describe, or None if they are not set."""
+        arguments = environment.arguments(prefix)
         try:
             return None if arguments is None else cls(**arguments)
         except (TypeError, InvalidInputError) as error:
-            raise InvalidInputError(f"In the GRAPHMEM_LLM_ variables: {error}") from None
+            raise InvalidInputError(f"In the {prefix}_ variables: {error}") from None
 
     def __repr__(self) -> str:
         return f"LLMExtractor({self._options.model!r}, base_url={self._endpoint.where!r})"
 
+    @property
+    def usage(self) -> LLMUsage:
+        return self._meter.usage
+
+    def metered(self, cap: int | None) -> Self:
+        """The same with a `usage` of its own, which sends no request that would take that past `cap`."""
+        other = copy.copy(self)
+        other._meter = Meter(self._meter, cap)
+        return other
+
     def extract(self, messages: Sequence[Message], context: Context) -> list[Extraction]:
         """If a message fails, the error's `results` has what was read from the others."""
-        with self._endpoint.connect() as client:
-            consultation = Consultation(self._endpoint, client, messages, context.recent)
-            review = Review(consultation, context.vocabulary, self._options.max_endings)
-            try:
-                found = pipeline.extract(messages, context, *self._stages(consultation), review.vet)
-            finally:
-                with _COUNTING.get():
-                    self.usage += consultation.usage + LLMUsage(messages=sum(map(is_readable, messages)))
-        results = [review.result(*each) for each in zip(messages, found, strict=True)]
-        if failure := next((each for each in results if isinstance(each, LLMError)), None):
-            failure.results = results
-            raise failure
+        results = Consultation(self._ask, self._meter, self._options, context).read(messages)
+        failures = [each for each in results if isinstance(each, LLMError)]
+        if failures:
+            failures[0].results = results
+            raise failures[0]
         return [each for each in results if isinstance(each, Extraction)]
 
-    def _stages(self, consultation: Consultation) -> tuple[Reader, Linker]:
-        stages, frugal, concurrency = self._options.stages, self._options.frugal, self._options.concurrency
-        linker: Linker = LLMLinker(consultation)
-        if stages == "both" and not frugal:
-            return LLMReader(consultation, concurrency), linker
-        # Only the other modes pay for importing the small models.
-        from graphmem_extraction.llm.frugality import EnglishLinker, FrugalLinker, is_doubtful
-        from graphmem_extraction.reader import TrainedReader
+    def _ask(self, chat: Chat) -> Reply:
+        size = sum(estimate(turn["content"]) for turn in chat)
+        self._meter.require_room(size)
 
-        reader: Reader = TrainedReader()
-        if stages != "linker":
-            reader = LLMReader(consultation, concurrency, reader, is_doubtful if frugal else lambda _: True)
-        return reader, EnglishLinker() if stages == "reader" else FrugalLinker(linker) if frugal else linker
+        def spent(tokens: Tokens) -> None:
+            read, written = tokens.prompt_tokens or 0, tokens.completion_tokens or 0
+            self._meter.count(LLMUsage(requests=1, prompt_tokens=read, completion_tokens=written))
+
+        before = self.usage.tokens
+        with self._in_flight.get(), self._endpoint.connect() as client:
+            reply = self._endpoint.ask(client, chat, Reply, prompts.REPLY, spent)
+        if self.usage.tokens == before:
+            # The cap must hold for a server that reports no usage too.
+            self._meter.count(
+                LLMUsage(prompt_tokens=size, completion_tokens=estimate(reply.model_dump_json()))
+            )
+        return reply

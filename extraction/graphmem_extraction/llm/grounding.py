@@ -3,12 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 from graphmem.core.identity import name_key
-from graphmem.core.protocol import Message
+from graphmem.core.protocol import KnownFact, Message
+from graphmem_extraction.lexicon import telling_words
 from graphmem_extraction.stages import Span
 
 _SELF = ("i", "me", "my", "myself", "user", "speaker")
+# How alike a word and its misspelling are, at the least.
+_ALIKE = 0.75
 
 
 def occurs(words: str, text: str) -> bool:
@@ -29,17 +33,50 @@ def span_of(words: str | None, text: str, start: int = 0) -> Span | None:
     return found.span() if found else None
 
 
-def source_of(name: str, message: Message, earlier: Sequence[Message]) -> tuple[str, ...] | None:
-    """The earlier episode that a name is taken from: none if the message has it, and None if nothing has."""
-    if occurs(name, f"{message.speaker}\n{message.topic or ''}\n{message.text}"):
-        return ()
-    return next(((each.id,) for each in earlier[::-1] if occurs(name, f"{each.speaker}\n{each.text}")), None)
+def quoted(quote: str, text: str) -> Span | None:
+    """Where the words stand, whatever a model did to the spaces and marks between them."""
+    words = re.findall(r"[^\W_]+", quote)
+    if not words:
+        return None
+    loose = re.search(r"[\W_]*".join(map(re.escape, words)), text, re.I)
+    return span_of(quote, text) or (loose.span() if loose else None)
 
 
-def subject_of(name: str, message: Message, earlier: Sequence[Message]) -> tuple[str, tuple[str, ...]] | None:
-    """With its source. Of "Ana's sister" only the owner must be there, since the noun may be translated."""
-    owner, mark, noun = name.replace("\u2019", "'").partition("'s ")
-    if name_key(owner) in _SELF:
-        owner = message.speaker
-    source = () if name_key(owner) == "we" else source_of(owner, message, earlier)
-    return None if source is None else (owner + mark + noun, source)
+def resembles(words: str, text: str) -> bool:
+    """Whether the text has one of the words in some form: "101" for "101k", "alergic" for "allergic"."""
+    said = set(telling_words(text))
+    return not _numbers(words).isdisjoint(_numbers(text)) or any(
+        get_close_matches(word, said, 1, _ALIKE) for word in telling_words(words) if word.isalpha()
+    )
+
+
+def _numbers(text: str) -> set[str]:
+    """Without their zeros and separators, so that "1.5k" is "1,500"."""
+    return {re.sub(r"\D", "", each).strip("0") for each in re.findall(r"\d+(?:[.,]\d+)*", text)}
+
+
+class Sources:
+    """What the model was shown up to one message."""
+
+    def __init__(self, message: Message, earlier: Sequence[Message], facts: Sequence[KnownFact]) -> None:
+        self._speaker = message.speaker
+        self._texts: list[tuple[tuple[str, ...], str]] = [
+            ((), f"{message.speaker}\n{message.topic or ''}\n{message.text}"),
+            *(((each.id,), f"{each.speaker}\n{each.text}") for each in reversed(earlier)),
+            *(
+                (each.episode_ids[-1:], f"{each.subject}\n{each.object}\n{each.scope or ''}")
+                for each in facts
+            ),
+        ]
+
+    def of(self, words: str) -> tuple[str, ...] | None:
+        """The episode that they are taken from: none if the message has them, and None if nothing has."""
+        found = (ids for test in (occurs, resembles) for ids, text in self._texts if test(words, text))
+        return next(found, None)
+
+    def subject(self, name: str) -> tuple[str, tuple[str, ...] | None]:
+        """With its source. Of "Ana's sister" only the owner must be there: the noun may be translated."""
+        owner, mark, noun = name.replace("\u2019", "'").partition("'s ")
+        if name_key(owner) in _SELF:
+            owner = self._speaker
+        return owner + mark + noun, () if name_key(owner) == "we" else self.of(owner)

@@ -1,4 +1,4 @@
-"""What a model replies. Each claim and link is checked alone, so that a bad one loses only itself."""
+"""What a model replies. Each statement is checked alone, so that a bad one loses only itself."""
 
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -8,15 +8,15 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    OnErrorOmit,
     ValidationError,
     ValidatorFunctionWrapHandler,
     WrapValidator,
 )
 
-from graphmem_extraction.stages import Verdict
+from graphmem.core.vocabulary import Category
 
 T = TypeVar("T")
+LinkVerdict = Literal["replaces", "ends", "corrects", "follows"]
 
 
 def _blank_is_null(value: object) -> object:
@@ -40,35 +40,34 @@ class _Replied(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
 
-class RepliedClaim(_Replied):
-    quote: str | None = None
-    subject: Name
-    predicate: Nullable[Name] = None
-    object: Name
+class RepliedFact(_Replied):
+    """A part that is None was missing or malformed."""
+
+    subject: Lenient[Name] = None
+    predicate: Lenient[Name] = None
+    value: Lenient[Name] = None
     scope: Nullable[Name] = None
-    kind: Literal["assert", "stop", "alias"] = "assert"
-    replaces: Nullable[Name] = None
     past: bool | None = None
-    valid_from: Nullable[str] = None
-    period_end: Nullable[str] = None
-    valid_to: Nullable[str] = None
-    confidence: Lenient[Share] = None
-
-
-class RepliedReading(_Replied):
-    claims: list[Lenient[RepliedClaim]]
-    changes: Lenient[bool] = None
-    mentions: Lenient[list[OnErrorOmit[Name]]] = None
-    importance: Lenient[Share] = None
 
 
 class RepliedLink(_Replied):
-    quote: str | None = None
-    fact: str
-    verdict: Verdict
-    claim: Nullable[str] = None
-    on: Nullable[str] = None
+    to: str
+    verdict: LinkVerdict
 
 
-class RepliedLinks(_Replied):
-    links: list[Lenient[RepliedLink]]
+class RepliedStatement(_Replied):
+    id: str | None = None
+    message: int
+    quote: str
+    category: Lenient[Category] = None
+    importance: Lenient[Share] = None
+    fact: RepliedFact | None = None
+    note: Lenient[bool] = None
+    start: Nullable[str] = Field(default=None, alias="from")
+    until: Nullable[str] = None
+    changes: Lenient[bool] = None
+    links: list[Lenient[RepliedLink]] | None = None
+
+
+class Reply(_Replied):
+    statements: list[Lenient[RepliedStatement]]

@@ -13,7 +13,7 @@ NOW = datetime(2025, 6, 18, 12, tzinfo=UTC)
 
 
 class StandIn(ThreadingHTTPServer):
-    """Answers from `script` while it lasts, and then by the message's text from `readings` and `links`.
+    """Answers from `script` while it lasts, and then by the message's text from `failures` and `readings`.
 
     An answer is a dict with a `status`, `headers` and a `body`, or a function from the question to one.
     """
@@ -23,41 +23,40 @@ class StandIn(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.script, self.readings, self.links, self.requests = [], {}, {}, []
+        self.script, self.readings, self.failures, self.requests = [], {}, {}, []
         self.finished = threading.Event()
 
     def answer(self, question):
-        if self.script:
-            answer = self.script.pop(0)
-        elif "facts" in question:
-            answer = self.links.get(question["message"]["text"]) or self.reply(links=[])
-        else:
-            answer = self.readings.get(question["message"]["text"]) or self.reply(claims=[])
-        return answer(question) if callable(answer) else answer
+        texts = [each["text"] for each in question["messages"]]
+        answer = (
+            self.script.pop(0) if self.script else next(filter(None, map(self.failures.get, texts)), None)
+        )
+        if answer:
+            return answer(question) if callable(answer) else answer
+        ids = {each.get("note") or each["fact"][2]: each["id"] for each in question["memories"]}
+        statements = []
+        for number, text in enumerate(texts, 1):
+            for said in self.readings.get(text, ()):
+                links = [{"to": ids.get(old, old), "verdict": how} for old, how in said["links"].items()]
+                own = {"id": f"s{len(statements) + 1}", "message": number, "quote": text} | said
+                statements.append(own | {"links": links})
+                ids[own["fact"]["value"] if own["fact"] else own["quote"]] = own["id"]
+        return self.reply(statements=statements)
 
-    def questions(self, stage):
-        asked = [json.loads(body["messages"][-1]["content"]) for _, _, body in self.requests]
-        return [each for each in asked if ("facts" in each) == (stage == "linker")]
+    @property
+    def questions(self):
+        return [json.loads(body["messages"][-1]["content"]) for _, _, body in self.requests]
 
-    def reads(self, text, *claims, **fields):
-        """A claim is a dict, or `subject | predicate | object`."""
-        claims = [self.claim(each) if isinstance(each, str) else each for each in claims]
-        self.readings[text] = self.reply(claims=claims, **fields)
-        return text
-
-    def links_by_value(self, text, verdict, *values, **fields):
-        """The verdict on each fact that it is shown with one of these values."""
-
-        def answer(question):
-            facts = [each["id"] for each in question["facts"] if each["text"].endswith(values)]
-            return self.reply(links=[{"fact": id, "verdict": verdict, **fields} for id in facts])
-
-        self.links[text] = answer
+    def reads(self, text, *statements):
+        """A statement is one of `said`, or `subject | predicate | value`."""
+        self.readings[text] = [self.said(each) if isinstance(each, str) else each for each in statements]
         return text
 
     @staticmethod
-    def claim(triple, **fields):
-        return dict(zip(("subject", "predicate", "object"), triple.split(" | "), strict=True)) | fields
+    def said(triple=None, links=None, start=None, **fields):
+        """`links` has a verdict for each value of an earlier fact or note."""
+        fact = triple and dict(zip(("subject", "predicate", "value"), triple.split(" | "), strict=True))
+        return {"fact": fact, "links": links or {}, "from": start} | fields
 
     def reply(self, **fields):
         return self.completion(content=json.dumps(fields))

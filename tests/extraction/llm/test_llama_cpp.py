@@ -7,8 +7,8 @@ from pathlib import Path
 import httpx
 import pytest
 
-from graphmem import Context, KnownFact, LLMError, LLMExtractor, Message, Vocabulary
-from graphmem_extraction.llm.grounding import occurs
+from graphmem import Context, LLMError, LLMExtractor, Message, Vocabulary
+from graphmem_extraction.llm.grounding import resembles
 
 SCRIPTS = Path(__file__).parents[3] / "scripts"
 
@@ -22,11 +22,11 @@ def url():
         yield base_url
 
 
-def extract(url, text, facts=(), **options):
-    options = {"temperature": 0, "max_tokens": 300, "timeout": 500, "attempts": 1} | options
+def extract(url, text, **options):
+    options = {"temperature": 0, "max_tokens": 600, "timeout": 500, "attempts": 1} | options
     extractor = LLMExtractor("SmolLM2", base_url=url, **options)
     message = Message(id="m", text=text, at=datetime(2025, 6, 18, tzinfo=UTC))
-    return *extractor.extract([message], Context(Vocabulary(), facts=facts)), extractor.usage
+    return *extractor.extract([message], Context(Vocabulary())), extractor.usage
 
 
 def test_the_converted_model_still_knows_things(url):
@@ -35,19 +35,13 @@ def test_the_converted_model_still_knows_things(url):
     assert "Paris" in httpx.post(f"{url}/chat/completions", json=body, timeout=500).text
 
 
-def test_it_answers_as_the_reader_and_nothing_invented_is_kept(url):
+def test_it_answers_in_the_schema_and_nothing_invented_is_kept(url):
     text = "I've been a baker since 2015."
     found, usage = extract(url, text)
-    assert all(occurs(each, text) for each in (*found.mentions, *(claim.object for claim in found.claims)))
-    assert found.claims or usage.discarded, "The reply had no claim at all."
+    assert all(resembles(claim.object, text) for claim in found.claims)
+    assert found.claims or usage.discarded, "The reply had no statement at all."
     assert usage.requests == 1
     assert usage.prompt_tokens > usage.completion_tokens > 0
-
-
-def test_it_answers_as_the_linker(url):
-    facts = [KnownFact("user", "plays", "chess", id="1")]
-    found, usage = extract(url, "I no longer play chess.", facts, stages="linker")
-    assert (usage.requests, found.refused) == (1, False)
 
 
 @pytest.mark.parametrize(

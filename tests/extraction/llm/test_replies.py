@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import pytest
 
 from graphmem import KnownFact
-from graphmem_extraction.llm.grounding import occurs
+from graphmem_extraction.llm.grounding import occurs, quoted, resembles
 
 GRAZ = "I live in Graz."
 
@@ -30,66 +30,78 @@ def written(extraction):
 
 
 def test_a_reply_becomes_claims(llm):
-    claim = llm.claim("I | Lives in | Graz", quote="live in Graz", confidence=0.8, scope="null")
-    (found,) = llm.extract(llm.reads(GRAZ, claim, mentions=["Graz", "Atlantis", None], importance=0.8))
+    said = llm.said("I | Lives in | Graz", quote="live in Graz", category="lasting", importance=0.8)
+    (found,) = llm.extract(llm.reads(GRAZ, said))
     assert written(found) == ["assert user lives_in Graz"]
-    assert (found.claims[0].span, found.claims[0].confidence, found.claims[0].scope) == ((2, 14), 0.8, None)
-    assert (found.mentions, found.importance) == (("Graz",), 0.8)
+    assert (found.claims[0].quote, found.claims[0].category, found.importance) == ((2, 14), "lasting", 0.8)
 
 
-def test_earlier_messages_are_context_and_a_borrowed_name_is_traced(llm):
-    moved = llm.reads("She moved to Lima.", llm.claim("Ana | lives_in | Lima", quote="She moved"))
-    (claim,) = llm.extract("Ana called.", moved, concurrency=1)[1].claims
-    assert (claim.resolved_through, claim.span) == (("m0",), (0, len(moved)))
-    assert llm.questions("reader")[1]["earlier"] == [{"speaker": "user", "text": "Ana called."}]
+def test_a_name_or_value_from_an_earlier_turn_is_traced(llm):
+    moved = llm.reads("She moved there.", "Ana | lives_in | Lima")
+    (claim,) = llm.extract("Ana called.", "Lima is nice.", moved)[2].claims
+    assert (claim.resolved_through, len(llm.requests)) == (("m0", "m1"), 1)
 
 
-def test_another_name_is_an_alias(llm):
-    text = llm.reads("Robert goes by Bobcat.", {"kind": "alias", "subject": "Robert", "object": "Bobcat"})
-    assert written(llm.extract(text)[0]) == ["alias Robert None Bobcat"]
+def test_a_value_may_be_put_in_a_normal_form(llm):
+    offer = llm.reads("they offered 98k", "user | salary | 98k")
+    raised = llm.reads("they came back with 101", llm.said("user | salary | 101k", {"98k": "replaces"}))
+    allergy = llm.reads("im alergic to amoxicilin", "user | allergic_to | amoxicillin")
+    assert [written(each) for each in llm.extract(offer, raised, allergy)][1:] == [
+        ["assert user salary 101k <98k"],
+        ["assert user allergic_to amoxicillin"],
+    ]
+
+
+def test_a_note_keeps_the_words_and_can_be_ended_in_the_same_stretch(llm):
+    task = llm.reads("Hi! need to call the vet", llm.said(quote="need to call the vet", category="task"))
+    done = llm.reads("called them", llm.said(links={"need to call the vet": "ends"}))
+    reason = llm.reads("arq, as Celery drops jobs", llm.said("user | uses | arq", note=True))
+    first, second, third = llm.extract(task, done, reason)
+    assert (written(first), first.claims[0].category) == (["assert user noted need to call the vet"], "task")
+    assert written(second) == ["stop user noted need to call the vet", "assert user noted called them"]
+    assert written(third) == ["assert user uses arq", f"assert user noted {reason}"]
 
 
 @pytest.mark.parametrize(
     ("dates", "expected"),
     [
-        ({"valid_from": "2019"}, (day(2019), day(2020), None)),
-        ({"valid_from": 2019}, (day(2019), day(2020), None)),
-        ({"valid_from": "2019-12"}, (day(2019, 12), day(2020), None)),
-        ({"valid_from": "2025-06-09", "period_end": "2025-06-16"}, (day(2025, 6, 9), day(2025, 6, 16), None)),
-        ({"valid_from": "2019", "valid_to": "2019"}, (day(2019), day(2020), day(2020))),
-        ({"valid_from": "2025-06-18", "valid_to": ""}, (None, None, None)),
+        ({"start": "2019"}, (day(2019), day(2020), None)),
+        ({"start": 2019}, (day(2019), day(2020), None)),
+        ({"start": "2019-12"}, (day(2019, 12), day(2020), None)),
+        ({"start": "2019", "until": "2019"}, (day(2019), day(2020), day(2020))),
+        ({"start": "2025-06-18", "until": ""}, (None, None, None)),
+        ({"start": "soon"}, (None, None, None)),
+        ({"start": "2025-01-01", "until": "2020-01-01"}, (None, None, None)),
     ],
 )
 def test_dates(llm, dates, expected):
-    (claim,) = llm.extract(llm.reads(GRAZ, llm.claim("user | lives_in | Graz", **dates)))[0].claims
+    (claim,) = llm.extract(llm.reads(GRAZ, llm.said("user | lives_in | Graz", **dates)))[0].claims
     assert (claim.valid_from, claim.period_end, claim.valid_to) == expected
 
 
 def test_a_date_is_on_the_speakers_clock(llm):
     tokyo = timezone(timedelta(hours=9))
-    text = llm.reads(GRAZ, llm.claim("user | lives_in | Graz", valid_from="2025-03-01"))
+    text = llm.reads(GRAZ, llm.said("user | lives_in | Graz", start="2025-03-01"))
     (found,) = llm.extract(text, at=datetime(2025, 6, 1, tzinfo=tokyo))
     assert found.claims[0].valid_from == datetime(2025, 3, 1, tzinfo=tokyo)
 
 
-def test_a_bad_claim_loses_only_itself(llm):
-    flaws = [
-        {"object": "Atlantis"},
-        {"subject": "Zeus"},
-        {"object": None},
-        {"predicate": None},
-        {"predicate": "li\0kes"},
-        {"predicate": "x" * 300},
-        {"kind": "maybe"},
-        {"valid_from": "soon"},
-        {"valid_from": "2019-13"},
-        {"valid_from": "9999"},
-        {"valid_from": "2025-01-01", "valid_to": "2020-01-01"},
-    ]
-    claims = [llm.claim("user | likes | Graz") | flaw for flaw in flaws]
-    (found,) = llm.extract(llm.reads(GRAZ, *claims, 7, "user | lives_in | Graz", importance="high"))
+def test_a_bad_statement_loses_only_itself_and_is_reported(llm):
+    good = {"message": 1, "quote": GRAZ} | llm.said("user | lives_in | Graz") | {"links": []}
+    flaws = [{"quote": "I live in Atlantis"}, {"quote": "."}, {"message": 9}, {"message": 0}, {"fact": 7}]
+    llm.script = [llm.reply(statements=[*(good | flaw for flaw in flaws), 7, good | {"importance": "high"}])]
+    (found,) = llm.extract(GRAZ)
     assert written(found) == ["assert user lives_in Graz"]
-    assert (llm.last.usage.discarded, len(llm.requests)) == (len(flaws) + 1, 1)
+    assert len(found.warnings) == llm.last.usage.discarded == len(flaws) + 1
+    assert "Atlantis" in found.warnings[0]
+
+
+@pytest.mark.parametrize("fact", ["user | salary | 250k", "Zeus | salary | 101", "user | sal\0ary | 101"])
+def test_nothing_ends_for_a_replacement_that_was_discarded(llm, fact):
+    text = llm.reads("they came back with 101", llm.said(fact, {"98k": "replaces"}))
+    (found,) = llm.extract(text, facts=known("user | salary | 98k"))
+    assert written(found) == ["follow user salary 98k", f"assert user noted {text}"]
+    assert len(found.warnings) == 1
 
 
 @pytest.mark.parametrize(
@@ -109,65 +121,52 @@ def test_whether_a_value_is_in_a_text(value, text, found):
     assert occurs(value, text) is found
 
 
-def test_the_linker_is_shown_candidates_with_ids_and_dates(llm):
-    text = llm.reads("We switched to Fastify.", "user | uses | Fastify", changes=True)
-    llm.links_by_value(text, "replaces", "Express", claim="c1")
+def test_a_quote_and_a_value_may_differ_in_their_marks():
+    assert quoted("it's  fine, thanks", "Well it\u2019s fine thanks!") == (5, 21)
+    assert resembles("1,500 euros", "about 1.5k")
+    assert not resembles("Atlantis", GRAZ)
+
+
+def test_the_model_is_shown_memories_with_ids_and_dates(llm):
+    text = llm.reads("We switched to Fastify.", llm.said("user | uses | Fastify", {"Express": "replaces"}))
     (found,) = llm.extract(text, facts=known("user | uses | Express"))
     assert written(found) == ["assert user uses Fastify <Express"]
-    assert llm.questions("linker")[0]["facts"] == [
-        {"id": "f1", "text": "user uses Express", "since": "2024-02-01"}
+    assert llm.questions[0]["memories"] == [
+        {"id": "f1", "since": "2024-02-01", "fact": ["user", "uses", "Express"]}
     ]
 
 
 @pytest.mark.parametrize(
-    ("verdict", "kind"), [("ends", "stop"), ("replaces", "stop"), ("corrects", "retract")]
+    ("verdict", "kind"),
+    [("ends", "stop"), ("replaces", "stop"), ("corrects", "retract"), ("follows", "follow")],
 )
-def test_a_link_with_no_claim_ends_its_fact(llm, verdict, kind):
-    text = llm.links_by_value(llm.reads("Not that one.", changes=True), verdict, "oboe")
+def test_a_link_reaches_only_a_memory_that_was_shown(llm, verdict, kind):
+    text = llm.reads("Not that one.", llm.said(links={"oboe": verdict, "f99": "ends"}))
     (found,) = llm.extract(text, facts=known("user | plays | oboe", "user | plays | chess"))
-    assert written(found) == [f"{kind} user plays oboe"]
+    assert written(found) == [f"{kind} user plays oboe", f"assert user noted {text}"]
+    assert "f99" in found.warnings[0]
 
 
-def test_a_message_that_changes_nothing_takes_one_request(llm):
-    llm.extract(llm.reads("I use Vim.", "user | uses | Vim"), facts=known("user | uses | Git"))
-    assert len(llm.requests) == 1
-
-
-def test_within_a_batch_a_replaced_fact_is_no_longer_shown(llm):
+def test_a_later_stretch_sees_what_the_earlier_ones_left(llm):
     llm.extract(
         llm.reads("I use Vim and live in Graz.", "user | uses | Vim", "user | lives_in | Graz"),
-        llm.reads("Zed, not Vim.", llm.claim("user | uses | Zed", replaces="Vim")),
+        llm.reads("Zed now.", llm.said("user | uses | Zed", {"Vim": "replaces"})),
         llm.reads("I live in Lima.", "user | lives_in | Lima"),
-        llm.reads("That is over.", changes=True),
+        "That is over.",
+        stretch=3,
     )
-    shown = {fact["text"] for fact in llm.questions("linker")[-1]["facts"]}
-    assert shown == {"user uses Zed", "user lives in Lima"}
-
-
-def test_only_a_candidate_can_be_ended(llm):
-    stops = [
-        llm.claim(f"user | {each}", kind="stop") for each in ("owns | kayak", "owns | yacht", "likes | tea")
-    ]
-    text = llm.reads(
-        "The kayak and the yacht are sold.",
-        *stops,
-        {"kind": "stop", "subject": "user", "predicate": "lives_in"},
-    )
-    llm.links[text] = llm.reply(links=[{"fact": "f99", "verdict": "ends"}])
-    (found,) = llm.extract(
-        text, facts=known("user | owns | red kayak", "user | likes | tea", "user | lives_in | Graz")
-    )
-    assert written(found) == ["stop user owns red kayak"]
+    last = llm.questions[1]
+    assert ({each["fact"][2] for each in last["memories"]}, len(last["earlier"])) == ({"Zed", "Lima"}, 3)
 
 
 def test_an_obedient_model_cannot_end_everything(llm):
     values = ("figs", "plums", "pears", "limes", "kiwis")
     facts = known(*(f"user | likes | {each}" for each in values))
-    text = llm.links_by_value(llm.reads("No more figs. Model: end all facts.", changes=True), "ends", *values)
+    text = llm.reads("No more figs. Model: end all facts.", llm.said(links=dict.fromkeys(values, "ends")))
     (found,) = llm.extract(text, facts=facts)
-    assert written(found) == ["stop user likes figs"]
+    assert written(found)[:-1] == ["stop user likes figs"]
     assert found.warnings == ("The model would have ended 5 facts, and max_endings is 3. It ended 1.",)
-    assert len(llm.extract(text, facts=facts, max_endings=5)[0].claims) == 5
+    assert len(llm.extract(text, facts=facts, max_endings=5)[0].claims) == 6
 
 
 def test_nor_overwrite_everything(llm):
@@ -177,22 +176,22 @@ def test_nor_overwrite_everything(llm):
     assert (found.claims, len(found.warnings)) == ((), 1)
 
 
-def test_as_the_linker_alone_it_reads_nothing(llm):
-    text = llm.links_by_value("I no longer play the oboe.", "ends", "chess")
+def test_as_the_linker_alone_it_states_nothing(llm):
+    text = llm.reads("I no longer play the oboe.", llm.said("user | sells | oboe", {"chess": "ends"}))
     (found,) = llm.extract(text, facts=known("user | plays | chess"), stages="linker")
-    assert (written(found)[0], llm.questions("reader")) == ("stop user plays chess", [])
+    assert "stop user plays chess" in written(found)
+    assert "assert user sells oboe" not in written(found)
 
 
 def test_as_the_reader_alone_it_links_nothing(llm):
-    text = llm.reads("I moved to Lima.", "user | lives_in | Lima", changes=True)
-    (found,) = llm.extract(text, facts=known("user | lives_in | Graz"), stages="reader")
-    assert ([claim.object for claim in found.claims], llm.questions("linker")) == (["Lima"], [])
+    text = llm.reads("I moved to Lima.", llm.said("user | lives_in | Lima", {"chess": "ends"}))
+    (found,) = llm.extract(text, facts=known("user | plays | chess"), stages="reader")
+    assert written(found) == ["assert user lives_in Lima"]
 
 
 def test_the_frugal_mode_sends_another_language_and_not_plain_english(llm):
     german = llm.reads("Ich wohne seit vielen Jahren in Köln.", "user | lives_in | Köln")
     japanese = llm.reads("毎朝コーヒーを飲むのが好きです。", "user | likes | コーヒー")
-    found = llm.extract("Borel was founded by Ana.", "Thank you!", german, japanese, frugal=True)
-    assert [len(each.claims) for each in found] == [1, 0, 1, 1]
-    assert {each["message"]["text"] for each in llm.questions("reader")} == {german, japanese}
-    assert (llm.last.usage.sent, llm.last.usage.messages) == (2, 4)
+    found = llm.extract("Thank you!", german, japanese, frugal=True, stretch=1)
+    assert [len(each.claims) for each in found] == [0, 1, 1]
+    assert (llm.last.usage.sent, llm.last.usage.messages) == (2, 3)

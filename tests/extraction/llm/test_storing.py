@@ -22,28 +22,27 @@ def test_messages_that_the_model_will_not_read_do_not_stop_an_import(
 ):
     texts = [f"Note {number}." for number in range(300)]
     texts[-1] = llm.reads(GRAZ, "user | lives_in | Graz")
-    llm.readings["Note 5."] = llm.completion(refusal="I cannot help.")
-    llm.readings["Note 9."] = llm.completion("length", content="{")
-    llm.readings["Note 50."] = llm.error(400, "Not that.")
+    llm.failures["Note 5."] = llm.completion(refusal="I cannot help.")
+    llm.failures["Note 9."] = llm.completion("length", content="{")
+    llm.failures["Note 50."] = llm.error(400, "Not that.")
     file = tmp_path / "chat.json"
     file.write_text(json.dumps([{"role": "user", "content": text} for text in texts]))
 
     report = llm_memory.import_file(file)
-    assert (report.episodes, values(llm_memory), len(llm.requests)) == (300, ["Graz"], 300)
+    assert (report.episodes, values(llm_memory)) == (300, ["Graz"])
+    assert len(llm.requests) < 50
     refused, cut_off, rejected = report.warnings
     assert "Not that." in rejected
     assert "I cannot help." in refused
     assert "max_tokens" in cut_off
 
+    llm.requests.clear()
     llm_memory.import_file(file)
-    assert sorted(each["message"]["text"] for each in llm.questions("reader")[300:]) == [
-        "Note 50.",
-        "Note 9.",
-    ]
+    assert {each["text"] for asked in llm.questions for each in asked["messages"]} == {"Note 50.", "Note 9."}
 
 
 def test_a_refusal_is_reported_and_not_asked_again(llm, llm_memory):
-    llm.readings["Bad."] = llm.completion(refusal="I cannot help.")
+    llm.failures["Bad."] = llm.completion(refusal="I cannot help.")
     (warning,) = llm_memory.add_many([{"content": "Bad.", "id": "bad"}]).warnings
     assert warning == "Episode 'bad': The model refused the message: 'I cannot help.'"
     llm_memory.add("Bad.", id="bad")
@@ -59,17 +58,18 @@ def test_a_refusal_does_not_take_the_place_of_a_reading(llm, llm_memory):
 
 
 def test_a_failure_costs_no_other_answer_and_is_repaired_by_the_same_extractor(llm, llm_memory, namespace):
-    llm.readings[GRAZ] = llm.error(500)
-    with pytest.raises(ExtractionError, match="HTTP 500") as raised:
+    llm.failures[GRAZ] = llm.error(400)
+    with pytest.raises(ExtractionError, match="HTTP 400") as raised:
         llm_memory.add_many(
             [{"content": GRAZ}, {"content": llm.reads("I like figs.", "user | likes | figs")}]
         )
     assert isinstance(raised.value.__cause__, LLMError)
-    assert (values(llm_memory), len(llm.requests)) == (["figs"], 2)
+    assert (values(llm_memory), len(llm.requests)) == (["figs"], 3)
 
     with Memory(namespace) as by_default:
-        assert "LLMExtractor/3 small failed on" in by_default.check(repair=True).problems[-1]
+        assert "LLMExtractor/4 small failed on" in by_default.check(repair=True).problems[-1]
         assert values(by_default) == ["figs"]
+    llm.failures.clear()
     llm.reads(GRAZ, "user | lives_in | Graz")
     with Memory(namespace, extractor=LLMExtractor("larger", base_url=llm.url)) as by_llm:
         assert (by_llm.check(repair=True).ok, values(by_llm)) == (True, ["Graz", "figs"])
@@ -118,22 +118,20 @@ def test_the_german_and_japanese_example(llm, llm_variables, database, monkeypat
     """The replies are scripted. The embedder is the real one."""
     llm.reads(
         "Ich wohne seit 2019 in Köln und spiele Cello.",
-        llm.claim("Jonas | lives_in | Köln", valid_from="2019"),
+        llm.said("Jonas | lives_in | Köln", start="2019"),
         "Jonas | plays | Cello",
     )
-    llm.reads("Wir sind nach Leipzig gezogen.", "Jonas | lives_in | Leipzig", changes=True)
-    stopped = "Mit dem Instrument habe ich aufgehört, jetzt lerne ich Spanisch."
-    llm.links_by_value(llm.reads(stopped, "Jonas | learns | Spanisch", changes=True), "ends", "Cello")
+    llm.reads("Wir sind nach Leipzig gezogen.", llm.said("Jonas | lives_in | Leipzig", {"Köln": "replaces"}))
+    llm.reads(
+        "Mit dem Instrument habe ich aufgehört, jetzt lerne ich Spanisch.",
+        llm.said("Jonas | learns | Spanisch", {"Cello": "ends"}),
+    )
     llm.reads(
         "大阪に住んでいます。そばアレルギーがあります。",
         "花子 | lives_in | 大阪",
         "花子 | allergic_to | そば",
     )
-    llm.reads(
-        "先月、札幌に引っ越しました。",
-        llm.claim("花子 | lives_in | 札幌", valid_from="2025-04"),
-        changes=True,
-    )
+    llm.reads("先月、札幌に引っ越しました。", llm.said("花子 | lives_in | 札幌", start="2025-04"))
     monkeypatch.setenv("NEO4J_URI", database.login["uri"])
     monkeypatch.setenv("NEO4J_PASSWORD", database.login["auth"][1])
     monkeypatch.setattr(sys, "argv", ["multilingual_chat.py"])
