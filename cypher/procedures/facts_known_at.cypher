@@ -23,11 +23,14 @@ LET inverted = replace(replace(toLower(trim(c.said_predicate)), ' ', '_'), '-', 
 CALL (c, renamed, inverted) {
   FILTER renamed
   UNWIND CASE WHEN inverted THEN [c.object, c.subject] ELSE [c.subject, c.object] END AS name
-  // Fold case, accents, spacing and a leading article, as name_key does in graphmem/core/identity.py.
+  // Fold case, accents, spacing, joining underscores and a leading article, as in graphmem/core/identity.py.
   LET plain = reduce(text = '', letter IN split(normalize(replace(toLower(name), 'ß', 'ss'), NFKD), '') |
     text + CASE WHEN letter = 'ς' THEN 'σ' WHEN letter = '\u0345' THEN 'ι' WHEN letter = '’' THEN "'"
                 WHEN letter =~ '\\p{InCombiningDiacriticalMarks}' THEN '' WHEN letter =~ '(?U)\\s' THEN ' ' ELSE letter END)
-  LET words = [word IN split(plain, ' ') WHERE word <> '']
+  LET parts = split(plain, '_')
+  LET spaced = reduce(text = parts[0], part IN tail(parts) |
+    text + CASE WHEN right(text, 1) + left(part, 1) =~ '[\\p{L}\\p{N}]{2}' THEN ' ' ELSE '_' END + part)
+  LET words = [word IN split(spaced, ' ') WHERE word <> '']
   LET kept = CASE WHEN size(words) > 1 AND words[0] IN ['the', 'a', 'an'] THEN tail(words) ELSE words END
   LET folded = reduce(text = kept[0], word IN tail(kept) | text + ' ' + word)
   RETURN collect({key: folded, name: name}) AS names
