@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from graphmem.integrations.async_subscription import AsyncSubscription
     from graphmem.integrations.langgraph import LangGraphStore as LangGraphStore
     from graphmem.integrations.tools import MemoryTools
+    from graphmem.integrations.upkeep import Upkeep
     from graphmem.keys import Keys, NewKey
     from graphmem.listing.about import About
     from graphmem.listing.doubts import Doubt
@@ -132,6 +133,7 @@ __all__ = [
     "Thread",
     "TickReport",
     "UnavailableError",
+    "Upkeep",
     "Vocabulary",
     "digest",
     "warm_local_server",
@@ -152,6 +154,7 @@ _MODULES = {
     "graphmem.integrations.async_subscription": ("AsyncSubscription",),
     "graphmem.integrations.langgraph": ("LangGraphStore",),
     "graphmem.integrations.tools": ("MemoryTools",),
+    "graphmem.integrations.upkeep": ("Upkeep",),
     "graphmem.embedding.batching": ("BatchingEmbedder",),
     "graphmem.erasure.everywhere": ("DatabaseErasureReport",),
     "graphmem.keys": ("Keys", "NewKey"),

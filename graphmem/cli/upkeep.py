@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,11 +15,10 @@ from graphmem.cli.options import AsJson, DryRun, Everywhere, Namespace, open_mem
 from graphmem.cli.output import cell, counted, print_json, progress, say, show, warn
 from graphmem.cli.tables import both_kinds, tick_line
 from graphmem.errors import GraphMemError, InvalidInputError, UnavailableError
+from graphmem.integrations.upkeep import RefiningRounds, all_namespaces, repeat
 
 if TYPE_CHECKING:
     from graphmem import CheckReport, Memory, RefineReport
-
-_NAMES_PER_PAGE = 1000
 
 
 def maintain(
@@ -30,20 +29,49 @@ def maintain(
     namespace: Namespace = "default",
     as_json: AsJson = False,
 ) -> None:
-    """Run the decay tick, once or on a schedule."""
+    """Run the decay tick and, if there is a refiner, refine: once, or on a schedule."""
+    failures: list[object] = []
+
+    def tell(job: str, name: str | None, report: Any) -> None:
+        if isinstance(report, Exception) or report.failed:
+            failures[:] = [report]
+        _tell_refined(name, report, as_json)
+
+    rounds = RefiningRounds(tell)
+
+    def once() -> bool:
+        """It connects afresh each time, since the server may have restarted. True if nothing failed."""
+        with open_memory(namespace) as memory:
+            ticked = _tick(memory, everywhere, as_json)
+            rounds.run(memory, None if everywhere else [namespace])
+        return ticked and not failures
+
+    def patiently() -> None:
+        try:
+            once()
+        except InvalidInputError:
+            raise
+        except GraphMemError as error:
+            warn(f"{error} Trying again in {every}.")
+
     if every is None:
-        raise typer.Exit(0 if _tick(namespace, everywhere, as_json) else 1)
+        raise typer.Exit(0 if once() else 1)
     pause = duration(every, "--every").total_seconds()
     with _until_stopped():
-        while True:
-            due = time.monotonic() + pause
-            try:
-                _tick(namespace, everywhere, as_json)
-            except InvalidInputError:
-                raise
-            except GraphMemError as error:
-                warn(f"{error} Trying again in {every}.")
-            time.sleep(max(0.0, due - time.monotonic()))
+        repeat(patiently, pause, time.sleep)
+
+
+def _tell_refined(name: str | None, report: "RefineReport | Exception", as_json: bool) -> None:
+    if isinstance(report, Exception):
+        warn(f"Refining {name or 'the database'!r} failed: {report}")
+        return
+    _warn_of(report)
+    now = datetime.now(UTC).replace(microsecond=0)
+    if as_json:
+        counts = report.model_dump(include={"read", "counts", "failed", "requests", "tokens", "backlog"})
+        print_json({"at": now, "namespace": name, "refined": counts}, indent=None)
+    else:
+        say(f"{now.isoformat()} {cell(name or '')}: {_refine_line(report)}")
 
 
 def refine(
@@ -91,7 +119,7 @@ def check(
     """Verify the graph's invariants. Exits with 1 if one is broken."""
     with open_memory(namespace) as memory:
         if everywhere:
-            reports = {name: _checked(memory.for_namespace(name), repair) for name in _names(memory)}
+            reports = {name: _checked(memory.for_namespace(name), repair) for name in all_namespaces(memory)}
         else:
             with progress("Checking") as advance:
                 reports = {namespace: memory.check(repair=repair, progress=advance)}
@@ -127,9 +155,9 @@ def reembed(
     show({"model": model, **dict(counts)}, f"Embedded {both_kinds(counts)} with {model}.{advice}", as_json)
 
 
-def _tick(namespace: str, everywhere: bool, as_json: bool) -> bool:
-    """Connects afresh each time, since the server may have restarted. True if no namespace failed."""
-    with open_memory(namespace) as memory, progress("Decaying") as advance:
+def _tick(memory: "Memory", everywhere: bool, as_json: bool) -> bool:
+    """True if no namespace failed."""
+    with progress("Decaying") as advance:
         report = memory.decay_tick_all() if everywhere else memory.decay_tick(progress=advance)
     failures = getattr(report, "failed", {})
     for name, error in failures.items():
@@ -152,13 +180,6 @@ def _until_stopped() -> Iterator[None]:
         pass
     finally:
         signal.signal(signal.SIGTERM, previous)
-
-
-def _names(memory: "Memory") -> Iterator[str]:
-    after = None
-    while page := memory.namespaces(limit=_NAMES_PER_PAGE, after=after):
-        yield from page
-        after = page[-1]
 
 
 def _checked(memory: "Memory", repair: bool) -> "CheckReport":

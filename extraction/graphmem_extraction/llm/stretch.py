@@ -50,7 +50,7 @@ class Answered:
     def link(
         self, message: Message, reading: Reading, candidates: Candidates, vocabulary: Vocabulary
     ) -> list[Link]:
-        links: dict[object, Link] = {}
+        links: dict[tuple[object, bool], Link] = {}
         for said in self._statements.said[message.id]:
             for link in self._links(said, message, reading, vocabulary):
                 links.setdefault((identity(link.fact), link.verdict in CHANGES), link)
