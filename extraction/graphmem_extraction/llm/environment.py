@@ -17,10 +17,11 @@ def arguments(prefix: str) -> dict[str, Any] | None:
     present = [name for name, value in given.items() if value]
     if not present:
         return None
-    if missing := [name for name in (model, url) if not given[name]]:
-        raise InvalidInputError(f"{present[0]} is set, so set {' and '.join(missing)} too.")
-    own = {"model": given[model], "base_url": given[url], "api_key": _key(key_name, given[key_name])}
     options = _options(options_name, given[options_name] or "{}")
+    needed = [model] if "provider" in options else [model, url]
+    if missing := [name for name in needed if not given[name]]:
+        raise InvalidInputError(f"{present[0]} is set, so set {' and '.join(missing)} too.")
+    own = {"model": given[model], "base_url": given[url] or None, "api_key": _key(key_name, given[key_name])}
     if own.keys() & options.keys():
         raise InvalidInputError(
             f"{options_name} cannot set model, base_url or api_key. Use {model}, {url} and {key_name}."

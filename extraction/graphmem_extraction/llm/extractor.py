@@ -13,7 +13,7 @@ from graphmem.errors import InvalidInputError
 from graphmem.forks import PerProcess
 from graphmem_extraction.llm import environment, prompts
 from graphmem_extraction.llm.consultation import Consultation, Options, Stages
-from graphmem_extraction.llm.endpoint import Chat, Endpoint, Tokens
+from graphmem_extraction.llm.endpoint import Chat, Endpoint, Provider, address
 from graphmem_extraction.llm.errors import LLMError
 from graphmem_extraction.llm.reply import Reply
 from graphmem_extraction.llm.usage import LLMUsage, Meter, estimate
@@ -24,6 +24,7 @@ _VERSION = 4
 
 class _Options(Options):
     model: str
+    provider: Provider
     concurrency: int = Field(ge=1)
     temperature: float | None = Field(ge=0, allow_inf_nan=False)
     max_tokens: int | None = Field(ge=1)
@@ -31,7 +32,7 @@ class _Options(Options):
 
 
 class LLMExtractor:
-    """Has the model at `base_url` read messages and link them to the stored facts, `stretch` to a request.
+    """Has a language model read messages and link them to the stored facts, `stretch` to a request.
 
     Give it to a `Memory` as its `refiner`, or as its `extractor` to have each write wait for it.
     `timeout` is in seconds. Time-outs, rate limits, server errors and malformed replies are tried `attempts`
@@ -43,7 +44,8 @@ class LLMExtractor:
         self,
         model: str,
         *,
-        base_url: str,
+        base_url: str | None = None,
+        provider: Provider = "openai",
         api_key: str | None = None,
         instructions: str | None = None,
         stretch: int = 48,
@@ -60,6 +62,7 @@ class LLMExtractor:
         try:
             self._options = _Options(
                 model=model,
+                provider=provider,
                 instructions=instructions,
                 stretch=stretch,
                 stages=stages,
@@ -75,8 +78,10 @@ class LLMExtractor:
             raise InvalidInputError(f"{problem['loc'][0]} is wrong. {problem['msg']}.") from None
         if {"messages", "stream"} & set(extra_body or ()):
             raise InvalidInputError("extra_body cannot set messages or stream.")
-        fields = {"model": model, "temperature": temperature, "max_tokens": max_tokens, **(extra_body or {})}
-        self._endpoint = Endpoint(base_url, api_key, timeout, attempts, fields)
+        url, key, extra = address(base_url), (api_key or "").strip(), self._options.extra_body or {}
+        self._endpoint = Endpoint(
+            provider, model, url, key, timeout, attempts, temperature, max_tokens, extra
+        )
         self._in_flight = PerProcess(partial(threading.Semaphore, concurrency))
         self._meter = Meter()
         mode = [*[stages] * (stages != "both"), *["frugal"] * frugal]
@@ -117,14 +122,9 @@ class LLMExtractor:
     def _ask(self, chat: Chat) -> Reply:
         size = sum(estimate(turn["content"]) for turn in chat)
         self._meter.require_room(size)
-
-        def spent(tokens: Tokens) -> None:
-            read, written = tokens.prompt_tokens or 0, tokens.completion_tokens or 0
-            self._meter.count(LLMUsage(requests=1, prompt_tokens=read, completion_tokens=written))
-
         before = self.usage.tokens
-        with self._in_flight.get(), self._endpoint.connect() as client:
-            reply = self._endpoint.ask(client, chat, Reply, prompts.REPLY, spent)
+        with self._in_flight.get():
+            reply = self._endpoint.ask(chat, Reply, prompts.REPLY, self._meter.count)
         if self.usage.tokens == before:
             # The cap must hold for a server that reports no usage too.
             self._meter.count(

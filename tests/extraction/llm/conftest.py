@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import tenacity.nap
 
 from graphmem import Context, LLMExtractor, Memory, Message, Vocabulary
 
@@ -63,8 +64,10 @@ class StandIn(ThreadingHTTPServer):
 
     @staticmethod
     def completion(finish_reason="stop", **message):
-        choices = [{"message": message, "finish_reason": finish_reason}]
-        return {"body": {"choices": choices, "usage": {"prompt_tokens": 100, "completion_tokens": 7}}}
+        choices = [{"index": 0, "message": {"role": "assistant", **message}, "finish_reason": finish_reason}]
+        usage = {"prompt_tokens": 100, "completion_tokens": 7, "total_tokens": 107}
+        head = {"id": "1", "object": "chat.completion", "created": 1, "model": "small"}
+        return {"body": head | {"choices": choices, "usage": usage}}
 
     @staticmethod
     def error(status, message="Oh dear.", headers=None, **fields):
@@ -86,15 +89,20 @@ class StandIn(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append((self.path, self.headers.get("Authorization"), body))
-        answer = self.server.answer(json.loads(body["messages"][-1]["content"]))
+        key = self.headers["Authorization"] or self.headers["x-api-key"] or self.headers["x-goog-api-key"]
+        self.server.requests.append((self.path, key, body))
+        if "/chat/completions" in self.path:
+            answer = self.server.answer(json.loads(body["messages"][-1]["content"]))
+        else:
+            answer = self.server.script.pop(0)
         if not isinstance(answer, dict):
             return
         self.send_response(answer.get("status", 200))
         for header in answer.get("headers", {}).items():
             self.send_header(*header)
+        self.send_header("Content-Type", "text/event-stream" if "events" in answer else "application/json")
         self.end_headers()
-        self.wfile.write(json.dumps(answer["body"]).encode())
+        self.wfile.write((answer.get("events") or json.dumps(answer["body"])).encode())
 
     def log_message(self, *arguments):
         pass
@@ -103,6 +111,13 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture(autouse=True)
 def no_proxy(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    taken = []
+    monkeypatch.setattr(tenacity.nap, "time", type("Clock", (), {"sleep": taken.append}))
+    return taken
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ import re
 import traceback
 
 import pytest
-import tenacity.nap
 
 from graphmem import LLMError, LLMExtractor, LLMUsage, Vocabulary
 from graphmem_extraction.llm import prompts
@@ -14,25 +13,19 @@ GRAZ = "I live in Graz."
 IN_GRAZ = {"message": 1, "quote": GRAZ, "fact": {"subject": "I", "predicate": "lives_in", "value": "Graz"}}
 
 
-@pytest.fixture
-def pauses(monkeypatch):
-    taken = []
-    monkeypatch.setattr(tenacity.nap, "time", type("Clock", (), {"sleep": taken.append}))
-    return taken
-
-
 def test_a_request_has_the_key_and_only_the_fields_that_were_set(llm):
     llm.extract(GRAZ)
     llm.extract(GRAZ, temperature=0, max_tokens=300, extra_body={"seed": 7, "response_format": None})
     (path, authorization, plain), (_, _, tuned) = llm.requests
     assert (path, authorization) == ("/v1/chat/completions", f"Bearer {llm.key}")
-    assert set(plain) == {"model", "messages", "response_format"}
+    assert set(plain) == {"model", "messages", "response_format", "stream"}
     assert tuned | {"messages": 0} == {
         "model": "small",
         "messages": 0,
         "temperature": 0,
         "max_tokens": 300,
         "seed": 7,
+        "stream": False,
     }
     assert llm.last.usage == LLMUsage(messages=1, sent=1, requests=1, prompt_tokens=100, completion_tokens=7)
 
@@ -103,7 +96,7 @@ def test_passing_failures_are_retried(llm, pauses):
 
 @pytest.mark.parametrize(
     ("headers", "seconds"),
-    [({"retry-after-ms": "20", "Retry-After": "1"}, 0.02), ({"Retry-After": "1.5"}, 1.5)],
+    [({"retry-after-ms": "20", "Retry-After": "1"}, 0.02), ({"Retry-After": "2"}, 2)],
 )
 def test_the_pause_that_a_server_asks_for_is_taken(llm, pauses, headers, seconds):
     llm.script = [llm.error(429, headers=headers)]
@@ -114,7 +107,7 @@ def test_the_pause_that_a_server_asks_for_is_taken(llm, pauses, headers, seconds
 FAILURES = {
     "length": (
         lambda llm: llm.completion("length", content='{"claims": [{"su'),
-        r'cut off.*max_tokens.*\{"su',
+        r'cut off.*stretch.*\{"su',
     ),
     "400": (lambda llm: llm.error(400, "No such field: seed"), "HTTP 400.*rejects.*No such field: seed"),
     "context": (lambda llm: llm.error(400, "It exceeds the context size"), "too long.*exceeds the context"),

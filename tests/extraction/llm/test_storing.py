@@ -34,7 +34,7 @@ def test_messages_that_the_model_will_not_read_do_not_stop_an_import(
     refused, cut_off, rejected = report.warnings
     assert "Not that." in rejected
     assert "I cannot help." in refused
-    assert "max_tokens" in cut_off
+    assert "cut off" in cut_off
 
     llm.requests.clear()
     llm_memory.import_file(file)
@@ -128,8 +128,8 @@ def test_the_german_and_japanese_example(llm, llm_variables, database, monkeypat
     )
     llm.reads(
         "大阪に住んでいます。そばアレルギーがあります。",
-        "花子 | lives_in | 大阪",
-        "花子 | allergic_to | そば",
+        llm.said("花子 | lives_in | 大阪", quote="大阪に住んでいます"),
+        llm.said("花子 | allergic_to | そば", quote="そばアレルギーがあります"),
     )
     llm.reads("先月、札幌に引っ越しました。", llm.said("花子 | lives_in | 札幌", start="2025-04"))
     monkeypatch.setenv("NEO4J_URI", database.login["uri"])
