@@ -89,7 +89,8 @@ class Upkeep:
 
     def _tick(self) -> None:
         assert self._tick_every
-        for name in self._names or [None]:
+        names: Sequence[str | None] = [None] if self._names is None else self._names
+        for name in names:
             report: TickReport | Exception | None
             try:
                 if name is None:

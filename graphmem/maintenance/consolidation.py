@@ -1,6 +1,6 @@
 """Consolidation: fuse duplicates, cap clusters and draw insights. It deletes no memory and ends no fact."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
@@ -11,12 +11,14 @@ from graphmem.core.duplicates import duplicate_episodes, duplicate_facts
 from graphmem.core.identity import digest
 from graphmem.core.protocol import MACHINE_ROLES
 from graphmem.core.records import Stored, StoredEpisode, StoredFact
+from graphmem.core.reflecting import Reflecting, Reflection
 from graphmem.core.results import ConsolidationReport, Progress
 from graphmem.core.strength import Strength
-from graphmem.maintenance import insights
+from graphmem.maintenance import insights, threads
 from graphmem.maintenance.clusters import ALIKE, RELATED, clusters
 from graphmem.maintenance.survey import Survey, Surveyed, is_open, statements
 from graphmem.store import memories
+from graphmem.store.pending import Pending
 from graphmem.store.relevance import with_relevance
 from graphmem.store.views import View, Write
 
@@ -25,6 +27,8 @@ BATCH = 1000
 # Clusters are found within blocks of this many memories, in the order they were added, to keep it linear.
 _BLOCK = 5000
 _NEW_INSIGHTS = 50
+# A refiner is shown so many memories of a cluster, the most important ones.
+_SHOWN = 20
 
 Group = Sequence[Surveyed]
 
@@ -63,7 +67,7 @@ class _Consolidation:
         for groups in _batches(self._survey.related()):
             if not (room := _NEW_INSIGHTS - len(self.insights)):
                 break
-            self._apply(groups, partial(_Batch.reflect, room=room))
+            self._apply(groups, partial(_Batch.reflect, room=room, written={}))
 
     def _cluster(self, block: Group) -> None:
         view = self._view
@@ -167,17 +171,26 @@ class _Batch:
                 self._set(episode, replace(episode.state, archived_at=now))
                 self.capped.append(episode.id)
 
-    def reflect(self, groups: Sequence[Group], room: int) -> None:
+    def reflect(self, groups: Sequence[Group], room: int, written: dict[str, Reflection | None]) -> None:
+        """`written` keeps the refiner's answers, by insight, across the attempts of a transaction."""
         write = self._write
         outdated = {id for id, (_, ends) in statements(write, self._after.values()).items() if ends}
         usable = ([m for m in self._active(each) if m.id not in outdated and _quotable(m)] for each in groups)
-        possible = [
-            insights.insight(sources, self._policy, write.now)
-            for sources in usable
-            if len(sources) >= insights.MIN_SOURCES
-        ]
-        existing = {each.id for each in memories.read_episodes(write, (each.id for each in possible))}
-        self.drawn = [each for each in possible if each.id not in existing][:room]
+        tied, refiner = threads.ties(write, self._after.values()), write.space.runtime.refiner
+        writer = refiner if isinstance(refiner, Reflecting) else None
+        thread = partial(threads.thread, tied=tied, least=insights.MIN_SOURCES)
+        chosen = (each[:_SHOWN] if writer else thread(each) for each in usable)
+        possible = {insights.insight_id(each): each for each in chosen if len(each) >= insights.MIN_SOURCES}
+        existing = {each.id for each in memories.read_episodes(write, possible)}
+        new = dict(islice((each for each in possible.items() if each[0] not in existing), room))
+        if writer and (unasked := {id: each for id, each in new.items() if id not in written}):
+            raise Pending(partial(_write_insights, writer, unasked, written))
+        for id, sources in new.items():
+            reflection = written.get(id)
+            cited = [sources[each] for each in reflection.cited] if reflection else thread(sources)
+            if cited:
+                text = reflection.text if reflection else None
+                self.drawn.append(insights.insight(sources, cited, text, self._policy, write.now))
         for source in (self._after[id] for each in self.drawn for id in each.sources or ()):
             state = source.state
             importance = max(insights.raised(state.stated_importance, self._policy), state.raised_importance)
@@ -193,6 +206,13 @@ class _Batch:
     def _may_archive(self, memory: Stored) -> bool:
         old_enough = self._write.now - memory.recorded_at >= timedelta(days=self._policy.min_age_days)
         return old_enough and not memory.state.pinned and memory.state.hold is None
+
+
+def _write_insights(
+    writer: Reflecting, clusters: Mapping[str, Sequence[Stored]], written: dict[str, Reflection | None]
+) -> None:
+    for id, sources in clusters.items():
+        written[id] = writer.reflect([insights.shown(each) for each in sources])
 
 
 def _quotable(memory: Stored) -> bool:

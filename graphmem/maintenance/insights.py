@@ -1,4 +1,4 @@
-"""An insight: what a cluster of memories says, in their own words."""
+"""An insight: what some memories say together, in their own words or a model's."""
 
 import json
 import re
@@ -18,19 +18,25 @@ _QUOTES, _QUOTE_CHARACTERS, _SENTENCES_READ = 3, 300, 20
 _SENTENCE_END = re.compile(r"(?<=[.!?\u3002])\s+|\n+")
 
 
-def insight(sources: Sequence[Stored], policy: Policy, now: datetime) -> StoredEpisode:
-    """`sources` come most important first. The id depends on them alone."""
+def insight_id(sources: Sequence[Stored]) -> str:
+    return f"i-{digest(sorted(source.id for source in sources))}"
+
+
+def insight(
+    sources: Sequence[Stored], cited: Sequence[Stored], text: str | None, policy: Policy, now: datetime
+) -> StoredEpisode:
+    """It goes with any of its `sources`. With no text it quotes the `cited`, given most important first."""
     ids = sorted(source.id for source in sources)
-    at = max(source.confirmed_at if isinstance(source, StoredFact) else source.at for source in sources)
+    at = max(map(_said_at, sources))
     importance = raised(max(source.state.stated_importance for source in sources), policy)
     return StoredEpisode(
-        id=f"i-{digest(ids)}",
-        text=" ".join(_quotes(sources)),
+        id=insight_id(sources),
+        text=text or " ".join(_quotes(cited)),
         speaker="insight",
         role="insight",
         at=at,
         recorded_at=now,
-        metadata=json.dumps({"sources": ids}, ensure_ascii=False),
+        metadata=json.dumps({"sources": sorted(each.id for each in cited)}, ensure_ascii=False),
         seq=0,
         position=new_position(),
         sources=ids,
@@ -40,14 +46,24 @@ def insight(sources: Sequence[Stored], policy: Policy, now: datetime) -> StoredE
     )
 
 
+def shown(source: Stored) -> str:
+    """As a model reads it."""
+    lead = f"{source.speaker}: " if isinstance(source, StoredEpisode) else ""
+    return f"{_said_at(source):%Y-%m-%d} {lead}{source.text}"
+
+
+def _said_at(source: Stored) -> datetime:
+    return source.confirmed_at if isinstance(source, StoredFact) else source.at
+
+
 def raised(importance: float, policy: Policy) -> float:
     return min(1.0, importance + policy.insight_importance_boost)
 
 
 def _quotes(sources: Sequence[Stored]) -> list[str]:
-    """From the leading sources, the sentence of each that has most in common with the whole cluster."""
+    """Oldest first, the sentence of each leading source that has most in common with the others."""
     shared = Counter(word for source in sources for word in set(wording(source.text[:5000])) if len(word) > 3)
-    quotes: dict[tuple[str, ...], str] = {}
+    quotes: dict[tuple[str, ...], tuple[datetime, str]] = {}
     for source in sources:
         sentences = [each for each in _SENTENCE_END.split(source.text, _SENTENCES_READ) if each.strip()]
         best = max(
@@ -55,7 +71,7 @@ def _quotes(sources: Sequence[Stored]) -> list[str]:
         )
         quote = best.strip() if len(best) <= _QUOTE_CHARACTERS else best[:_QUOTE_CHARACTERS] + "..."
         lead = f"{source.speaker}: " if isinstance(source, StoredEpisode) and source.speaker != "user" else ""
-        quotes.setdefault(wording(quote), lead + quote + "." * quote[-1].isalnum())
+        quotes.setdefault(wording(quote), (_said_at(source), lead + quote + "." * quote[-1].isalnum()))
         if len(quotes) == _QUOTES:
             break
-    return list(quotes.values())
+    return [quote for _, quote in sorted(quotes.values(), key=lambda each: each[0])]

@@ -9,11 +9,12 @@ from typing import Any, Self
 from pydantic import Field, JsonValue, ValidationError
 
 from graphmem.core.protocol import Context, Extraction, Message
+from graphmem.core.reflecting import Reflection
 from graphmem.errors import InvalidInputError
 from graphmem.forks import PerProcess
-from graphmem_extraction.llm import environment, prompts
+from graphmem_extraction.llm import environment, prompts, reflection
 from graphmem_extraction.llm.consultation import Consultation, Options, Stages
-from graphmem_extraction.llm.endpoint import Chat, Endpoint, Provider, address
+from graphmem_extraction.llm.endpoint import Chat, Endpoint, Form, Provider, address
 from graphmem_extraction.llm.errors import LLMError
 from graphmem_extraction.llm.reply import Reply
 from graphmem_extraction.llm.usage import LLMUsage, Meter, estimate
@@ -112,19 +113,30 @@ class LLMExtractor:
 
     def extract(self, messages: Sequence[Message], context: Context) -> list[Extraction]:
         """If a message fails, the error's `results` has what was read from the others."""
-        results = Consultation(self._ask, self._meter, self._options, context).read(messages)
+        ask = partial(self._ask, Reply, prompts.REPLY)
+        results = Consultation(ask, self._meter, self._options, context).read(messages)
         failures = [each for each in results if isinstance(each, LLMError)]
         if failures:
             failures[0].results = results
             raise failures[0]
         return [each for each in results if isinstance(each, Extraction)]
 
-    def _ask(self, chat: Chat) -> Reply:
+    def reflect(self, memories: Sequence[str]) -> Reflection | None:
+        """What some of the memories show together. None if nothing, or if the model will not have them."""
+        chat = reflection.chat(memories, self._options.instructions)
+        try:
+            return self._ask(reflection.Insight, reflection.REPLY, chat).reflection(len(memories))
+        except LLMError as error:
+            if error.isolated:
+                return None
+            raise
+
+    def _ask(self, form: type[Form], schema: dict[str, Any], chat: Chat) -> Form:
         size = sum(estimate(turn["content"]) for turn in chat)
         self._meter.require_room(size)
         before = self.usage.tokens
         with self._in_flight.get():
-            reply = self._endpoint.ask(chat, Reply, prompts.REPLY, self._meter.count)
+            reply = self._endpoint.ask(chat, form, schema, self._meter.count)
         if self.usage.tokens == before:
             # The cap must hold for a server that reports no usage too.
             self._meter.count(

@@ -10,25 +10,26 @@ from graphmem.core.vocabulary import NOTED, Category, Vocabulary
 from graphmem_extraction.llm.endpoint import Chat
 from graphmem_extraction.llm.reply import LinkVerdict
 
+WHAT_MATTERS = "What matters here, from the owner of this memory:\n"
 _TEXT = {"type": "string"}
 _TEXT_OR_NULL = {"type": ["string", "null"]}
 _FLAG = {"type": "boolean"}
 _ASSISTANT_CHARACTERS, _TOOL_CHARACTERS, _EARLIER_CHARACTERS, _NOTE_CHARACTERS = 1200, 200, 1000, 300
 
 
-def _record(**fields: Mapping[str, Any]) -> dict[str, Any]:
+def record(**fields: Mapping[str, Any]) -> dict[str, Any]:
     """Strict structured output wants every field required. Some providers refuse bounds and formats."""
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
-def _list_of(item: Mapping[str, Any]) -> dict[str, Any]:
+def list_of(item: Mapping[str, Any]) -> dict[str, Any]:
     return {"type": "array", "items": item}
 
 
-_FACT = _record(subject=_TEXT, predicate=_TEXT, value=_TEXT, scope=_TEXT_OR_NULL, past=_FLAG)
-REPLY = _record(
-    statements=_list_of(
-        _record(
+_FACT = record(subject=_TEXT, predicate=_TEXT, value=_TEXT, scope=_TEXT_OR_NULL, past=_FLAG)
+REPLY = record(
+    statements=list_of(
+        record(
             id=_TEXT,
             message={"type": "integer"},
             quote=_TEXT,
@@ -39,7 +40,7 @@ REPLY = _record(
             **{"from": _TEXT_OR_NULL},
             until=_TEXT_OR_NULL,
             changes=_FLAG,
-            links=_list_of(_record(to=_TEXT, verdict=_TEXT | {"enum": list(get_args(LinkVerdict))})),
+            links=list_of(record(to=_TEXT, verdict=_TEXT | {"enum": list(get_args(LinkVerdict))})),
         )
     )
 )
@@ -61,7 +62,7 @@ def system_prompt(vocabulary: Vocabulary, instructions: str | None) -> str:
     if vocabulary.default_cardinality == "one":
         parts.append("Here, any other predicate has one value at a time.")
     if instructions:
-        parts.append(f"What matters here, from the owner of this memory:\n{instructions}")
+        parts.append(WHAT_MATTERS + instructions)
     return "\n".join(parts)
 
 
@@ -74,7 +75,7 @@ def chat(
     question = {
         "memories": [_memory(id, fact) for id, fact in facts.items()],
         "earlier": [
-            turn | {"text": _clipped(turn["text"], _EARLIER_CHARACTERS)} for turn in _turns(earlier, chats)
+            turn | {"text": clipped(turn["text"], _EARLIER_CHARACTERS)} for turn in _turns(earlier, chats)
         ],
         "messages": [{"id": number} | turn for number, turn in enumerate(_turns(messages, chats), 1)],
     }
@@ -85,7 +86,7 @@ def shown_text(message: Message) -> str:
     """A person's words are shown whole."""
     if message.role not in MACHINE_ROLES:
         return message.text
-    return _clipped(message.text, _ASSISTANT_CHARACTERS if message.role == "assistant" else _TOOL_CHARACTERS)
+    return clipped(message.text, _ASSISTANT_CHARACTERS if message.role == "assistant" else _TOOL_CHARACTERS)
 
 
 def as_data(question: Mapping[str, Any]) -> str:
@@ -97,8 +98,8 @@ def as_data(question: Mapping[str, Any]) -> str:
 def _memory(id: str, fact: KnownFact) -> dict[str, Any]:
     lead = {"id": id, "since": fact.valid_from and fact.valid_from.date().isoformat()}
     if fact.predicate == NOTED:
-        return lead | {"by": fact.subject, "note": _clipped(fact.object, _NOTE_CHARACTERS)}
-    value = _clipped(fact.object, _NOTE_CHARACTERS)
+        return lead | {"by": fact.subject, "note": clipped(fact.object, _NOTE_CHARACTERS)}
+    value = clipped(fact.object, _NOTE_CHARACTERS)
     return lead | {"fact": [fact.subject, fact.predicate, value, *filter(None, [fact.scope])]}
 
 
@@ -116,5 +117,5 @@ def _turns(messages: Sequence[Message], chats: Mapping[str | None, int]) -> Iter
         last = setting
 
 
-def _clipped(text: str, most: int) -> str:
+def clipped(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most // 2]} [...] {text[-most // 2 :]}"

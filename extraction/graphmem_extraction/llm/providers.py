@@ -19,7 +19,7 @@ def open_model(endpoint: Endpoint, closing: AsyncExitStack) -> Model:
     if endpoint.provider == "openai" and url:
         return _openai(endpoint, url, closing)
     opener = {"anthropic": _anthropic, "google": _google, "bedrock": _bedrock}[endpoint.provider]
-    return opener(endpoint, url and str(url), closing)
+    return opener(endpoint, str(url) if url else None, closing)
 
 
 def _openai(endpoint: Endpoint, url: httpx.URL, closing: AsyncExitStack, *, deepseek: bool = False) -> Model:
@@ -38,10 +38,11 @@ def _openai(endpoint: Endpoint, url: httpx.URL, closing: AsyncExitStack, *, deep
     )
     client.organization = client.project = None
     closing.push_async_callback(client.close)
+    formats = endpoint.extra_body.get("response_format", True) is not None
     profile = OpenAIModelProfile(
         openai_chat_supports_max_completion_tokens=url.host.endswith(_COMPLETION_TOKENS),
-        supports_json_schema_output=not deepseek and "response_format" not in endpoint.extra_body,
-        supports_json_object_output="response_format" not in endpoint.extra_body,
+        supports_json_schema_output=formats and not deepseek,
+        supports_json_object_output=formats,
     )
     provider = (DeepSeekProvider if deepseek else OpenAIProvider)(openai_client=client)
     return OpenAIChatModel(endpoint.model, provider=provider, profile=profile)

@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from graphmem import Context, LLMError, LLMExtractor, Message, Vocabulary
+from graphmem_extraction.llm import prompts
 from graphmem_extraction.llm.grounding import resembles
 
 SCRIPTS = Path(__file__).parents[3] / "scripts"
@@ -29,6 +30,17 @@ def extract(url, text, **options):
     return *extractor.extract([message], Context(Vocabulary())), extractor.usage
 
 
+def bounded(schema):
+    """So small a model repeats itself for ever in a text or a list that has no bound."""
+    if isinstance(schema, list):
+        return [bounded(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    kinds = schema.get("type", ()) if "enum" not in schema else ()
+    bounds = {"maxLength": 30} if "string" in kinds else {"maxItems": 1} if "array" in kinds else {}
+    return {name: bounded(each) for name, each in schema.items()} | bounds
+
+
 def test_the_converted_model_still_knows_things(url):
     question = {"role": "user", "content": "What is the capital of France?"}
     body = {"messages": [question], "temperature": 0, "max_tokens": 12}
@@ -37,7 +49,8 @@ def test_the_converted_model_still_knows_things(url):
 
 def test_it_answers_in_the_schema_and_nothing_invented_is_kept(url):
     text = "I've been a baker since 2015."
-    found, usage = extract(url, text)
+    form = {"type": "json_schema", "json_schema": {"name": "reply", "schema": bounded(prompts.REPLY)}}
+    found, usage = extract(url, text, extra_body={"response_format": form})
     assert all(resembles(claim.object, text) for claim in found.claims)
     assert found.claims or usage.discarded, "The reply had no statement at all."
     assert usage.requests == 1
