@@ -55,7 +55,7 @@ from graphmem.prompt.context import hits_for, lines_for, prompt
 from graphmem.prompt.results import Thread, threads
 from graphmem.prompt.sections import Profile, sections
 from graphmem.search.request import Kind, Request
-from graphmem.search.reranking import Reranker
+from graphmem.search.reranking import CrossEncoderReranker, Reranker
 from graphmem.search.search import Found, find, with_others
 from graphmem.search.selection import Selection
 from graphmem.search.subscription import MIN_SCORE, Subscription
@@ -772,7 +772,7 @@ class Memory:
                 revive(view.space, archived)
 
     def _reranker(self, given: Reranker | None, rerank: bool) -> Reranker | None:
-        return given if rerank else None
+        return (given or CrossEncoderReranker()) if rerank else None
 
     def _view(self) -> View:
         self._recalls.flush(self._space)

@@ -21,7 +21,7 @@ from graphmem.search.scored import AnyScored
 from graphmem.search.scoring import Scorer
 
 # How many of the best hits a reranker reads.
-RERANKED = 20
+RERANKED = 24
 # As much of a text as the default reranker reads.
 _CHARACTERS = 450
 _NETWORK = TunedNetwork(Path(__file__).parent / "weights" / "reranker.onnx")
@@ -41,9 +41,7 @@ class CrossEncoderReranker:
     folder. That needs the extra `torch`, and runs on `device`.
     """
 
-    def __init__(
-        self, model: str | None = "cross-encoder/ms-marco-MiniLM-L6-v2", *, device: str | None = None
-    ) -> None:
+    def __init__(self, model: str | None = None, *, device: str | None = None) -> None:
         self.name, self._device = model, device
         self._model: Any = None
         # Each call sets the shared tokenizer's options.

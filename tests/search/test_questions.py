@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from graphmem import EmbeddingError
+from graphmem import CrossEncoderReranker, EmbeddingError
 from graphmem.search.query import Query
 
 NOW = datetime(2026, 7, 24, 15, tzinfo=UTC)
@@ -82,7 +82,7 @@ def test_a_question_that_names_only_a_time_finds_that_time_first(scripted, clock
         assert not any("told you" in text for text in texts(scripted, question, 3))
 
 
-@pytest.mark.parametrize("reranker", [None])
+@pytest.mark.parametrize("reranker", [None, CrossEncoderReranker()], ids=["plain", "reranked"])
 def test_a_day_is_found_by_its_date_and_not_by_the_word_for_it(scripted, clock, reranker):
     clock.set(NOW)
     said = {
