@@ -22,6 +22,8 @@ from graphmem_extraction.triples import Setting, triples
 # A pronoun reaches this many messages back.
 _REACH = 3
 _AT_ONCE = 64
+# A statement is kept from this confidence up. It is low, since an idle note is still true.
+_WORTH_KEEPING = 0.3
 # The importance of a statement at each of the network's grades: a detail, what is useful, and what is vital.
 _GRADES, _IMPORTANCE = (1.0, 2.0, 2.6), (0.45, 0.75, 0.95)
 # Code and other languages cannot be judged.
@@ -103,7 +105,8 @@ def _reading(message: Message, windows: Sequence[tuple[Setting, str, list[Run] |
         prose[start:end] for start, end in islice(names(prose), _MENTIONS) if end - start <= _LONGEST_NAME
     ]
     importance = max(_importance(statements, prose[:2000], len(named)), _UNREAD * unread)
-    return Reading(statements, tuple(dict.fromkeys(named)), round(importance, 3), unread)
+    kept = [each for each in statements if each.confidence >= _WORTH_KEEPING]
+    return Reading(kept, tuple(dict.fromkeys(named)), round(importance, 3), unread)
 
 
 def _statement(run: Run, setting: Setting) -> Statement:

@@ -12,8 +12,8 @@ Span = tuple[int, int]
 Verdict = Literal["confirms", "follows", "replaces", "ends", "corrects"]
 CHANGES: tuple[Verdict, ...] = ("replaces", "ends", "corrects")
 
-# A statement is kept from this confidence up, and a triple gets its slot from this one.
-WORTH_KEEPING, SURE = 0.35, 0.4
+# A triple gets its slot from this confidence up.
+SURE = 0.4
 
 
 @dataclass(frozen=True, slots=True)

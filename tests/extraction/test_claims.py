@@ -33,10 +33,9 @@ def gists(*arguments, **fields):
     return [(each.kind, each.predicate, each.object, each.replaces) for each in stored(*arguments, **fields)]
 
 
-def test_an_unsure_triple_is_a_note_and_an_idle_statement_is_nothing():
+def test_an_unsure_triple_is_a_note():
     assert gists([Triple("user", "likes", "figs")]) == [("assert", "likes", "figs", None)]
     assert gists([Triple("user", "likes", "figs", confidence=0.2)]) == [NOTE]
-    assert gists([], confidence=0.2) == []
 
 
 def test_a_value_takes_a_held_slot_only_if_the_linker_agrees():
@@ -49,7 +48,11 @@ def test_a_value_takes_a_held_slot_only_if_the_linker_agrees():
     ("predicate", "kind"), [("uses", "stop"), ("allergic_to", "follow"), ("noted", "follow")]
 )
 def test_health_and_notes_need_a_surer_link_to_end(predicate, kind):
-    assert gists([], [(predicate, "it", 0.93)]) == [(kind, predicate, "it", None), NOTE]
+    assert gists([], [(predicate, "it", 0.9)]) == [(kind, predicate, "it", None), NOTE]
+
+
+def test_words_that_may_be_no_statement_end_nothing():
+    assert gists([], [("uses", "Jira", 1.0)], confidence=0.6) == [("follow", "uses", "Jira", None), NOTE]
 
 
 def test_an_ending_that_the_linker_doubts_ends_nothing():

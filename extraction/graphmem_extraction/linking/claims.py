@@ -11,7 +11,7 @@ from graphmem.text.dates import is_time
 from graphmem_extraction.lexicon import key, listed, same_thing, stems
 from graphmem_extraction.linking import identity, places
 from graphmem_extraction.linking.linker import displaces
-from graphmem_extraction.stages import CHANGES, WORTH_KEEPING, Link, Statement, Timing, Triple, overlap
+from graphmem_extraction.stages import CHANGES, Link, Statement, Timing, Triple, overlap
 from graphmem_extraction.wording import denied
 
 _VITAL, _ENDED = 0.95, 0.4
@@ -36,8 +36,6 @@ class ClaimWriter:
             (each for each in links if not self._is_nested(each)), key=lambda each: -each.probability
         )
         gone = [each.fact for each in links if each.verdict in CHANGES]
-        if statement.confidence < WORTH_KEEPING and not gone:
-            return []
         # By each triple that takes a stored fact's slot or repeats it, the link to that fact.
         placed = {each.successor: each for each in reversed(links) if each.successor and self._fits(each)}
         sure = [each for each in statement.triples if each.is_sure]

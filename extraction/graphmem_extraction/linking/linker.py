@@ -14,11 +14,11 @@ from graphmem_extraction.stages import CHANGES, Candidates, Link, Reading, State
 # A statement is weighed against many candidates if it is likely to change something, and else against few.
 _LIKELY, _MANY, _FEW = 0.2, 16, 4
 # The probability of a change at which a fact ends: any fact, and a note or one of home, work or health.
-_ENDS = (0.9, 0.96)
+_ENDS = (0.85, 0.94)
 # The same where the statement has another value with that predicate.
 _ENDS_BY_ANOTHER = (0.7, 0.9)
 # The same where a triple says so too: the value is over, or a one-value slot has another.
-_ENDS_AS_STATED = (0.15, 0.4)
+_ENDS_AS_STATED = (0.3, 0.5)
 _FOLLOWS, _CONFIRMS, _SUCCEEDS = 0.5, 0.6, 0.6
 _MOST_FOLLOWED = 2
 
@@ -33,7 +33,8 @@ class Pair:
 
     @property
     def change(self) -> float:
-        return sum(self.weighing.verdicts[each] for each in CHANGES)
+        """The verdicts take for granted that the words are a statement at all."""
+        return self.statement.confidence * sum(self.weighing.verdicts[each] for each in CHANGES)
 
     @property
     def bar(self) -> float:
