@@ -14,7 +14,7 @@ from graphmem.core.vocabulary import Vocabulary
 from graphmem.text.dates import time_spans
 from graphmem_extraction import decoding, framing, network, timing
 from graphmem_extraction.decoding import Run
-from graphmem_extraction.lexicon import listed, stems
+from graphmem_extraction.lexicon import key, listed, stems
 from graphmem_extraction.referents import names
 from graphmem_extraction.stages import SURE, Reading, Statement
 from graphmem_extraction.triples import Setting, triples
@@ -106,7 +106,23 @@ def _reading(message: Message, windows: Sequence[tuple[Setting, str, list[Run] |
     ]
     importance = max(_importance(statements, prose[:2000], len(named)), _UNREAD * unread)
     kept = [each for each in statements if each.confidence >= _WORTH_KEEPING]
+    kept = list(_without_rivals(kept, windows[0][0].vocabulary)) if kept else []
     return Reading(kept, tuple(dict.fromkeys(named)), round(importance, 3), unread)
+
+
+def _without_rivals(statements: Sequence[Statement], vocabulary: Vocabulary) -> Iterator[Statement]:
+    """A second value for a one-value slot would end the first on a guess, so it is left to a note."""
+    values: dict[object, str] = {}
+    for statement in statements:
+        kept = []
+        for triple in statement.triples:
+            slot = key(triple.subject), triple.predicate, triple.scope, triple.timing
+            alone = triple.is_sure and triple.holds and vocabulary.rule(triple.predicate).one
+            if not alone or values.setdefault(slot, key(triple.value)) == key(triple.value):
+                kept.append(triple)
+        yield replace(
+            statement, triples=kept, says_more=statement.says_more or len(kept) < len(statement.triples)
+        )
 
 
 def _statement(run: Run, setting: Setting) -> Statement:

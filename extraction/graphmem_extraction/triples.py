@@ -8,11 +8,11 @@ from graphmem.core.protocol import Message
 from graphmem.core.vocabulary import Vocabulary
 from graphmem_extraction import network, timing, wording
 from graphmem_extraction.decoding import Run, Value
-from graphmem_extraction.lexicon import FIRST_PERSON, key, listed, tie
+from graphmem_extraction.lexicon import FIRST_PERSON, key, listed, telling_words, tie
 from graphmem_extraction.referents import Referent, Referents, owned, tie_before
 from graphmem_extraction.stages import Span, Triple
 
-_LONGEST_WORDS, _LONGEST_CHARACTERS = 12, 200
+_PREDICATE_WORDS, _LONGEST_WORDS, _LONGEST_CHARACTERS = 5, 12, 200
 _WE = re.compile(r"\b(?:we|our|us)\b", re.I)
 
 
@@ -75,7 +75,7 @@ def _predicate(value: Value, setting: Setting) -> str | None:
     name, said = value.predicates[0], setting.words(value.relation)
     if name not in (network.NOUN, network.VERB, network.UNWORDED):
         return "owns" if name == "bought" else name
-    if name == network.UNWORDED or not any(map(str.isalpha, said)):
+    if name == network.UNWORDED or not any(map(str.isalpha, said)) or len(said.split()) > _PREDICATE_WORDS:
         return None
     if name == network.NOUN:
         return wording.attribute(said, setting.vocabulary)
@@ -141,7 +141,9 @@ def _in_time(triple: Triple, value: Value, times: Sequence[timing.Time], setting
 def _is_whole(triple: Triple) -> bool:
     parts = (triple.subject, triple.predicate, triple.value, triple.scope or "-")
     sized = all(0 < len(part.strip()) <= _LONGEST_CHARACTERS and "\u2588" not in part for part in parts)
-    worded = any(map(str.isalnum, triple.value)) and key(triple.value) not in listed("pronouns")
+    # "US" and "May" are values, though "us" and "may" are not.
+    telling = telling_words(triple.value) or triple.value != triple.value.lower()
+    worded = bool(telling) and key(triple.value) not in listed("pronouns") - {"one"}
     return (
         sized
         and worded

@@ -60,6 +60,11 @@ def test_an_ending_that_the_linker_doubts_ends_nothing():
     assert gists(over, [("uses", "Jira", 0.05)]) == [("follow", "uses", "Jira", None), NOTE]
 
 
+def test_a_statement_that_names_one_of_two_like_facts_leaves_the_other():
+    found = gists([], [("owns", "canoe", 1.0), ("owns", "words", 0.95)])
+    assert found == [("follow", "owns", "canoe", None), ("stop", "owns", "words", None), NOTE]
+
+
 def test_a_dose_falls_with_its_drug():
     found = gists([], [("takes", "sertraline", 1.0), ("dose", "50mg", 0.0, "sertraline")])
     assert found == [("stop", "takes", "sertraline", None), ("stop", "dose", "50mg", None), NOTE]

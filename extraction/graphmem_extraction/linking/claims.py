@@ -44,7 +44,7 @@ class ClaimWriter:
             for each in sure
             if not any(each is own or overlap(each.value_span, own.value_span) for own in placed)
         ]
-        kept = [each for each in self._without_rivals(free) if not self._is_a_guess(each, links)]
+        kept = [each for each in free if not self._is_a_guess(each, links)]
         stated = [self._in_its_slot(triple, link) for triple, link in placed.items()]
         for triple in (each for each in kept if not self._is_redundant(each, gone)):
             stated += self._beside_wider_places(self._claim(triple))
@@ -165,14 +165,6 @@ class ClaimWriter:
             timing=_not_before(timing, fact) if link.verdict == "replaces" else timing,
         )
         return self._claim(moved, fact.object if link.verdict == "replaces" else None)
-
-    def _without_rivals(self, triples: Sequence[Triple]) -> list[Triple]:
-        """One statement does not give a one-value slot two values at once. The surer is kept."""
-        best: dict[object, Triple] = {}
-        for each in sorted(triples, key=lambda each: -each.confidence):
-            one = each.holds and self.vocabulary.rule(each.predicate).one
-            best.setdefault((each.subject, each.predicate, each.scope, each.timing) if one else each, each)
-        return [each for each in triples if each in best.values()]
 
     def _is_a_guess(self, triple: Triple, links: Sequence[Link]) -> bool:
         """It would end a fact that the linker only lets it follow."""

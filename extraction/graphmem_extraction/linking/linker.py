@@ -1,13 +1,14 @@
 """The default linker: the network weighs each statement against each of its candidates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from graphmem.core.protocol import KnownFact, Message
 from graphmem.core.vocabulary import NOTED, Vocabulary
 from graphmem_extraction import decoding, network
 from graphmem_extraction.decoding import Weighing
-from graphmem_extraction.lexicon import key, listed, same_thing
+from graphmem_extraction.lexicon import key, listed, same_thing, stems
 from graphmem_extraction.linking.recollection import may_change
 from graphmem_extraction.stages import CHANGES, Candidates, Link, Reading, Statement, Triple, Verdict, overlap
 
@@ -16,14 +17,14 @@ _LIKELY, _MANY, _FEW = 0.2, 16, 4
 # The probability of a change at which a fact ends: any fact, and a note or one of home, work or health.
 _ENDS = (0.85, 0.94)
 # The same where the statement has another value with that predicate.
-_ENDS_BY_ANOTHER = (0.7, 0.9)
+_ENDS_BY_ANOTHER = (0.8, 0.9)
 # The same where a triple says so too: the value is over, or a one-value slot has another.
-_ENDS_AS_STATED = (0.3, 0.5)
+_ENDS_AS_STATED = (0.2, 0.3)
 _FOLLOWS, _CONFIRMS, _SUCCEEDS = 0.5, 0.6, 0.6
 _MOST_FOLLOWED = 2
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Pair:
     statement: Statement
     fact: KnownFact
@@ -105,14 +106,44 @@ def _shown(fact: KnownFact, speaker: str) -> tuple[str, str, str, str]:
 
 def links(message: Message, pairs: Sequence[Pair], vocabulary: Vocabulary) -> list[Link]:
     found = [(pair, link) for pair in pairs if (link := _link(message, pair, vocabulary))]
-    followed = [link for pair, link in found if link.verdict == "follows" and not pair.rival]
-    followed.sort(key=lambda each: -each.probability)
-    spare = [
+    return [
         link
-        for statement in {each.statement for each in followed}
-        for link in [each for each in followed if each.statement is statement][_MOST_FOLLOWED:]
+        for _, own in groupby(found, key=lambda each: each[0].statement)
+        for link in _chosen(message, list(own))
     ]
-    return [link for _, link in found if link not in spare]
+
+
+def _chosen(message: Message, found: Sequence[tuple[Pair, Link]]) -> Iterator[Link]:
+    """The network weighs each pair alone, so one statement can seem to change several things that are alike.
+
+    It changes those that it names, or else the one that fits best. It only follows the rest.
+    """
+    span = found[0][0].statement.span
+    said, around = (
+        stems(message.text[slice(*span)]),
+        stems(message.text[max(0, span[0] - 200) : span[1] + 200]),
+    )
+
+    def is_named(pair: Pair) -> bool:
+        return bool(pair.rival) or (pair.fact.predicate != NOTED and stems(pair.fact.object) <= said)
+
+    def fit(pair: Pair) -> tuple[bool, bool, int, float]:
+        fact, stated = pair.fact, [each for each in pair.statement.triples if each.is_sure]
+        same_subject = any(key(each.subject) == key(fact.subject) for each in stated)
+        same_predicate = any(each.predicate == fact.predicate for each in stated)
+        shared = len(stems(f"{fact.subject} {fact.scope or ''} {fact.object}") & around)
+        return is_named(pair), fact.predicate != NOTED, shared + same_subject + same_predicate, pair.change
+
+    changed = sorted((pair for pair, link in found if link.verdict in CHANGES), key=fit, reverse=True)
+    meant = [pair for pair in changed if pair is changed[0] or is_named(pair)]
+    # A note that holds the words of a changed fact goes with it.
+    meant += [pair for pair in changed if pair.fact.object in [each.fact.words for each in meant]]
+    followed = 0
+    for pair, link in sorted(found, key=lambda each: -each[1].probability):
+        if pair in meant or pair.rival or link.verdict == "confirms":
+            yield link
+        elif (followed := followed + 1) <= _MOST_FOLLOWED:
+            yield Link(link.statement, link.fact, "follows", link.probability)
 
 
 def _link(message: Message, pair: Pair, vocabulary: Vocabulary) -> Link | None:

@@ -13,6 +13,7 @@ from graphmem_extraction import network
 from graphmem_extraction.network import Part
 from graphmem_training.labels import Chat, Fact, Span, Statement, Turn
 from graphmem_training.targets import IGNORED, covering
+from graphmem_training.variations import rewritten
 
 _CHANGES = ("replaces", "ends", "corrects")
 # How many earlier statements one must leave alone, if it changes another and if it does not. The first kind
@@ -129,6 +130,8 @@ def _in_chat(chat: Chat, vector: Callable[[str], Tensor]) -> Iterator[Pair]:
                 *random.sample(rest, min(_AT_RANDOM[not statement.links], len(rest))),
             ]
             chosen += [each for each, verdict in verdicts.items() if verdict not in (None, "unrelated")]
+            # The other facts of a statement that it changes are the easiest to end by mistake.
+            chosen += [each for each in others if each.place in own] * 2
             yield from (Pair(each, turn, statement, verdicts[each]) for each in chosen)
             gone |= {each for each, verdict in verdicts.items() if verdict in (*_CHANGES, None)}
         standing = [each for each in standing if each not in gone]
@@ -163,9 +166,32 @@ def _across_chats(chats: Sequence[Chat], vector: Callable[[str], Tensor]) -> Ite
             yield Pair(each, turn, statement, "unrelated")
 
 
+def _beside_another(linked: Sequence[Pair]) -> Iterator[Pair]:
+    """Where one value is changed, another that was listed with it stays."""
+    values = defaultdict(list)
+    for earlier in (pair.earlier for pair in linked if pair.earlier.fact):
+        values[earlier.fact.predicate].append(earlier.turn.words(earlier.fact.value))
+    for pair in linked:
+        turn, statement, fact = pair.earlier.turn, pair.earlier.statement, pair.earlier.fact
+        if not fact or pair.verdict not in _CHANGES or _VOCABULARY.rule(fact.predicate).one:
+            continue
+        own, other = turn.words(fact.value), random.choice(values[fact.predicate])
+        if own.lower() not in pair.turn.text.lower() or other.lower() in pair.turn.text.lower():
+            continue
+        first, second = random.sample([own, other], 2)
+        listed = rewritten(turn, fact.value, f"{first} and {second}")
+        moved = listed.statements[turn.statements.index(statement)]
+        whole = moved.facts[statement.facts.index(fact)]
+        start, end = whole.value
+        for value, span in ((first, (start, start + len(first))), (second, (end - len(second), end))):
+            earlier = Earlier(pair.earlier.place, listed, moved, whole._replace(value=span))
+            yield Pair(earlier, pair.turn, pair.statement, pair.verdict if value == own else "unrelated")
+
+
 def pairs(chats: Sequence[Chat], embed: Callable[[Sequence[str]], Tensor]) -> list[Pair]:
     turns = [turn for chat in chats for turn in chat.turns if turn.speaker != "assistant"]
     texts = {turn.words(each.span) for turn in turns for each in turn.statements}
     ordered = sorted(texts | {turn.text for turn in turns if not turn.statements})
     vector = dict(zip(ordered, embed(ordered).cpu().numpy(), strict=True)).__getitem__
-    return [*(pair for chat in chats for pair in _in_chat(chat, vector)), *_across_chats(chats, vector)]
+    found = [pair for chat in chats for pair in _in_chat(chat, vector)]
+    return [*found, *_beside_another(found), *_across_chats(chats, vector)]

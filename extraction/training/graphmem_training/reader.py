@@ -100,7 +100,7 @@ def loss(model: Reader, batch: Sequence[Example | Linked]) -> Tensor:
 
 
 def main() -> None:
-    options = fitting.options(__doc__, network.GRAPH, layers=12, epochs=3, rate=2e-4)
+    options = fitting.options(__doc__, network.GRAPH, layers=12, epochs=5, rate=2e-4)
     chats = corpus.chats(options.wild)
     training = [chat for chat in chats if not corpus.held_out(chat) and random.random() < options.share]
     embedder = partial(embed, pretrained(BASE_MODEL, BASE_REVISION).to(DEVICE))

@@ -41,7 +41,7 @@ def joined(turns: Sequence[Turn]) -> Turn:
     return whole
 
 
-def _rewritten(turn: Turn, place: Span, words: str) -> Turn:
+def rewritten(turn: Turn, place: Span, words: str) -> Turn:
     growth = len(words) - (place[1] - place[0])
     statements = _moved(turn.statements, lambda span: tuple(at + growth * (at >= place[1]) for at in span))
     return Turn(turn.speaker, turn.text[: place[0]] + words + turn.text[place[1] :], turn.before, statements)
@@ -67,7 +67,7 @@ def with_other_values(turns: Sequence[Turn]) -> Iterator[Turn]:
         count = random.choice([1, 1, 2, 2, 3]) if fact.predicate in _LISTED else 1
         items = random.choices(values[fact.predicate], k=count)
         joints = [*[", "] * (count - 2), *[" and "] * (count > 1), ""]
-        varied = _rewritten(turn, fact.value, "".join(map(str.__add__, items, joints)))
+        varied = rewritten(turn, fact.value, "".join(map(str.__add__, items, joints)))
         facts, start = varied.statements[statement].facts, fact.value[0]
         fact = facts.pop(index)
         for item, joint in zip(items, joints, strict=True):
