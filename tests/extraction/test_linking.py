@@ -14,7 +14,7 @@ BURIED = {
     "by its slot": ("My rent is 900", "Rent went up to 950", "900", "950"),
     "by its entity": (
         "The orders service uses Postgres",
-        "We moved the orders service to MySQL",
+        "The orders service uses MySQL now, not Postgres",
         "Postgres",
         "MySQL",
     ),

@@ -17,7 +17,7 @@ _LIKELY, _MANY, _FEW = 0.2, 16, 4
 # The probability of a change at which a fact ends: any fact, and a note or one of home, work or health.
 _ENDS = (0.85, 0.94)
 # The same where the statement has another value with that predicate.
-_ENDS_BY_ANOTHER = (0.8, 0.9)
+_ENDS_BY_ANOTHER = (0.7, 0.9)
 # The same where a triple says so too: the value is over, or a one-value slot has another.
 _ENDS_AS_STATED = (0.2, 0.3)
 _FOLLOWS, _CONFIRMS, _SUCCEEDS = 0.5, 0.6, 0.6
