@@ -1,8 +1,8 @@
 // Up to $limit follow claims of $space, latest first, each with the active fact that it may have changed. That fact
 // still holds at $now, and nobody has said it again since. With an $id, only that claim.
 CYPHER 25
-MATCH (c:Claim) USING INDEX SEEK c:Claim(space, id)
-WHERE c.space = $space AND c.id IS NOT NULL AND c.kind = 'follow'
+MATCH (c:Claim) USING INDEX SEEK c:Claim(space, kind, said_at)
+WHERE c.space = $space AND c.kind = 'follow' AND c.said_at IS NOT NULL
 WITH c ORDER BY c.space DESC, c.kind DESC, c.said_at DESC
 CALL (c) {
   MATCH (said:Claim {space: $space, pair: c.pair}) USING INDEX SEEK said:Claim(space, pair, valid_from)

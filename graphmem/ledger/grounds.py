@@ -12,10 +12,12 @@ from graphmem.store.views import View
 
 
 def grounds(view: View, fact: StoredFact) -> Grounds:
+    rule = view.rules.vocabulary.rule(fact.predicate)
     around = find_claims(
         view,
         pairs=[pair_key(fact.subject_id, fact.object_id)],
-        slots=fact.slots,
+        # Only in these can a stop that names no value end it. Any other slot may have very many claims.
+        slots=fact.slots if rule.one or rule.symmetric else (),
         ids=filter(None, [fact.successor]),
     )
     own = [claim for claim in around if claim.fact == fact.id]
@@ -24,13 +26,13 @@ def grounds(view: View, fact: StoredFact) -> Grounds:
     rows = view.each("store/find_preceding_facts", ids=[claim.id for claim in stating])
     return Grounds(
         fact=fact.public(view.rules.policy, view.now),
-        claims=_testimonies(view, stating),
+        claims=testimonies(view, stating),
         # The stop that a replacement implies is that claim's other half.
-        ended_by=_testimonies(
+        ended_by=testimonies(
             view, [each for each in ending if not (each.part_of and each.part_of == fact.successor)]
         ),
         replaced=memories.public_facts(view, memories.read_facts(view, (row["id"] for row in rows))),
-        followed_by=_testimonies(
+        followed_by=testimonies(
             view, [each for each in around if each.kind == "follow" and _reaches(each, fact)]
         ),
     )
@@ -56,7 +58,7 @@ def _reaches(stop: LoggedClaim, fact: StoredFact) -> bool:
     )
 
 
-def _testimonies(view: View, claims: Sequence[LoggedClaim]) -> list[Testimony]:
+def testimonies(view: View, claims: Sequence[LoggedClaim]) -> list[Testimony]:
     texts = {
         each.id: each.text for each in memories.read_episodes(view, (c.episode for c in claims if c.episode))
     }

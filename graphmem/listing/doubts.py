@@ -1,7 +1,7 @@
 """What a person should look at: changes that the linker only suspected, and facts that were read unsurely."""
 
 from graphmem.core.results import Fact, Result, Testimony
-from graphmem.ledger.grounds import _testimonies
+from graphmem.ledger.grounds import testimonies
 from graphmem.ledger.log import find_claims
 from graphmem.store import memories
 from graphmem.store.views import View
@@ -29,7 +29,7 @@ def doubts(view: View, limit: int, offset: int) -> list[Doubt]:
     page = found[offset:]
     stored = memories.read_facts(view, (fact_id for _, fact_id in page))
     facts = {fact.id: fact for fact in memories.public_facts(view, stored)}
-    changes = {each.id: each for each in _testimonies(view, find_claims(view, ids=(id for id, _ in page)))}
+    changes = {each.id: each for each in testimonies(view, find_claims(view, ids=(id for id, _ in page)))}
     # Another client may erase or answer one between these reads.
     return [
         Doubt(id=id, fact=facts[fact_id], change=changes.get(id))
