@@ -10,15 +10,11 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from graphmem.errors import ServerError, UnavailableError
-from graphmem.store.connection import Connection, Row, statement
-from graphmem.store.scans import without_any_index, without_vector_indexes
+from graphmem.store.connection import Connection, Row
 
 _log = logging.getLogger("graphmem")
 
-# Form 0 is the statement as it is written. Each later one needs less.
-_REWRITES = {1: without_vector_indexes, 2: without_any_index}
-_LAST_FORM = max(_REWRITES)
-# How long a form has before the next one runs beside it. The first answer counts, so slowness is no failure.
+# How long a statement has before its scan runs beside it. The first answer counts, so slowness is no failure.
 # Neo4j does fall silent: it cannot send an error that has no message, and compiled Java throws such errors.
 PATIENCE_SECONDS = 10.0
 # A statement's first run may have to be planned, which takes long on a busy server that has just started.
@@ -32,13 +28,11 @@ class _Experience:
     """What one client has seen of the indexes."""
 
     answered: set[str] = field(default_factory=set)
-    # The form that last helped, and until when statements start with that one.
-    helped: int = 0
-    until: float = 0.0
+    scanning_until: float = 0.0
 
     @property
-    def first_form(self) -> int:
-        return self.helped if time.monotonic() < self.until else 0
+    def is_scanning(self) -> bool:
+        return time.monotonic() < self.scanning_until
 
 
 _experiences: WeakKeyDictionary[Connection, _Experience] = WeakKeyDictionary()
@@ -53,14 +47,14 @@ def begin_with_fallback(connection: Connection, name: str, /, **parameters: Any)
     """Starts that read. What it returns waits for the rows."""
     seen = _experiences.setdefault(connection, _Experience())
     patience = PATIENCE_SECONDS * (1 if name in seen.answered else _FIRST_RUN_FACTOR)
-    race = _Race(connection, name, parameters, first := seen.first_form)
+    race = _Race(connection, name, parameters, scan=(was_scanning := seen.is_scanning))
 
     def rows() -> list[Row]:
-        form, found = race.finish(patience)
+        scanned, found = race.finish(patience)
         seen.answered.add(name)
         # Another statement may have met the same fault meanwhile.
-        if form > max(first, seen.first_form):
-            seen.helped, seen.until = form, time.monotonic() + _REST_SECONDS
+        if scanned and not (was_scanning or seen.is_scanning):
+            seen.scanning_until = time.monotonic() + _REST_SECONDS
             _log.warning(
                 "A search index failed, so searches scan their whole namespace, which is slower. "
                 "If this goes on, run `graphmem check --repair`. %s",
@@ -71,47 +65,48 @@ def begin_with_fallback(connection: Connection, name: str, /, **parameters: Any)
     return rows
 
 
+def scan_of(name: str) -> str:
+    """The statement that gives the same columns as this one, without the vector and full-text indexes."""
+    return f"scans/{name.rpartition('/')[2]}"
+
+
 class _Race:
-    """The forms of one statement. Each has a thread, since the driver cannot give up on a silent server."""
+    """A statement and its scan. Each has a thread, since the driver cannot give up on a silent server."""
 
-    def __init__(self, connection: Connection, name: str, parameters: Row, first: int) -> None:
+    def __init__(self, connection: Connection, name: str, parameters: Row, *, scan: bool) -> None:
         self._connection, self._name, self._parameters = connection, name, parameters
-        self._outcomes: SimpleQueue[tuple[int, list[Row] | BaseException]] = SimpleQueue()
+        self._outcomes: SimpleQueue[tuple[bool, list[Row] | BaseException]] = SimpleQueue()
+        self._started = time.monotonic()
         self.errors: list[ServerError] = []
-        self._start(first)
+        self._start(scan)
 
-    def finish(self, patience: float) -> tuple[int, list[Row]]:
-        """The form that answered first, and its rows."""
+    def finish(self, patience: float) -> tuple[bool, list[Row]]:
+        """Whether the scan answered first, and the rows."""
         while True:
             left = max(0.0, self._started + patience - time.monotonic())
             try:
-                form, outcome = self._outcomes.get(timeout=left if self._newest < _LAST_FORM else None)
+                scanned, outcome = self._outcomes.get(timeout=None if self._scanning else left)
             except Empty:
-                self._start(self._newest + 1)
+                self._start(True)
                 continue
             if not isinstance(outcome, BaseException):
-                return form, outcome
+                return scanned, outcome
             if not isinstance(outcome, ServerError) or isinstance(outcome, UnavailableError):
                 raise outcome
             self.errors.append(outcome)
-            if form == _LAST_FORM:
+            if scanned:
                 # It fails without them too, so the indexes were not the cause.
                 raise self.errors[0]
-            if form == self._newest:
-                self._start(form + 1)
+            if not self._scanning:
+                self._start(True)
 
-    def _start(self, form: int) -> None:
-        self._newest, self._started = form, time.monotonic()
-        threading.Thread(target=self._report, args=(form,), name="graphmem-search", daemon=True).start()
+    def _start(self, scan: bool) -> None:
+        self._scanning = scan
+        threading.Thread(target=self._report, args=(scan,), name="graphmem-search", daemon=True).start()
 
-    def _report(self, form: int) -> None:
+    def _report(self, scan: bool) -> None:
+        name = scan_of(self._name) if scan else self._name
         try:
-            self._outcomes.put((form, self._read(form)))
+            self._outcomes.put((scan, self._connection.read(name, **self._parameters)))
         except BaseException as error:  # It is raised again in the caller's thread.
-            self._outcomes.put((form, error))
-
-    def _read(self, form: int) -> list[Row]:
-        if form not in _REWRITES:
-            return self._connection.read(self._name, **self._parameters)
-        text = _REWRITES[form](statement(self._name))
-        return self._connection.run_text(text, self._parameters, write=False)
+            self._outcomes.put((scan, error))

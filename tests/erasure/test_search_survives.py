@@ -1,8 +1,6 @@
 """An erasure never breaks search, and an index that fails all the same only slows it."""
 
-import re
 import threading
-from importlib.resources import files
 
 import pytest
 
@@ -10,7 +8,6 @@ from graphmem import Memory, ServerError
 from graphmem.store import fallback
 from graphmem.store.connection import Connection, statement
 from graphmem.store.format import script_statements
-from graphmem.store.scans import without_any_index
 
 pytestmark = pytest.mark.usefixtures("cheap_vectors")
 
@@ -115,18 +112,6 @@ def test_an_index_that_never_answers_is_waited_for_once(memory, monkeypatch, cap
 def test_a_failure_that_no_index_caused_is_raised(server, caplog):
     connection = Connection(server.uri, (server.username, server.password), None)
     with pytest.raises(ServerError, match="Expected parameter"):
-        fallback.read_with_fallback(connection, "store/read_namespace")
+        fallback.read_with_fallback(connection, "search/facts")
     connection.close()
     assert caplog.messages == []
-
-
-def test_every_statement_that_uses_an_index_has_a_form_without(cypher):
-    uses_one = re.compile(r"VECTOR INDEX|db\.index\.fulltext")
-    folders = [files("graphmem_cypher") / name for name in ("search", "store")]
-    texts = [path.read_text("utf-8") for folder in folders for path in folder.iterdir()]
-    exact = [without_any_index(text) for text in texts if uses_one.search(text)]
-
-    assert len(exact) >= 2
-    for text in exact:
-        assert not uses_one.search(text)
-        cypher(text.replace("CYPHER 25", "CYPHER 25 EXPLAIN", 1))
