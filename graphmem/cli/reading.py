@@ -214,6 +214,8 @@ def stats(namespace: Namespace = "default", as_json: AsJson = False) -> None:
     tiers = {name: getattr(found, name) for name in ("total", "archived", "pinned", "held")}
     table((namespace, "facts", "episodes"), ((name, n.facts, n.episodes) for name, n in tiers.items()))
     say(f"\nCurrent facts: {found.current_facts:,}. Entities: {found.entities:,}. Claims: {found.claims:,}.")
+    if found.backlog is not None:
+        say(f"Episodes that wait to be refined: {found.backlog:,}.")
     if found.unconfirmed:
         heading("Strong, but long unconfirmed")
         show_facts(found.unconfirmed, as_json=False)
