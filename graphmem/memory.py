@@ -60,9 +60,8 @@ from graphmem.search.search import Found, find, with_others
 from graphmem.search.selection import Selection
 from graphmem.search.subscription import MIN_SCORE, Subscription
 from graphmem.store import memories, namespaces
-from graphmem.store.space import Space
+from graphmem.store.space import Space, View, Write
 from graphmem.store.user_cypher import CypherResult, run_cypher
-from graphmem.store.views import View, Write
 from graphmem.writing import amendments, configuring, goals, revising, use, verdicts
 from graphmem.writing.batches import in_batches
 from graphmem.writing.blanking import blank_text

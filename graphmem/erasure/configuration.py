@@ -7,7 +7,7 @@ from graphmem.core.settings import Policy, Schema
 from graphmem.erasure.entity_names import EntityNames
 from graphmem.store.pending import Pending
 from graphmem.store.relevance import goal_properties
-from graphmem.store.views import Write
+from graphmem.store.space import Write
 from graphmem.writing.configuring import configure
 from graphmem.writing.goals import replace_goals
 

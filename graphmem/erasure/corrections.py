@@ -7,7 +7,7 @@ from dataclasses import replace
 from graphmem.core.claims import LoggedClaim
 from graphmem.ledger.log import find_claims, implied_stops
 from graphmem.ledger.reach import Edit
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 
 def corrections_of(view: View, claims: Iterable[LoggedClaim]) -> Iterator[tuple[LoggedClaim, LoggedClaim]]:

@@ -23,8 +23,7 @@ from graphmem.ledger.log import find_claims, implied_stops
 from graphmem.ledger.reach import Edit
 from graphmem.ledger.reports import revised_facts
 from graphmem.store import erased_ids, memories
-from graphmem.store.space import Space
-from graphmem.store.views import Write
+from graphmem.store.space import Space, Write
 from graphmem.text.names import Names
 from graphmem.writing.claim_places import is_link, is_note, span_of
 

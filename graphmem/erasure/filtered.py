@@ -15,7 +15,7 @@ from graphmem.ledger.log import scan_claims
 from graphmem.search import filtering
 from graphmem.search.filters import ORDERS, SAID, Filter, Provenance, Test, as_period, is_number
 from graphmem.store import memories
-from graphmem.store.views import Write
+from graphmem.store.space import Write
 from graphmem.writing.conversation import earlier_versions
 
 _KEYS_SHOWN = 20

@@ -9,7 +9,7 @@ from graphmem.erasure.corrections import corrections_of
 from graphmem.erasure.targets import Target
 from graphmem.ledger.log import find_claims
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 
 @dataclass(frozen=True, slots=True)

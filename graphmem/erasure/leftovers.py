@@ -7,7 +7,7 @@ from graphmem.erasure.entity_names import EntityNames
 from graphmem.erasure.text_search import TextMatches, texts_of
 from graphmem.ledger.log import find_claims
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 
 def leftovers(view: View, entity: EntityNames, matches: TextMatches) -> dict[str, Remnant]:

@@ -9,9 +9,8 @@ from graphmem.errors import ExtractionError
 from graphmem.ledger.reach import Edit
 from graphmem.store import memories
 from graphmem.store.pending import Pending
-from graphmem.store.space import Space
+from graphmem.store.space import Space, Write
 from graphmem.store.vectors import Vectors
-from graphmem.store.views import Write
 from graphmem.writing.conversation import place_of
 from graphmem.writing.extracting import Outcome
 from graphmem.writing.protection import Protection

@@ -13,7 +13,7 @@ from graphmem.erasure.targets import Target
 from graphmem.ledger.log import find_claims
 from graphmem.ledger.reach import Edit
 from graphmem.store import memories
-from graphmem.store.views import Write
+from graphmem.store.space import Write
 
 # An episode before and after.
 Change = tuple[StoredEpisode, StoredEpisode]

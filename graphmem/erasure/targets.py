@@ -19,7 +19,7 @@ from graphmem.ledger.log import (
     stops_left_by,
 )
 from graphmem.store import memories
-from graphmem.store.views import Write
+from graphmem.store.space import Write
 from graphmem.writing.claim_places import is_note, share_words
 from graphmem.writing.conversation import earlier_versions
 

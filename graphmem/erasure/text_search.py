@@ -10,7 +10,7 @@ from graphmem.core.records import StoredEpisode, StoredFact
 from graphmem.core.vocabulary import Vocabulary
 from graphmem.ledger.log import find_claims
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 from graphmem.text.names import Names
 
 

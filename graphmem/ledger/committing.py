@@ -8,7 +8,7 @@ from graphmem.ledger.log import create_claims
 from graphmem.ledger.planning import Plan
 from graphmem.store import memories
 from graphmem.store.relevance import with_relevance
-from graphmem.store.views import Write
+from graphmem.store.space import Write
 
 
 def commit(write: Write, plan: Plan) -> list[str]:

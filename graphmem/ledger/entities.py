@@ -8,7 +8,7 @@ from graphmem.core.claims import LoggedClaim, placed
 from graphmem.core.identity import entity_id, entity_key
 from graphmem.core.vocabulary import Kind, Vocabulary
 from graphmem.ledger.log import alias_claims, in_recorded_order
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 _EXCLUSIVE_KINDS = ("person", "place")
 

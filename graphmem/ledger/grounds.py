@@ -8,7 +8,7 @@ from graphmem.core.records import StoredFact
 from graphmem.core.results import Grounds, Testimony
 from graphmem.ledger.log import find_claims
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 
 def grounds(view: View, fact: StoredFact) -> Grounds:

@@ -11,7 +11,7 @@ from graphmem.core.records import StoredFact
 from graphmem.ledger.entities import Aliases, Entities
 from graphmem.ledger.log import alias_claims, find_claims, in_recorded_order, names_in
 from graphmem.store.memories import read_facts
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 
 def known_facts(

@@ -6,7 +6,7 @@ from graphmem.core.claims import LoggedClaim
 from graphmem.core.identity import entity_key, pair_key
 from graphmem.core.properties import with_text_times
 from graphmem.core.records import StoredFact
-from graphmem.store.views import View, Write
+from graphmem.store.space import View, Write
 
 
 def find_claims(

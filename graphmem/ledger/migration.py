@@ -16,8 +16,7 @@ from graphmem.ledger.reach import Edit
 from graphmem.store import format, namespaces
 from graphmem.store.header import namespace_properties
 from graphmem.store.runtime import Runtime
-from graphmem.store.space import Space
-from graphmem.store.views import Write
+from graphmem.store.space import Space, Write
 
 # What format 1 gave to a fact that a caller stated.
 _TOLD_CONFIDENCE = 0.95

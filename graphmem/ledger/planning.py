@@ -13,7 +13,7 @@ from graphmem.ledger.reach import Edit, Reach
 from graphmem.ledger.retractions import follow_retractions
 from graphmem.ledger.windows import recompute
 from graphmem.store.memories import read_facts
-from graphmem.store.views import Write
+from graphmem.store.space import Write
 
 
 @dataclass(slots=True)

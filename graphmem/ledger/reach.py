@@ -10,7 +10,7 @@ from graphmem.inputs import OPEN
 from graphmem.ledger.entities import Entities
 from graphmem.ledger.log import find_claims
 from graphmem.ledger.windows import EARLIEST, Stretch
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ from graphmem.core.reconcile import Revision
 from graphmem.core.results import AddResult, ChangeReport, Episode, Fact
 from graphmem.ledger.planning import Plan
 from graphmem.store.memories import public_facts, read_facts
-from graphmem.store.views import Write
+from graphmem.store.space import Write
 
 
 def revised_facts(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from graphmem.core.claims import WITH_ITS_REPLACEMENT, LoggedClaim
 from graphmem.ledger.log import find_claims, implied_stops
 from graphmem.ledger.reach import Edit
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 
 def follow_retractions(view: View, edit: Edit) -> bool:

@@ -15,7 +15,7 @@ from graphmem.core.properties import time
 from graphmem.core.timeline import Interval, intervals
 from graphmem.inputs import OPEN
 from graphmem.store.connection import Row
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 EARLIEST = datetime.min.replace(tzinfo=UTC)
 _FIRST_MARGIN = 3

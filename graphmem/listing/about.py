@@ -7,7 +7,7 @@ from graphmem.ledger.entities import entities_called
 from graphmem.listing.lists import list_facts
 from graphmem.search.selection import Selection
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 # It sorts after every fact's id.
 _LAST = "g"

@@ -4,7 +4,7 @@ from graphmem.core.results import Fact, Result, Testimony
 from graphmem.ledger.grounds import testimonies
 from graphmem.ledger.log import find_claims
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 # With less evidence than this, a prompt does not show a fact unasked.
 _SURE = 0.6

@@ -16,7 +16,7 @@ from graphmem.search import filtering
 from graphmem.search.selection import Selection
 from graphmem.store import memories
 from graphmem.store.connection import Row
-from graphmem.store.views import View
+from graphmem.store.space import View
 from graphmem.text.periods import DAWN
 
 T = TypeVar("T")

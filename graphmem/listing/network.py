@@ -9,7 +9,7 @@ import networkx
 from graphmem.ledger.entities import Aliases, Entities, Entity
 from graphmem.listing.lists import list_facts
 from graphmem.search.selection import Selection
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 Graph: TypeAlias = "networkx.MultiDiGraph[str]"
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from graphmem.core.results import Counts, Stats
 from graphmem.ledger.windows import EARLIEST
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 _STRONG = 0.5
 _UNCONFIRMED_LISTED = 20

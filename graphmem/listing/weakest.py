@@ -3,7 +3,7 @@
 from graphmem.core.results import Episode, Fact
 from graphmem.search.request import Kind
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 
 def weakest(view: View, kind: Kind, archived: bool, limit: int, offset: int) -> list[Fact | Episode]:

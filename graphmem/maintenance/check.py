@@ -12,8 +12,7 @@ from graphmem.maintenance.indexes import index_problems, mend_indexes
 from graphmem.maintenance.rebuilding import Rebuild, disagreements, vector_size
 from graphmem.store import memories
 from graphmem.store.connection import Row
-from graphmem.store.space import Space
-from graphmem.store.views import Write
+from graphmem.store.space import Space, Write
 from graphmem.writing.episodes import read_again
 
 BATCH = 1000

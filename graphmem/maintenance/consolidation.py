@@ -20,7 +20,7 @@ from graphmem.maintenance.survey import Survey, Surveyed, is_open, statements
 from graphmem.store import memories
 from graphmem.store.pending import Pending
 from graphmem.store.relevance import with_relevance
-from graphmem.store.views import View, Write
+from graphmem.store.space import View, Write
 
 # A transaction takes whole groups, until it has this many memories.
 BATCH = 1000

@@ -14,7 +14,7 @@ from graphmem.ledger.reach import Edit
 from graphmem.ledger.windows import EARLIEST
 from graphmem.store import memories
 from graphmem.store.connection import Row
-from graphmem.store.views import View, Write
+from graphmem.store.space import View, Write
 
 _BATCH = 500
 

@@ -14,7 +14,7 @@ from graphmem.ledger.log import alias_claims, find_claims, in_recorded_order, na
 from graphmem.ledger.planning import Plan
 from graphmem.ledger.reach import Edit
 from graphmem.store import memories
-from graphmem.store.views import Write
+from graphmem.store.space import Write
 
 
 def vector_size(write: Write) -> int | None:

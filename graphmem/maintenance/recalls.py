@@ -13,8 +13,7 @@ from graphmem.core.records import StoredFact
 from graphmem.errors import GraphMemError, UnavailableError
 from graphmem.forks import PerProcess
 from graphmem.store import memories
-from graphmem.store.space import Space
-from graphmem.store.views import Write
+from graphmem.store.space import Space, Write
 
 _DELAY_SECONDS = 2.0
 _log = logging.getLogger("graphmem")

@@ -10,8 +10,7 @@ from graphmem.errors import ConflictError
 from graphmem.store import memories
 from graphmem.store.relevance import goal_properties, with_relevance
 from graphmem.store.runtime import Runtime
-from graphmem.store.space import Space
-from graphmem.store.views import Write
+from graphmem.store.space import Space, Write
 
 _BATCH = 256
 

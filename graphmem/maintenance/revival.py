@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from graphmem.errors import GraphMemError
 from graphmem.store import memories
-from graphmem.store.space import Space
-from graphmem.store.views import Write
+from graphmem.store.space import Space, Write
 
 _log = logging.getLogger("graphmem")
 

@@ -8,7 +8,7 @@ from graphmem.core.records import Stored, StoredEpisode, StoredFact
 from graphmem.core.settings import Policy
 from graphmem.ledger.log import find_claims
 from graphmem.store.memories import read_facts
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 _DEFAULT = Policy()
 

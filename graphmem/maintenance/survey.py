@@ -11,7 +11,7 @@ from graphmem.core.identity import digest
 from graphmem.core.records import Stored, StoredEpisode, StoredFact
 from graphmem.inputs import OPEN
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 
 class Surveyed(NamedTuple):

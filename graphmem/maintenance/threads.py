@@ -8,7 +8,7 @@ import networkx
 from graphmem.core.identity import name_key, pair_key
 from graphmem.core.records import Stored, StoredEpisode, StoredFact
 from graphmem.ledger.log import find_claims
-from graphmem.store.views import View
+from graphmem.store.space import View
 from graphmem.text import words as text
 
 _CHARACTERS_READ = 5000

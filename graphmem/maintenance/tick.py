@@ -13,8 +13,7 @@ from graphmem.maintenance.expiry import expire, expired
 from graphmem.maintenance.sparing import only_records
 from graphmem.store import memories
 from graphmem.store.connection import statement
-from graphmem.store.space import Space
-from graphmem.store.views import View
+from graphmem.store.space import Space, View
 from graphmem.writing.goals import finish_weighing
 
 # The server holds all that one run of the procedure archives in memory, so a run takes only so many.

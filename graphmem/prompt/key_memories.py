@@ -14,7 +14,7 @@ from graphmem.prompt.sources import BRIEF, Sources
 from graphmem.search import filtering
 from graphmem.search.request import Request
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 # A prompt that lacks one of these may do harm.
 _HEALTH = ("allergic_to", "diagnosed_with", "takes", "dose", "diet")

@@ -20,8 +20,7 @@ from graphmem.search.scoring import ANSWER_SCORE
 from graphmem.search.search import find
 from graphmem.search.selection import Selection
 from graphmem.store import memories
-from graphmem.store.space import Space
-from graphmem.store.views import View
+from graphmem.store.space import Space, View
 
 # What another fact needs to be shown beside a query's answer.
 _KEY_IMPORTANCE = 0.7

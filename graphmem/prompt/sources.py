@@ -13,7 +13,7 @@ from graphmem.prompt.quotes import Quote
 from graphmem.search import filtering
 from graphmem.search.selection import Selection
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 from graphmem.text.echoes import is_echo
 from graphmem.text.words import listed_stems, stems, words
 

@@ -12,7 +12,7 @@ from graphmem.errors import InvalidInputError
 from graphmem.inputs import OPEN
 from graphmem.search.filters import Filter, Provenance, stored_key
 from graphmem.search.selection import Selection
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 
 def require_understood(views: Sequence[View], filter: Filter) -> None:

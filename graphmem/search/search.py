@@ -17,8 +17,7 @@ from graphmem.search.request import Request
 from graphmem.search.reranking import RERANKED, Reranker
 from graphmem.search.scored import Table
 from graphmem.search.scoring import fitted, score
-from graphmem.store.space import Space
-from graphmem.store.views import View
+from graphmem.store.space import Space, View
 
 _OTHER_NAMESPACES = 20
 

@@ -6,7 +6,7 @@ An id may have a name in it, so only its digest is stored.
 from collections.abc import Iterable
 
 from graphmem.core.identity import digest
-from graphmem.store.views import View, Write
+from graphmem.store.space import View, Write
 
 
 def remember(write: Write, ids: Iterable[str]) -> None:

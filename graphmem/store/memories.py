@@ -13,7 +13,7 @@ from graphmem.embedding.checked import Array
 from graphmem.errors import InvalidInputError, NotFoundError
 from graphmem.store.connection import wire_vector
 from graphmem.store.passages import passages
-from graphmem.store.views import View, Write
+from graphmem.store.space import View, Write
 
 # Some ids, and what the next page comes after. That is None at the end.
 IdPage = tuple[list[str], str | None]

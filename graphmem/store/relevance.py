@@ -9,7 +9,7 @@ import numpy as np
 from graphmem.core.records import StoredEpisode, StoredFact
 from graphmem.embedding.checked import Array, CheckedEmbedder
 from graphmem.store.passages import passages
-from graphmem.store.views import Write
+from graphmem.store.space import Write
 
 M = TypeVar("M", StoredFact, StoredEpisode)
 

@@ -13,8 +13,7 @@ from graphmem.core.records import StoredEpisode, StoredFact
 from graphmem.core.results import Progress
 from graphmem.errors import InvalidInputError
 from graphmem.store import memories
-from graphmem.store.space import Space
-from graphmem.store.views import Write
+from graphmem.store.space import Space, Write
 from graphmem.transfer import export_format, sections
 from graphmem.transfer.export_format import Record
 from graphmem.transfer.files import file_path

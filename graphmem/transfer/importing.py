@@ -8,8 +8,7 @@ from graphmem.core.results import AddResult, Progress
 from graphmem.errors import ConflictError, GraphMemError, InvalidInputError
 from graphmem.ledger.log import find_claims
 from graphmem.store import erased_ids, memories
-from graphmem.store.space import Space
-from graphmem.store.views import View
+from graphmem.store.space import Space, View
 from graphmem.transfer import export_format, note_files, reading
 from graphmem.transfer.batching import batches
 from graphmem.transfer.detection import Survey, survey

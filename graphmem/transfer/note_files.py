@@ -9,8 +9,7 @@ from functools import partial
 from graphmem.core.identity import digest, thread_key
 from graphmem.core.records import StoredEpisode
 from graphmem.store import memories
-from graphmem.store.space import Space
-from graphmem.store.views import View, Write
+from graphmem.store.space import Space, View, Write
 from graphmem.transfer.batching import batches
 from graphmem.transfer.dates import in_utc
 from graphmem.transfer.files import has_vanished

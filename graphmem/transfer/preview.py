@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 
 from graphmem.core.protocol import Claim
 from graphmem.errors import ExtractionError
+from graphmem.store.space import View
 from graphmem.store.vectors import Vectors
-from graphmem.store.views import View
 from graphmem.transfer.reading import Item
 from graphmem.writing.blanking import blank_claim
 from graphmem.writing.facts import likely_texts

@@ -13,7 +13,7 @@ from dataclasses import replace
 from graphmem.core.identity import digest, tags
 from graphmem.ledger.log import find_claims
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 from graphmem.transfer.files import has_vanished
 from graphmem.transfer.reading import Item, file_tag
 from graphmem.transfer.record_ids import PREFIX

@@ -19,9 +19,8 @@ from graphmem.store import erased_ids, memories
 from graphmem.store.header import namespace_properties
 from graphmem.store.passages import passages
 from graphmem.store.relevance import goal_properties
-from graphmem.store.space import Space
+from graphmem.store.space import Space, View, Write
 from graphmem.store.vectors import Vectors
-from graphmem.store.views import View, Write
 from graphmem.transfer.batching import batches
 from graphmem.transfer.export_format import NAME, VERSION, Erased, Export, Mentions, Record
 from graphmem.transfer.files import InputFile

@@ -10,7 +10,7 @@ from graphmem.ledger.entities import Entity
 from graphmem.ledger.log import find_claims
 from graphmem.store import memories
 from graphmem.store.memories import IdPage
-from graphmem.store.views import View, Write
+from graphmem.store.space import View, Write
 from graphmem.transfer.export_format import Erased, Mentions, Record, StoredSettings
 
 

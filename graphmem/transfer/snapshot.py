@@ -15,8 +15,7 @@ from functools import partial
 from graphmem.core.records import StoredEpisode
 from graphmem.errors import GraphMemError
 from graphmem.store.journal import EVERYTHING
-from graphmem.store.space import Space
-from graphmem.store.views import Write
+from graphmem.store.space import Space, Write
 from graphmem.transfer import sections
 from graphmem.transfer.export_format import Record, StoredSettings
 from graphmem.transfer.sections import SECTIONS

@@ -15,7 +15,7 @@ from graphmem.ledger.entities import Aliases, entities_called
 from graphmem.ledger.log import alias_claims, claims_of, implied_stops
 from graphmem.ledger.planning import Plan
 from graphmem.ledger.reach import Edit
-from graphmem.store.views import Write
+from graphmem.store.space import Write
 from graphmem.writing.blanking import blank_claim, secret_warning
 from graphmem.writing.facts import STATED_CONFIDENCE
 

@@ -6,7 +6,7 @@ from graphmem.ledger.log import scan_claims
 from graphmem.ledger.reach import Edit
 from graphmem.ledger.reports import change_report
 from graphmem.store.header import namespace_properties
-from graphmem.store.views import Write
+from graphmem.store.space import Write
 from graphmem.writing.amendments import applied
 from graphmem.writing.refresh import refresh_half_lives
 

@@ -9,7 +9,7 @@ from graphmem.core.properties import time
 from graphmem.core.protocol import MACHINE_ROLES, Message
 from graphmem.core.records import StoredEpisode
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 RECENT_TURNS = 4
 _RECENT_CHARACTERS = 2000

@@ -18,9 +18,8 @@ from graphmem.store import erased_ids, memories
 from graphmem.store.passages import passages
 from graphmem.store.pending import Pending
 from graphmem.store.relevance import with_relevance
-from graphmem.store.space import Space
+from graphmem.store.space import Space, View, Write
 from graphmem.store.vectors import Vectors
-from graphmem.store.views import View, Write
 from graphmem.text.blanks import BLANK, same_but_for_blanks
 from graphmem.writing.batches import at_item, erased_warning
 from graphmem.writing.blanking import secret_warning

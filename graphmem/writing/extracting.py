@@ -9,7 +9,7 @@ from graphmem.core.claims import LoggedClaim, Source, logged, with_aliases_tied
 from graphmem.core.protocol import MACHINE_ROLES, Context, Extraction, Extractor, Message, ReadingError
 from graphmem.core.records import TOLD, StoredEpisode
 from graphmem.errors import EmbeddingError, InvalidInputError, ServerError
-from graphmem.store.views import View
+from graphmem.store.space import View
 from graphmem.text.blanks import BLANK
 from graphmem.writing.conversation import RECENT_TURNS
 

@@ -19,9 +19,8 @@ from graphmem.ledger.log import find_claims
 from graphmem.ledger.reach import Edit
 from graphmem.ledger.reports import add_result
 from graphmem.store import erased_ids
-from graphmem.store.space import Space
+from graphmem.store.space import Space, View, Write
 from graphmem.store.vectors import Vectors
-from graphmem.store.views import View, Write
 from graphmem.writing.batches import at_item, erased_warning
 from graphmem.writing.blanking import blank_claim, blank_json, secret_warning
 from graphmem.writing.replacing import with_stored_values

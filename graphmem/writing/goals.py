@@ -8,8 +8,7 @@ from graphmem.core.records import Stored
 from graphmem.core.results import Progress
 from graphmem.store import memories
 from graphmem.store.relevance import goal_properties, relevance
-from graphmem.store.space import Space
-from graphmem.store.views import Write
+from graphmem.store.space import Space, Write
 from graphmem.writing.blanking import blank_text
 
 BATCH = 1000

@@ -6,7 +6,7 @@ from graphmem.core.claims import LoggedClaim
 from graphmem.core.records import StoredEpisode
 from graphmem.ledger.log import find_claims
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 from graphmem.writing.claim_places import is_link, is_note, same_value, share_words
 from graphmem.writing.extracting import Outcome, has_blank
 from graphmem.writing.readings import gist

@@ -11,7 +11,7 @@ from graphmem.core.vocabulary import Vocabulary
 from graphmem.ledger.log import find_claims
 from graphmem.ledger.reach import Edit
 from graphmem.store import memories
-from graphmem.store.views import View
+from graphmem.store.space import View
 from graphmem.writing.surroundings import as_known
 
 

@@ -12,8 +12,7 @@ from graphmem.core.results import Progress, RefineReport
 from graphmem.errors import InvalidInputError
 from graphmem.ledger.windows import EARLIEST
 from graphmem.store import memories
-from graphmem.store.space import Space
-from graphmem.store.views import View
+from graphmem.store.space import Space, View
 from graphmem.writing.extracting import Outcome, extractor_name
 from graphmem.writing.rereading import LISTED, Tally, read_again, unbroken
 

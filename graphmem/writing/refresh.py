@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from graphmem.core.records import Stored, StoredFact
 from graphmem.store import memories
-from graphmem.store.views import Write
+from graphmem.store.space import Write
 
 
 def refresh_half_lives(write: Write) -> None:

@@ -8,7 +8,7 @@ from graphmem.core.claims import LoggedClaim
 from graphmem.core.identity import entity_key, name_key
 from graphmem.ledger.entities import Aliases
 from graphmem.ledger.log import alias_claims, names_in
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 
 def with_stored_values(view: View, claims: Sequence[LoggedClaim]) -> list[LoggedClaim]:

@@ -15,9 +15,8 @@ from graphmem.ledger.reports import revised_facts
 from graphmem.ledger.windows import EARLIEST
 from graphmem.store import memories
 from graphmem.store.pending import Pending
-from graphmem.store.space import Space
+from graphmem.store.space import Space, View, Write
 from graphmem.store.vectors import Vectors
-from graphmem.store.views import View, Write
 from graphmem.writing.claim_places import is_note
 from graphmem.writing.conversation import place_of, stretches
 from graphmem.writing.extracting import Outcome, extractor_name, is_same_kind

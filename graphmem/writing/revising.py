@@ -16,8 +16,7 @@ from graphmem.ledger.log import claims_of, find_claims
 from graphmem.ledger.reach import Edit
 from graphmem.ledger.reports import add_result, combined
 from graphmem.store import memories
-from graphmem.store.space import Space
-from graphmem.store.views import View, Write
+from graphmem.store.space import Space, View, Write
 from graphmem.writing import amendments
 from graphmem.writing.episodes import Addition
 from graphmem.writing.messages import Draft, drafts

@@ -21,8 +21,8 @@ from graphmem.ledger.log import alias_claims
 from graphmem.store import memories
 from graphmem.store.connection import wire_vector
 from graphmem.store.fallback import read_with_fallback
+from graphmem.store.space import View
 from graphmem.store.vectors import Vectors
-from graphmem.store.views import View
 from graphmem.writing.conversation import UNSTORED, Place, Stretch, stretches
 from graphmem.writing.extracting import Outcome, read
 

@@ -11,7 +11,7 @@ from graphmem.core.strength import Strength
 from graphmem.errors import InvalidInputError
 from graphmem.ledger.log import claims_of, find_claims
 from graphmem.store import memories
-from graphmem.store.views import Write
+from graphmem.store.space import Write
 from graphmem.writing import amendments
 
 Step = Callable[[Strength, Policy, datetime], Strength]

@@ -11,7 +11,7 @@ from graphmem.ledger.log import claims_of, find_claims
 from graphmem.ledger.reach import Edit
 from graphmem.ledger.reports import add_result
 from graphmem.store import memories
-from graphmem.store.views import Write
+from graphmem.store.space import Write
 from graphmem.writing import amendments
 from graphmem.writing.facts import STATED_CONFIDENCE
 

@@ -9,7 +9,7 @@ from graphmem import Policy
 from graphmem.maintenance import check, consolidation, tick
 from graphmem.store import journal
 from graphmem.store.connection import statement
-from graphmem.store.views import View
+from graphmem.store.space import View
 from graphmem.transfer import exporting
 from graphmem.writing import goals
 

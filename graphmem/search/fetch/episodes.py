@@ -13,7 +13,7 @@ from graphmem.search.fetch.indexes import BY_ID, Breadth
 from graphmem.search.parse import Search
 from graphmem.search.timeliness import TOLD_AFTER, TOLD_BEFORE
 from graphmem.store.connection import Row
-from graphmem.store.views import View
+from graphmem.store.space import View
 from graphmem.text.periods import DAWN
 from graphmem.text.words import shared_start
 

@@ -17,7 +17,7 @@ from graphmem.search.query import Query
 from graphmem.search.walk import HOPS
 from graphmem.store.connection import Row
 from graphmem.store.header import Header
-from graphmem.store.views import View
+from graphmem.store.space import View
 from graphmem.text.periods import DAWN
 from graphmem.text.words import stems
 

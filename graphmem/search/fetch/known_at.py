@@ -11,7 +11,7 @@ from graphmem.search import filtering
 from graphmem.search.candidates import Candidates, FactCandidate
 from graphmem.search.selection import Selection
 from graphmem.store.memories import read_facts
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 
 class KnownAt:

@@ -10,7 +10,7 @@ from graphmem.search.fetch.indexes import BY_ID, Breadth
 from graphmem.search.fetch.known_at import KnownAt
 from graphmem.search.parse import Search
 from graphmem.search.scoring import best_facts
-from graphmem.store.views import View
+from graphmem.store.space import View
 
 # Each try that comes up short is followed by one this much wider.
 _WIDER = 6

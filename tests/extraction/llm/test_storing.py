@@ -131,9 +131,7 @@ def test_the_german_and_japanese_example(llm, llm_variables, database, monkeypat
         llm.said("花子 | lives_in | 大阪", quote="大阪に住んでいます"),
         llm.said("花子 | allergic_to | そば", quote="そばアレルギーがあります"),
     )
-    llm.reads(
-        "先月、札幌に引っ越しました。", llm.said("花子 | lives_in | 札幌", start="2025-04")
-    )
+    llm.reads("先月、札幌に引っ越しました。", llm.said("花子 | lives_in | 札幌", start="2025-04"))
     monkeypatch.setenv("NEO4J_URI", database.login["uri"])
     monkeypatch.setenv("NEO4J_PASSWORD", database.login["auth"][1])
     monkeypatch.setattr(sys, "argv", ["multilingual_chat.py"])
