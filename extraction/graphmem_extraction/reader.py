@@ -14,7 +14,7 @@ from graphmem.core.vocabulary import Vocabulary
 from graphmem.text.dates import time_spans
 from graphmem_extraction import decoding, framing, network, timing
 from graphmem_extraction.decoding import Run
-from graphmem_extraction.lexicon import key, listed, stems
+from graphmem_extraction.lexicon import key, listed, stems, telling_words
 from graphmem_extraction.referents import names
 from graphmem_extraction.stages import SURE, Reading, Statement
 from graphmem_extraction.triples import Setting, triples
@@ -105,9 +105,16 @@ def _reading(message: Message, windows: Sequence[tuple[Setting, str, list[Run] |
         prose[start:end] for start, end in islice(names(prose), _MENTIONS) if end - start <= _LONGEST_NAME
     ]
     importance = max(_importance(statements, prose[:2000], len(named)), _UNREAD * unread)
-    kept = [each for each in statements if each.confidence >= _WORTH_KEEPING]
+    kept = [each for each in statements if each.confidence >= _WORTH_KEEPING and not _is_scrap(each, message)]
     kept = list(_without_rivals(kept, windows[0][0].vocabulary)) if kept else []
     return Reading(kept, tuple(dict.fromkeys(named)), round(importance, 3), unread)
+
+
+def _is_scrap(statement: Statement, message: Message) -> bool:
+    """One telling word out of a longer message, with no fact in it, would be a note that nobody can use."""
+    said = message.text[slice(*statement.span)]
+    partial = 2 * len(said) < len(message.text) and statement.changes < 0.5
+    return partial and len(telling_words(said)) < 2 and not any(each.is_sure for each in statement.triples)
 
 
 def _without_rivals(statements: Sequence[Statement], vocabulary: Vocabulary) -> Iterator[Statement]:
