@@ -3,7 +3,7 @@
 python benchmarks/extraction.py FOLDER [MEASURE ...] [--show-failures]
 
 FOLDER holds `wild/`, `lives/`, `scenarios/`, `persona/` and `memora/`. What is held out is scored apart, and
-never shown. docs/models.md defines the measures.
+never shown. docs/benchmarks.md defines the measures.
 """
 
 import argparse

@@ -1,9 +1,11 @@
 """Whether forgetting keeps what matters: Evidence kept on LoCoMo, Lives a year on, and a synthetic year.
 
-python benchmarks/forgetting.py FOLDER [--plot docs/images/year.png]
+python benchmarks/forgetting.py FOLDER [--plot year.png]
 
 FOLDER holds LoCoMo's JSON file under `locomo/`, and the folder `lives`.
-docs/forgetting.md defines the measures.
+Evidence kept is the share of a question's answering turns among the strongest 55% of episodes.
+A year on, each life is asked its questions again after a year of ticks with no use.
+The synthetic year sets the default policy beside a store that never archives.
 """
 
 import argparse

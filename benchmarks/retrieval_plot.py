@@ -1,6 +1,6 @@
 """Draw the figures that retrieval.py and retrieval_speed.py left in a work folder.
 
-python benchmarks/retrieval_plot.py WORK docs/images/retrieval.png
+python benchmarks/retrieval_plot.py WORK retrieval.png
 """
 
 import argparse

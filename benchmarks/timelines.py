@@ -2,7 +2,7 @@
 
 python benchmarks/timelines.py FOLDER
 
-FOLDER holds DyKnow's JSON file under `dyknow/`. docs/time.md defines the measures.
+FOLDER holds DyKnow's JSON file under `dyknow/`. docs/benchmarks.md defines the measures.
 """
 
 import argparse

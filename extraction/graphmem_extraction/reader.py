@@ -14,7 +14,7 @@ from graphmem.core.vocabulary import Vocabulary
 from graphmem.text.dates import time_spans
 from graphmem_extraction import decoding, framing, network, timing
 from graphmem_extraction.decoding import Run
-from graphmem_extraction.lexicon import key, listed, stems, telling_words
+from graphmem_extraction.lexicon import FIRST_PERSON, key, listed, stems, telling_words
 from graphmem_extraction.referents import names
 from graphmem_extraction.stages import SURE, Reading, Statement
 from graphmem_extraction.triples import Setting, triples
@@ -111,10 +111,14 @@ def _reading(message: Message, windows: Sequence[tuple[Setting, str, list[Run] |
 
 
 def _is_scrap(statement: Statement, message: Message) -> bool:
-    """One telling word out of a longer message, with no fact in it, would be a note that nobody can use."""
+    """A stray word out of a longer message, unless it is like "my wife", is a note that nobody can use."""
     said = message.text[slice(*statement.span)]
     partial = 2 * len(said) < len(message.text) and statement.changes < 0.5
-    return partial and len(telling_words(said)) < 2 and not any(each.is_sure for each in statement.triples)
+    return (
+        partial
+        and len(telling_words(said)) < (1 if FIRST_PERSON.search(said) else 2)
+        and not any(each.is_sure for each in statement.triples)
+    )
 
 
 def _without_rivals(statements: Sequence[Statement], vocabulary: Vocabulary) -> Iterator[Statement]:

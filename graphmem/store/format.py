@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import gettempdir
 
-from graphmem.core.identity import alias_keys
+from graphmem.assets.folders import cache_folder
+from graphmem.assets.locks import locked
+from graphmem.core.identity import alias_keys, digest
 from graphmem.errors import FormatError
 from graphmem.store.connection import Connection, statement
 from graphmem.store.runtime import Runtime
@@ -56,6 +60,12 @@ def run_migrations(runtime: Runtime, migrations: Sequence[Migration]) -> None:
             f"This database has format {stored}, and this graphmem reads up to format {len(migrations)}. "
             "Upgrade graphmem."
         )
-    for version, step in enumerate(migrations[stored:], stored + 1):
-        step(runtime)
-        connection.run("schema/record_format", format=version)
+    if stored == len(migrations):
+        return
+    # Neo4j can deadlock when two clients create one constraint, and then its index never comes online.
+    # So the clients of one user and machine take turns.
+    with locked(Path(gettempdir(), f"graphmem-{digest(connection.uri, str(cache_folder()))}.lock")):
+        stored = stored_format(connection)
+        for version, step in enumerate(migrations[stored:], stored + 1):
+            step(runtime)
+            connection.run("schema/record_format", format=version)
