@@ -87,7 +87,7 @@ def runs(pieces: Pieces, outputs: Mapping[str, Floats]) -> list[Run]:
 
 def _category(probabilities: Floats) -> Category:
     """What passes ends by itself, so that needs a clear lead."""
-    first, second = (network.CATEGORIES[each] for each in np.argsort(-probabilities)[:2].tolist())
+    first, second = (network.CATEGORIES[int(each)] for each in np.argsort(-probabilities)[:2])
     return second if first == "passing" and probabilities.max() < _SURELY_PASSING else first
 
 
