@@ -11,7 +11,7 @@ from graphmem.text.dates import is_time
 from graphmem_extraction.lexicon import key, listed, same_thing, stems
 from graphmem_extraction.linking import identity, places
 from graphmem_extraction.linking.linker import displaces
-from graphmem_extraction.stages import CHANGES, Link, Statement, Timing, Triple, overlap
+from graphmem_extraction.stages import CHANGES, Link, Span, Statement, Timing, Triple, overlap
 from graphmem_extraction.wording import denied
 
 _VITAL, _ENDED = 0.95, 0.4
@@ -91,8 +91,6 @@ class ClaimWriter:
         literal = rule.name in listed("naming") or (
             shaped and not rule.object_kind and rule.name != "address"
         )
-        # Erasing it blanks its statement if that states nothing else, and otherwise only its value.
-        shared = len(self.statement.triples) > 1 and triple.value_span
         return self._quoting(
             subject=triple.called or triple.subject,
             predicate=triple.predicate if rule.inverted else rule.name,
@@ -103,10 +101,14 @@ class ClaimWriter:
             object_kind="literal" if literal else None,
             confidence=triple.confidence,
             importance=importance,
-            span=shared or self.statement.span,
+            span=self._span(triple),
             resolved_through=triple.through,
             **(_ending(triple.timing) if triple.over else asdict(triple.timing)),
         )
+
+    def _span(self, triple: Triple) -> Span:
+        """Erasing a fact blanks its statement if that states nothing else, and otherwise only its value."""
+        return (len(self.statement.triples) > 1 and triple.value_span) or self.statement.span
 
     def _naming(self, fact: KnownFact, kind: str, probability: float, timing: Timing | None = None) -> Claim:
         """A claim that ends a stored fact, takes it back or follows it."""
@@ -186,12 +188,11 @@ class ClaimWriter:
         found = identity.aliases(triple, self.facts, self.known_as, self.statement.speaker, self.vocabulary)
         for keep, other, through in found:
             # With the span of its fact, it stands and falls with that.
-            span = self._claim(triple).span
             yield Claim(
                 kind="alias",
                 subject=keep,
                 object=other,
-                span=span,
+                span=self._span(triple),
                 confidence=triple.confidence,
                 resolved_through=through,
             )

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 from graphmem.embedding.tuned import TunedNetwork
 from graphmem_extraction import decoding, network
+from graphmem_extraction.stages import CHANGES, overlap
 from graphmem_training import corpus
 from graphmem_training.labels import Chat, Fact, Span, Turn
 from graphmem_training.pairs import Pair
 
 _THRESHOLDS = (0.3, 0.5, 0.7, 0.85, 0.95)
-_CHANGES = ("replaces", "ends", "corrects")
 
 
 def _overlap(one: Span | None, other: Span | None) -> bool:
-    return one == other or bool(one and other and one[0] < other[1] and other[0] < one[1])
+    return one == other or overlap(one, other)
 
 
 def _is_right(value: decoding.Value, fact: Fact) -> bool:
@@ -75,7 +75,7 @@ def linking(reader: TunedNetwork, pairs: Sequence[Pair]) -> None:
     )
     for group, brief in (("brief", True), ("other", False)):
         some = [(pair, each) for pair, each in weighed if (pair.statement.kind == "?") == brief]
-        for name, verdicts in (("changes", _CHANGES), ("related", (*_CHANGES, "follows", "confirms"))):
+        for name, verdicts in (("changes", CHANGES), ("related", (*CHANGES, "follows", "confirms"))):
             scored = [
                 (sum(map(each.verdicts.get, verdicts)), pair.verdict in verdicts) for pair, each in some
             ]

@@ -11,11 +11,11 @@ from graphmem.core.vocabulary import Vocabulary
 from graphmem.embedding.pieces import Pieces
 from graphmem_extraction import network
 from graphmem_extraction.network import Part
+from graphmem_extraction.stages import CHANGES
 from graphmem_training.labels import Chat, Fact, Span, Statement, Turn
 from graphmem_training.targets import IGNORED, covering
 from graphmem_training.variations import rewritten
 
-_CHANGES = ("replaces", "ends", "corrects")
 # How many earlier statements one must leave alone, if it changes another and if it does not. The first kind
 # is the one that ends true facts by mistake.
 _NEAREST, _AT_RANDOM, _FROM_ELSEWHERE = (7, 3), (5, 1), (3, 1)
@@ -77,7 +77,7 @@ class Pair:
             shown = (*shown[:3], "")
         pieces = network.pair_pieces(shown, self.turn.text, self.statement.span, self.turn.before)
         value = covering(pieces, self.successor(), [Part.STATEMENT]) or [0]
-        pointed = self.earlier.fact and self.verdict in _CHANGES
+        pointed = self.earlier.fact and self.verdict in CHANGES
         ends = [value[0], value[-1]] if pointed else [IGNORED] * 2
         return Linked(pieces, [network.VERDICTS.index(self.verdict), *ends])
 
@@ -96,7 +96,7 @@ def _verdict(statement: Statement, earlier: Earlier) -> str | None:
     named = {facts[link.fact]: link.verdict for link in links if link.fact is not None}
     if earlier.fact is None:
         untouched = [each for each in facts if named and each not in named and "over" not in each.flags]
-        return links[0].verdict if not untouched or links[0].verdict not in _CHANGES else None
+        return links[0].verdict if not untouched or links[0].verdict not in CHANGES else None
     if named:
         return named.get(earlier.fact, "unrelated")
     restated = {each.predicate for each in statement.facts} & {each.predicate for each in facts}
@@ -133,7 +133,7 @@ def _in_chat(chat: Chat, vector: Callable[[str], Tensor]) -> Iterator[Pair]:
             # The other facts of a statement that it changes are the easiest to end by mistake.
             chosen += [each for each in others if each.place in own] * 2
             yield from (Pair(each, turn, statement, verdicts[each]) for each in chosen)
-            gone |= {each for each, verdict in verdicts.items() if verdict in (*_CHANGES, None)}
+            gone |= {each for each, verdict in verdicts.items() if verdict in (*CHANGES, None)}
         standing = [each for each in standing if each not in gone]
         for index, statement in enumerate(turn.statements):
             standing += _held((number, index), turn, statement)
@@ -173,7 +173,7 @@ def _beside_another(linked: Sequence[Pair]) -> Iterator[Pair]:
         values[earlier.fact.predicate].append(earlier.turn.words(earlier.fact.value))
     for pair in linked:
         turn, statement, fact = pair.earlier.turn, pair.earlier.statement, pair.earlier.fact
-        if not fact or pair.verdict not in _CHANGES or _VOCABULARY.rule(fact.predicate).one:
+        if not fact or pair.verdict not in CHANGES or _VOCABULARY.rule(fact.predicate).one:
             continue
         own, other = turn.words(fact.value), random.choice(values[fact.predicate])
         if own.lower() not in pair.turn.text.lower() or other.lower() in pair.turn.text.lower():
