@@ -23,7 +23,10 @@ def demo(
     ] = "graphmem-demo",
     as_json: AsJson = False,
 ) -> None:
-    """Watch six months of one user's memory."""
+    """Watch six months of one user's memory.
+
+    It erases its previous run and leaves the new one to explore. GRAPHMEM_NAMESPACE is not used.
+    """
     from graphmem.cli.story import Story
 
     with Story(namespace) as story:

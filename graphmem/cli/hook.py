@@ -40,7 +40,7 @@ def claude_code(
     wait: Annotated[float, typer.Option(metavar="SECONDS", help="The longest wait for memories.")] = 10,
     as_json: AsJson = False,
 ) -> None:
-    """Answer one of Claude Code's hooks, whose JSON is on standard input."""
+    """Answer one of Claude Code's hooks, whose JSON is on standard input. --json gives its own form."""
     from graphmem.cli.hook_events import Answer, answer
 
     try:

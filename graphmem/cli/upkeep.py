@@ -29,7 +29,10 @@ def maintain(
     namespace: Namespace = "default",
     as_json: AsJson = False,
 ) -> None:
-    """Run the decay tick and, if there is a refiner, refine: once, or on a schedule."""
+    """Run the decay tick and, if there is a refiner, refine: once, or on a schedule.
+
+    It goes on past a namespace that fails, and with --every it outlasts a server that is down.
+    """
     failures: list[object] = []
 
     def tell(job: str, name: str | None, report: Any) -> None:
@@ -116,7 +119,10 @@ def check(
     namespace: Namespace = "default",
     as_json: AsJson = False,
 ) -> None:
-    """Verify the graph's invariants. Exits with 1 if one is broken."""
+    """Verify the graph's invariants. Exits with 1 if one is broken.
+
+    With --all --json it prints a report under each namespace's name.
+    """
     with open_memory(namespace) as memory:
         if everywhere:
             reports = {name: _checked(memory.for_namespace(name), repair) for name in all_namespaces(memory)}

@@ -47,7 +47,9 @@ class LoggedClaim:
     span: list[int] | None = None
     quote: list[int] | None = None
     category: Category | None = None
+    # The episodes that explained a pronoun in it, or stated the fact that it changes.
     resolved_through: list[str] | None = None
+    # Its source's metadata as JSON, and the keys by which `where` matches that.
     metadata: str = "{}"
     tags: list[str] = field(default_factory=list)
     # For the stop that a replacement implies, or the alias that a name implies: the claim of that value.
@@ -64,6 +66,7 @@ class LoggedClaim:
     subject_id: str = ""
     object_id: str = ""
     predicate: str | None = None
+    # Keys of its scope, of its slots (two if it is symmetric), and of the claims that can end one another.
     scope_key: str = ""
     slots: list[str] = field(default_factory=list)
     lane: str | None = None
@@ -76,12 +79,14 @@ class LoggedClaim:
         return cls(**values(row, _FIELDS))
 
     def properties(self) -> dict[str, Any]:
+        """An alias is found by its folded names, `subject_key` and `object_key`."""
         stored = {name: getattr(self, name) for name in (*_FIELDS, "pair")}
         stored |= alias_keys(self.subject, self.object) if self.kind == "alias" else {}
         return {name: value for name, value in stored.items() if value is not None}
 
     @property
     def pair(self) -> str | None:
+        """The key of all claims between its two entities."""
         return pair_key(self.subject_id, self.object_id) if self.object_id else None
 
     @property

@@ -26,6 +26,7 @@ class StoredFact:
     object_id: str
     predicate: str
     text: str
+    # As on its claims.
     lane: str
     slots: list[str]
     # Its place in time: the start, or the end if the start is unknown.
@@ -46,6 +47,7 @@ class StoredFact:
     # The claim that took over. Its fact, which may change, is looked up on reading.
     successor: str | None = None
     superseded_by: str | None = field(default=None, compare=False)
+    # The facts that were joined into it. The property `joined` marks that there are some, for an index.
     former_ids: list[str] | None = None
     # That of its first claim.
     utc_offset: int | None = None
@@ -110,6 +112,7 @@ class StoredEpisode:
     at: datetime
     recorded_at: datetime
     metadata: str
+    # The namespace's counter when it was added.
     seq: int
     # Orders pages. For an id that graphmem made it is the id, so paging outlives that episode's erasure.
     position: str
@@ -136,7 +139,7 @@ class StoredEpisode:
     edited: bool | None = None
     # The extractor that read it, or failed to; `TOLD` if its caller gave its facts. None if unknown.
     read_by: str | None = None
-    # As in `Extraction`.
+    # It speaks of a change, so it is read again when an earlier message arrives late.
     may_change: bool | None = None
 
     @classmethod

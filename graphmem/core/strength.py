@@ -22,19 +22,24 @@ class Strength:
 
     strength_since: datetime
     stated_importance: float
+    # In days, from the policy. Importance, `goal_relevance` and `growth` scale it.
     usual_half_life: float
     strength_base: float = 1.0
+    # What consolidation made it. The greater of the two importances counts.
     raised_importance: float = 0.0
     goal_relevance: float = 0.0
     growth: float = 1.0
     access_count: int = 0
     last_accessed: datetime | None = None
+    # The latest use that strengthened it.
     boosted_at: datetime | None = None
+    # What weakening has multiplied its confidence by.
     feedback: float = 1.0
     pinned: bool = False
     hold: str | None = None
     archived_at: datetime | None = None
     fused_into: str | None = None
+    # Its last 32 curves, each as end, base, start and half-life. Times are epoch seconds.
     trace: tuple[float, ...] = ()
 
     @classmethod

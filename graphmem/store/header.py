@@ -1,4 +1,14 @@
-"""What a namespace's node holds, as each read and write begins by loading it."""
+"""What a namespace's node holds, as each read and write begins by loading it.
+
+The node has more, which only the statements that need it load:
+- `tokens` marks the last 64 writes, so that a client can tell whether its own was committed.
+- `import_counts` and `import_writes` say how far an unfinished import got.
+- `touched` is what was written during an export, which watches until `watched_until`.
+- `refine_holder` and `refine_held_until` are the lease of the client that is refining.
+
+On the database's node, `move` marks an unfinished re-embedding, `ticked_at` is when the last whole tick
+began, and `tick_holder` and `tick_held_until` are the lease on a running one.
+"""
 
 from dataclasses import dataclass
 from typing import Self
@@ -16,6 +26,7 @@ class Header:
     schema: str | None = None
     policy: str | None = None
     goals: list[str] | None = None
+    # Orders all that is recorded.
     counter: int | None = None
     # The whole database's embedding model.
     model: str | None = None
@@ -30,6 +41,7 @@ class Header:
 
     # Loaded by writes only.
     writes: int = 0
+    # The goals' vectors end to end, and their similarity to unrelated text.
     goal_vectors: list[float] | None = None
     goal_baselines: list[float] | None = None
     has_insights: bool | None = None

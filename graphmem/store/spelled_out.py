@@ -10,7 +10,10 @@ from graphmem.store.connection import Connection, Row
 
 @lru_cache(maxsize=256)
 def rule_properties(rules: Rules) -> Row:
-    """For the namespace's node: what facts_known_at.cypher and in_doubt.cypher need of its settings."""
+    """For the namespace's node: what facts_known_at.cypher and in_doubt.cypher need of its settings.
+
+    A predicate that is in neither list takes the default cardinality, or holds one value if it ends in `_is`.
+    """
     vocabulary = rules.vocabulary
     known = {rule.name: rule for rule in map(vocabulary.rule, sorted(vocabulary.predicates))}
     one_by_default = vocabulary.default_cardinality == "one"

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import fields
 from pathlib import Path
 
-from graphmem import Policy
+from graphmem import Keys, Policy
 from graphmem.analysis.library import library
 from graphmem.core.claims import LoggedClaim
 from graphmem.ledger.entities import Entity
@@ -20,10 +20,16 @@ BREAD = [
 
 
 def documented():
-    """The names in each table's first column, by the labels in its heading or else by the heading."""
+    """The names in each table's first column, by the labels in its heading or else by the heading.
+
+    One table has a row for each of the other labels, with its properties in the second column.
+    """
     names = defaultdict(set)
     for section in re.split(r"^##+ ", (DOCS / "graph.md").read_text("utf-8"), flags=re.MULTILINE):
         heading, _, body = section.partition("\n")
+        if heading == "The other nodes":
+            for label, cell in re.findall(r"^\| `(\w+)` \|(.+)", body, re.MULTILINE):
+                names[label] |= set(re.findall(r"`(\w+)`", cell))
         first_cells = " ".join(re.findall(r"^\| (.+?) \|", body, re.MULTILINE))
         for owner in re.findall(r"`(\w+)`", heading) or [heading]:
             names[owner] |= set(re.findall(r"`(\w+)`", first_cells))
@@ -41,11 +47,17 @@ def test_every_stored_label_edge_and_property_is_documented(scripted, script, st
     scripted.add_many({"content": text} for text in BREAD)
     scripted.hold(scripted.add_fact("we", "uses", "Hono", scope="edge", replaces="Koa").added[0].id, "audit")
     scripted.consolidate()
+    scripted.forget(scripted.add(script.say("Never mind."), id="slip").episodes[0].id)
+    with Keys() as keys:
+        key = keys.create([scripted.namespace], expires_at="2999-01-01")
+        keys.revoke(key.id)
 
     rows = cypher(
-        "MATCH (n) WHERE n.namespace IN $names OR n:GraphMem RETURN labels(n) AS owners, keys(n) AS keys "
+        "MATCH (n) WHERE n.namespace IN $names OR n:GraphMem OR (n:ApiKey AND n.id = $key) "
+        "RETURN labels(n) AS owners, keys(n) AS keys "
         "UNION MATCH (n)-[r]->() WHERE n.namespace IN $names RETURN [type(r)] AS owners, keys(r) AS keys",
         names=[scripted.namespace, story.namespace],
+        key=key.id,
     )
     docs = documented()
     assert {owner for row in rows for owner in row["owners"]} == docs["Labels"] | docs["Edges"]
@@ -67,9 +79,10 @@ def test_the_records_and_the_docs_have_the_same_properties(story):
 
 def test_the_guide_lists_each_query_with_its_parameters():
     guide = (DOCS / "analysts.md").read_text("utf-8")
+    table = guide.partition("| To see |")[2].partition("\n\n")[0]
     for name, query in library().items():
-        (cell,) = re.findall(rf"^\| `{name}` \|.+\|(.+)\|$", guide, re.MULTILINE)
-        assert re.findall(r"`(\w+)`", cell) == [each.name for each in query.parameters]
+        (shown,) = re.findall(rf"`{name}(?:\((.+?)\))?`", table)
+        assert re.findall(r"\w+", shown) == [each.name for each in query.parameters]
 
 
 def test_the_cypher_in_the_docs_finds_something(cypher, story):

@@ -22,7 +22,10 @@ def commands(group, lead=""):
         if hasattr(command, "commands"):
             yield from commands(command, f"{name} ")
         else:
-            yield lead + name, {option for each in command.params for option in each.opts}
+            yield (
+                lead + name,
+                {flag for each in command.params for flag in (*each.opts, *each.secondary_opts)},
+            )
 
 
 COMMANDS = dict(commands(typer.main.get_command(app)))
@@ -32,10 +35,25 @@ def python(code):
     return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
 
 
+def bare(text):
+    """The long options in a text. One that can be turned off counts in either form."""
+    return set(re.findall(r"--(?:no-)?([\w-]+)", text))
+
+
+def listed():
+    """Each command of the manual's list, with its options. `a|b` stands for two commands."""
+    filters = re.search(r"`FILTERS` are (.+)", MANUAL)[1]
+    entries = re.search(r"```text\n(.+?)```", MANUAL, re.DOTALL)[1].replace("\n ", " ")
+    for names, rest in re.findall(r"^((?:(?:hook|keys|server) )?[a-z|-]+)(.*)", entries, re.MULTILINE):
+        group, _, choices = names.rpartition(" ")
+        for name in choices.split("|"):
+            yield f"{group} {name}".strip(), bare(rest.replace("FILTERS", filters))
+
+
 def test_every_command_and_option_is_in_the_manual():
-    assert [name for name in COMMANDS if not re.search(rf"^\| `{name}[ `]", MANUAL, re.MULTILINE)] == []
-    options = {option for each in COMMANDS.values() for option in each if option.startswith("--")}
-    assert sorted(option for option in options if not re.search(rf"{option}(?![\w-])", MANUAL)) == []
+    assert {name: options - {"namespace", "json"} for name, options in listed()} == {
+        name: bare(" ".join(options)) - {"namespace", "json"} for name, options in COMMANDS.items()
+    }
     assert all(f"| {code} |" in MANUAL for code in EXIT_CODES.values())
 
 
