@@ -44,6 +44,10 @@ def assert_export_agrees(model, texts, file):
         for name, values in zip(model.outputs, wanted, strict=True):
             np.testing.assert_allclose(found[name], values[0], atol=0.08, err_msg=name)
     assert str(ROOT).encode() not in file.read_bytes()
+    restored = type(model)(base(), 1)
+    fitting.start_from(restored, file)
+    for name, wanted in model.state_dict().items():
+        assert (restored.state_dict()[name] - wanted).abs().max() <= wanted.abs().max() / 100, name
 
 
 def test_the_reader_learns_resumes_and_exports(chat, tmp_path):

@@ -9,17 +9,15 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
+import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
 from graphmem.embedding.pieces import Pieces
 from graphmem.embedding.tuned import word_vectors
-from graphmem_training.networks import Reader, Reranker, padded
+from graphmem_training.networks import DEVICE, Reader, Reranker, halved, padded
 
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-# cuDNN builds its attention anew for each shape of batch, which costs more than the step.
-torch.backends.cuda.enable_cudnn_sdp(False)
 _MASK, _MASKED, _LOWERED = 103, 0.03, 0.15
 _CHECKPOINT_SECONDS = 300
 T = TypeVar("T")
@@ -36,6 +34,7 @@ def options(
     parser.add_argument("--rate", type=float, default=rate)
     parser.add_argument("--share", type=float, default=1.0, help="train on this share of the chats")
     parser.add_argument("--checkpoint", type=Path, help="a file to save to, and to resume from")
+    parser.add_argument("--start", type=Path, help="an exported network to go on from")
     random.seed(0)
     torch.manual_seed(0)
     return parser.parse_args()
@@ -44,7 +43,7 @@ def options(
 def batches(examples: Sequence[T], size: int, length: Callable[[T], int]) -> Iterator[list[T]]:
     """Shuffled anew for ever, with examples of like length together."""
     while True:
-        ordered = sorted(examples, key=lambda each: length(each) * random.uniform(0.6, 1.6))
+        ordered = sorted(examples, key=lambda each: length(each) * random.uniform(0.95, 1.05))
         found = [ordered[start : start + size] for start in range(0, len(ordered), size)]
         yield from random.sample(found, len(found))
 
@@ -63,8 +62,7 @@ def run(model: nn.Module, texts: Sequence[Pieces]) -> dict[str, Tensor]:
     if model.training:
         ids = ids.masked_fill((torch.rand(ids.shape, device=DEVICE) < _MASKED) & (ids > _MASK), _MASK)
         shapes = shapes - shapes % 3 * (torch.rand(len(ids), 1, device=DEVICE) < _LOWERED)
-    with torch.autocast(DEVICE, torch.bfloat16, enabled=DEVICE == "cuda"):
-        return model(_word_vectors()[ids], parts, shapes, mask)
+    return model(_word_vectors()[ids], parts, shapes, mask)
 
 
 def fit(
@@ -87,12 +85,14 @@ def fit(
             each.load_state_dict(state)
     began = last_saved = time.monotonic()
     for step in range(schedule.last_epoch, steps):
-        (current := loss()).backward()
+        with halved():
+            current = loss()
+        current.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1.0, error_if_nonfinite=True)
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()
-        if step % 250 == 0:
+        if step % 100 == 0:
             print(
                 f"step {step} of {steps}: {current.item():.3f}, {time.monotonic() - began:.0f} s", flush=True
             )
@@ -138,3 +138,18 @@ def export(model: Reader | Reranker, out: Path) -> None:
         program.save(f"{folder}/whole.onnx")
         # Half of the range, since a processor without VNNI would overflow on more.
         quantize_dynamic(f"{folder}/whole.onnx", out, ["MatMul"], per_channel=True, reduce_range=True)
+
+
+@torch.no_grad()
+def start_from(model: Reader | Reranker, exported: Path) -> None:
+    """The reverse of `export`. It leaves the matrices unnamed, but numbers them in the order of their use."""
+    stored = {
+        each.name: torch.tensor(onnx.numpy_helper.to_array(each))
+        for each in onnx.load(exported).graph.initializer
+    }
+    rounded = [name.removesuffix("_quantized") for name in stored if name.endswith("_quantized")]
+    rounded.sort(key=lambda name: int(name.rpartition("_")[2]))
+    matrices = [f"{name}.weight" for name, each in model.named_modules() if isinstance(each, nn.Linear)]
+    for matrix, name in zip(matrices, rounded, strict=True):
+        stored[f"model.{matrix}"] = (stored[f"{name}_quantized"] * stored[f"{name}_scale"]).T
+    model.load_state_dict({name: stored[f"model.{name}"] for name in model.state_dict()})

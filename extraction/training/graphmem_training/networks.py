@@ -12,23 +12,42 @@ from graphmem.embedding.pieces import PARTS, SHAPES, tokenizer
 from graphmem.embedding.tuned import word_vectors
 from graphmem_extraction import network
 
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 _POINTER_WIDTH = 48
+
+
+def halved() -> torch.autocast:
+    """Products in 16 bits: four times as fast where the processor has them, and far slower elsewhere."""
+    native = DEVICE == "cuda" or any(
+        has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name
+    )
+    return torch.autocast(DEVICE, torch.bfloat16, enabled=native)
 
 
 def pretrained(name: str, revision: str | None = None) -> BertModel:
     model_file(name, "model.safetensors", revision)
     folder = model_file(name, "config.json", revision).parent
-    return BertModel.from_pretrained(folder, add_pooling_layer=False, dtype=torch.float32)
+    # On a CPU dropout takes a quarter of the time, and there is no time for enough epochs to need it.
+    dropout = 0.1 * (DEVICE == "cuda")
+    return BertModel.from_pretrained(
+        folder,
+        add_pooling_layer=False,
+        dtype=torch.float32,
+        attn_implementation="eager",
+        hidden_dropout_prob=dropout,
+        attention_probs_dropout_prob=dropout,
+    )
 
 
 @torch.no_grad()
 def embed(bert: BertModel, texts: Sequence[str]) -> Tensor:
     """Unit vectors, as the default embedder gives them. They choose the hard negatives."""
-    ids = [each.ids[:128] for each in tokenizer().encode_batch([text[:1000] for text in texts])]
+    ids = [each.ids[:64] for each in tokenizer().encode_batch([text[:1000] for text in texts])]
     vectors = torch.zeros(len(texts), bert.config.hidden_size, device=bert.device)
-    for rows in torch.tensor(list(map(len, ids))).argsort().split(256):
+    for rows in torch.tensor(list(map(len, ids))).argsort().split(64):
         batch = padded([ids[row] for row in rows]).to(bert.device)
-        states = bert(batch, attention_mask=batch > 0).last_hidden_state
+        with halved():
+            states = bert(batch, attention_mask=batch > 0).last_hidden_state.float()
         vectors[rows] = (states * (batch > 0)[..., None]).sum(1)
     return nn.functional.normalize(vectors)
 
@@ -59,7 +78,7 @@ class Encoder(nn.Module):
         marked = self.translate(words) + self.parts(parts) + self.shapes(shapes)
         states = self.bert.embeddings(inputs_embeds=marked, token_type_ids=torch.zeros_like(parts))
         for layer in self.bert.encoder.layer:
-            states = layer(states, attention_mask=None if mask is None else mask[:, None, None])
+            states = layer(states, attention_mask=None if mask is None else -1e4 * ~mask[:, None, None])
         return states
 
 

@@ -18,7 +18,7 @@ from graphmem_training.variations import rewritten
 
 # How many earlier statements one must leave alone, if it changes another and if it does not. The first kind
 # is the one that ends true facts by mistake.
-_NEAREST, _AT_RANDOM, _FROM_ELSEWHERE = (7, 3), (5, 1), (3, 1)
+_NEAREST, _AT_RANDOM, _FROM_ELSEWHERE = (7, 3), (3, 0), 2
 _VOCABULARY = Vocabulary()
 
 
@@ -157,12 +157,12 @@ def _across_chats(chats: Sequence[Chat], vector: Callable[[str], Tensor]) -> Ite
     said = [(turn, each) for chat in chats for turn in chat.turns for each in turn.statements]
     said = [(turn, each) for turn, each in said if turn.speaker == "user" and (each.facts or each.links)]
     held = [each for turn, statement in said for each in _held((0, 0), turn, statement)]
-    for turn, statement in said:
+    for turn, statement in (each for each in said if each[1].links):
         new = vector(turn.words(statement.span))
         drawn = random.sample(held, min(len(held), 30))
         rivals = [each for each in drawn if not _may_touch(turn, statement, each)]
         rivals.sort(key=lambda each: -(vector(each.turn.words(each.statement.span)) @ new))
-        for each in rivals[: _FROM_ELSEWHERE[not statement.links]]:
+        for each in rivals[:_FROM_ELSEWHERE]:
             yield Pair(each, turn, statement, "unrelated")
 
 

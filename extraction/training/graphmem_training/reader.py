@@ -16,13 +16,13 @@ from graphmem.assets.hub import BASE_MODEL, BASE_REVISION
 from graphmem.embedding.tuned import TunedNetwork
 from graphmem_extraction import network
 from graphmem_training import corpus, evaluate, fitting, targets, variations
-from graphmem_training.fitting import DEVICE
 from graphmem_training.labels import Chat
-from graphmem_training.networks import Reader, embed, padded, pretrained
+from graphmem_training.networks import DEVICE, Reader, embed, padded, pretrained
 from graphmem_training.pairs import Linked, pairs
 from graphmem_training.targets import IGNORED, Example
 
-_BATCH = 320
+# A step takes several batches, each of one length, so that it is varied and has little padding.
+_BATCH, _BATCHES = 160 if DEVICE == "cuda" else 40, 3
 _MESSAGES, _PIECES, _STATED_PIECES, _FACTS, _PAIRS = 130, 2600, 900, 70, 190
 # The written lives are few beside the pool, and most like the product's input.
 _TWICE = ("lives", "work", "friends", "plain", "hard", "changes", "mended", "foreign")
@@ -105,12 +105,20 @@ def main() -> None:
     training = [chat for chat in chats if not corpus.held_out(chat) and random.random() < options.share]
     embedder = partial(embed, pretrained(BASE_MODEL, BASE_REVISION).to(DEVICE))
     messages, linked = examples(training), [pair.example() for pair in pairs(training, embedder)]
+    # Nine pairs in ten are unrelated, so the others go in twice.
+    linked += [each for each in linked if network.VERDICTS[each.wanted[0]] != "unrelated"]
+    model = Reader(pretrained(BASE_MODEL, BASE_REVISION), options.layers)
+    if options.start:
+        fitting.start_from(model, options.start)
     print(f"{len(messages)} messages and {len(linked)} pairs", flush=True)
 
-    model = Reader(pretrained(BASE_MODEL, BASE_REVISION), options.layers)
     batches = fitting.batches([*messages, *linked], _BATCH, lambda each: len(each.pieces))
-    steps = math.ceil(options.epochs * (len(messages) + len(linked)) / _BATCH)
-    fitting.fit(model, lambda: loss(model, next(batches)), steps, options.rate, options.checkpoint)
+    steps = math.ceil(options.epochs * (len(messages) + len(linked)) / _BATCH / _BATCHES)
+
+    def step_loss() -> Tensor:
+        return sum(loss(model, next(batches)) for _ in range(_BATCHES))
+
+    fitting.fit(model, step_loss, steps, options.rate, options.checkpoint)
     fitting.export(model, options.out)
     options.out.with_name("common.txt").write_text(textwrap.fill(" ".join(common_words(chats)), 110) + "\n")
     held, exported = list(filter(corpus.held_out, chats)), TunedNetwork(options.out)
