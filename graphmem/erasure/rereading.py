@@ -1,10 +1,11 @@
 """Reading again the messages that were understood through an erased one."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from graphmem.core.claims import LoggedClaim
 from graphmem.core.protocol import KnownFact
-from graphmem.core.records import StoredEpisode
+from graphmem.core.records import TOLD, StoredEpisode
 from graphmem.errors import ExtractionError
 from graphmem.ledger.reach import Edit
 from graphmem.store import memories
@@ -12,7 +13,7 @@ from graphmem.store.pending import Pending
 from graphmem.store.space import Space, Write
 from graphmem.store.vectors import Vectors
 from graphmem.writing.conversation import place_of
-from graphmem.writing.extracting import Outcome
+from graphmem.writing.extracting import Outcome, extractor_name
 from graphmem.writing.protection import Protection
 from graphmem.writing.readings import ended_by, gist, substitute
 from graphmem.writing.surroundings import Rewind, read_in_context
@@ -50,7 +51,11 @@ class Rereader:
         vocabulary = write.rules.vocabulary
         # A claim that was resolved through another message may hold that one's words, so none is kept.
         protection = Protection(write, [claim for claim in claims if not claim.resolved_through])
-        for episode in episodes:
+        # What a refiner read is now read by the first extractor, and so is in the refiner's backlog again.
+        name = extractor_name(self._space.runtime.extractor)
+        read = [each if each.read_by == TOLD else replace(each, read_by=name) for each in episodes]
+        memories.update(write, zip(episodes, read, strict=True))
+        for episode in read:
             going = [claim for claim in edit.old.values() if claim.episode == episode.id]
             own = [claim for claim in claims if claim.episode == episode.id and claim.id not in edit.old]
             old, new = protection.exchange(episode, own, self._readings[episode.id])

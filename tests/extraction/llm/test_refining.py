@@ -105,6 +105,39 @@ def test_a_callers_word_outranks_the_refiner(llm, opened):
         assert (memory.refine().read, texts(memory)) == (1, ["user grows plums", "user likes figs"])
 
 
+def test_what_an_erasure_reads_again_is_refined_again(llm, opened):
+    with opened() as memory:
+        say(memory, "Ana called", llm.reads("She grows plums", "Ana | grows | plums"), "nice weather")
+        memory.refine()
+        memory.forget("Ana called")
+        assert (texts(memory), memory.stats().backlog) == (["user likes plums"], 1)
+        llm.reads("She grows plums", "user's friend | grows | plums")
+        assert (memory.refine().read, texts(memory)) == (1, ["user's friend grows plums"])
+        assert memory.check().ok
+
+
+@pytest.mark.parametrize(("answer", "left"), [("accept", ["cello"]), ("reject", ["Borel"])])
+def test_an_answer_to_a_doubt_outranks_the_refiner(llm, scripted, script, namespace, clock, answer, left):
+    job = {"subject": "user", "predicate": "works_at", "object": "Borel"}
+    cello = {"subject": "user", "predicate": "plays", "object": "cello", "confidence": 0.4}
+    work = script.say("I work at Borel.", job)
+    news, maybe = script.say("Badge is back.", job | {"kind": "follow"}), script.say("Cello?", cello)
+    for text in (work, news, maybe):
+        say(scripted, text)
+        clock.advance(days=1)
+    for doubt in scripted.doubts():
+        getattr(scripted, answer)(doubt.id)
+
+    llm.reads(work, "user | works_at | Borel")
+    if answer == "reject":
+        llm.reads(news, llm.said(links={"Borel": "ends"}))
+        llm.reads(maybe, "user | plays | cello")
+    with Memory(namespace, refiner=llm.extractor(), clock=clock) as memory:
+        assert memory.refine().read == 2
+        assert ([each.object for each in memory.facts()], memory.doubts()) == (left, [])
+        assert memory.check().ok
+
+
 def test_beside_a_writer_and_another_refiner(llm, opened):
     with opened() as memory, opened() as other:
         say(memory, llm.reads("I own a yacht", "user | owns | yacht"), "nice weather")
