@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from graphmem.core.protocol import Claim, KnownFact, Message
 from graphmem.core.vocabulary import NOTED, Vocabulary
-from graphmem_extraction.lexicon import key
+from graphmem_extraction.lexicon import key, listed
 from graphmem_extraction.llm.grounding import occurs
+from graphmem_extraction.llm.known import identity
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,19 @@ class Endings:
         return sum(fact.predicate != NOTED or fact.object not in words for fact in ended)
 
     def at_most(self, most: int, claims: Sequence[Claim]) -> list[Claim]:
-        """For claims that end too many: those that the message spells out, if they are few, and else none."""
+        """For claims that end too many. What they may not end they follow, for a person to decide."""
+        allowed = self._allowed(most, claims)
+        ended = self.ended(allowed)
+        spared = {
+            identity(fact): _following(fact, claim)
+            for claim in claims
+            for fact in self._ended_by(claim)
+            if fact not in ended
+        }
+        return [*allowed, *spared.values()]
+
+    def _allowed(self, most: int, claims: Sequence[Claim]) -> list[Claim]:
+        """The endings that the message spells out, if they are few, and else none."""
         harmless = [claim for claim in claims if not self.ended([claim])]
         values = Counter(key(claim.object or "") for claim in claims)
         spelt_out = [
@@ -64,3 +77,18 @@ class Endings:
         rule = self.vocabulary.rule(claim.predicate or "")
         subject, value = key(claim.subject), key(claim.object or "")
         return (value, rule.name, subject) if rule.inverted else (subject, rule.name, value)
+
+
+def _following(fact: KnownFact, ending: Claim) -> Claim:
+    return Claim(
+        kind="follow",
+        subject=fact.subject,
+        predicate=fact.predicate,
+        object=fact.object,
+        scope=fact.scope,
+        object_kind="literal" if fact.predicate in (*listed("naming"), NOTED) else None,
+        confidence=ending.confidence,
+        span=ending.quote,
+        quote=ending.quote,
+        resolved_through=fact.episode_ids[-1:],
+    )

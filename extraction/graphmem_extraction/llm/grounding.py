@@ -7,12 +7,16 @@ from difflib import get_close_matches
 
 from graphmem.core.identity import name_key
 from graphmem.core.protocol import KnownFact, Message
+from graphmem.text.dates import is_time, period
+from graphmem.text.periods import told_of
 from graphmem_extraction.lexicon import telling_words
 from graphmem_extraction.stages import Span
 
 _SELF = ("i", "me", "my", "myself", "user", "speaker")
 # How alike a word and its misspelling are, at the least.
 _ALIKE = 0.75
+# The fewest letters by which the start of a word stands for it.
+_SHORTEST = 4
 
 
 def occurs(words: str, text: str) -> bool:
@@ -43,10 +47,21 @@ def quoted(quote: str, text: str) -> Span | None:
 
 
 def resembles(words: str, text: str) -> bool:
-    """Whether the text has one of the words in some form: "101" for "101k", "alergic" for "allergic"."""
+    """Whether the text has one of the words in some form: "101" for "101k", or misspelt, or cut short."""
     said = set(telling_words(text))
+    starts = tuple(word for word in said if len(word) >= _SHORTEST)
     return not _numbers(words).isdisjoint(_numbers(text)) or any(
-        get_close_matches(word, said, 1, _ALIKE) for word in telling_words(words) if word.isalpha()
+        word.startswith(starts) or get_close_matches(word, said, 1, _ALIKE)
+        for word in telling_words(words)
+        if word.isalpha()
+    )
+
+
+def is_named_day(value: str, message: Message) -> bool:
+    """Whether the value is a date that the message gives from its own day, as "next Friday" does."""
+    day = period(value, message.at, ahead=True) if is_time(value) else None
+    return day is not None and any(
+        said.start <= day.start and day.end <= said.end for said in told_of(message.text, message.at)
     )
 
 
@@ -59,7 +74,7 @@ class Sources:
     """What the model was shown up to one message."""
 
     def __init__(self, message: Message, earlier: Sequence[Message], facts: Sequence[KnownFact]) -> None:
-        self._speaker = message.speaker
+        self._message = message
         self._texts: list[tuple[tuple[str, ...], str]] = [
             ((), f"{message.speaker}\n{message.topic or ''}\n{message.text}"),
             *(((each.id,), f"{each.speaker}\n{each.text}") for each in reversed(earlier)),
@@ -72,11 +87,11 @@ class Sources:
     def of(self, words: str) -> tuple[str, ...] | None:
         """The episode that they are taken from: none if the message has them, and None if nothing has."""
         found = (ids for test in (occurs, resembles) for ids, text in self._texts if test(words, text))
-        return next(found, None)
+        return () if is_named_day(words, self._message) else next(found, None)
 
     def subject(self, name: str) -> tuple[str, tuple[str, ...] | None]:
         """With its source. Of "Ana's sister" only the owner must be there: the noun may be translated."""
         owner, mark, noun = name.replace("\u2019", "'").partition("'s ")
         if name_key(owner) in _SELF:
-            owner = self._speaker
+            owner = self._message.speaker
         return owner + mark + noun, () if name_key(owner) == "we" else self.of(owner)

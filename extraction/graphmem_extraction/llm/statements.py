@@ -127,13 +127,15 @@ class Statements:
             stated = f"{subject} {predicate} {fact.value}"
             self.discard(message, f"{stated!r}, which the words do not bear out, and kept them as a note")
             return None
+        # A fact's text puts "for" before its scope.
+        scope = fact.scope and fact.scope.removeprefix("for ")
         return Triple(
             subject,
             predicate,
             fact.value,
-            fact.scope,
+            scope,
             timing=when,
             value_span=span_of(fact.value, message.text[: span[1]], span[0]),
-            through=(*named_in, *valued_in, *((fact.scope and sources.of(fact.scope)) or ())),
+            through=(*named_in, *valued_in, *((scope and sources.of(scope)) or ())),
             confidence=CONFIDENCE,
         )

@@ -86,7 +86,7 @@ class Answered:
             sound = endings.at_most(self._max_endings, sound)
             self._statements.discards[message.id].append(
                 f"The model would have ended {wanted} facts, and max_endings is {self._max_endings}. "
-                f"It ended {endings.count(sound)}."
+                f"It ended {endings.count(sound)}, and the others are in doubt."
             )
         self._known.learn(message, sound, endings.ended(sound))
         for said in self._statements.said[message.id]:
