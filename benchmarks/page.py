@@ -30,12 +30,15 @@ class Doubting:
 
 
 def fill(memory, size):
-    """Half of the facts are on "user", and the others on people with ten each. A fifth are unimportant."""
+    """Half of the facts are on "user", and the others on people with ten each. A fifth are unimportant.
+
+    One fact of each person has the same value.
+    """
     memory.add_facts(
         {
             "subject": f"person {n // 20}" if n % 2 else "user",
             "predicate": "likes",
-            "object": f"thing {n}",
+            "object": "tea" if n % 20 == 19 else f"thing {n}",
             "importance": 0.1 if n % 5 == 1 else 0.6,
         }
         for n in range(size)
@@ -51,6 +54,11 @@ def pages(memory):
         "a name with 10 facts": ("entity", {"name": "person 3"}),
         "a name with half of all facts": ("entity", {"name": "user"}),
         "a name, as known on a day": ("entity", {"name": "person 3", "was": "known", "on": "2999-01-01"}),
+        "a name that is the value of a twentieth of all facts": ("entity", {"name": "tea"}),
+        "a name with half of all facts, as known on a day": (
+            "entity",
+            {"name": "user", "was": "known", "on": "2999-01-01"},
+        ),
         "a fact": ("memory", {"id": id}),
         "a fact in a slot with half of all facts": (
             "memory",

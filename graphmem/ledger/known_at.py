@@ -5,7 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from graphmem.core.claims import LoggedClaim
-from graphmem.core.lanes import every_interval, settled
+from graphmem.core.identity import pair_key
+from graphmem.core.lanes import every_interval, is_mutual, settled
 from graphmem.core.reconcile import derived
 from graphmem.core.records import StoredFact
 from graphmem.ledger.entities import Aliases, Entities
@@ -17,7 +18,7 @@ from graphmem.store.space import View
 def known_facts(
     view: View, known_at: datetime, claims: Sequence[LoggedClaim], *, complete: bool = False
 ) -> list[StoredFact]:
-    """The facts that these claims stated then. They are whole slots' claims, or the `complete` log."""
+    """The facts that these claims stated then. They are whole lanes' claims, or the `complete` log."""
     around = [] if complete else _reaching(view, claims)
     aliases = [] if complete else alias_claims(view, names_in([*around, *claims]))
     everything = {claim.id: claim for claim in (*around, *aliases, *claims)}.values()
@@ -48,8 +49,20 @@ def known_facts(
     ]
 
 
+def lane_claims(view: View, facts: Sequence[StoredFact]) -> list[LoggedClaim]:
+    """What `known_facts` needs for these. In a slot of many values, the others have no say in them."""
+    rule = view.rules.vocabulary.rule
+    return find_claims(
+        view,
+        slots=(slot for fact in facts if rule(fact.predicate).one for slot in fact.slots),
+        pairs=(pair_key(fact.subject_id, fact.object_id) for fact in facts),
+    )
+
+
 def _reaching(view: View, claims: Sequence[LoggedClaim]) -> list[LoggedClaim]:
-    slots = (slot for claim in claims if len(claim.slots) > 1 for slot in claim.slots)
+    rule = view.rules.vocabulary.rule
+    mutual = (claim for claim in claims if len(claim.slots) > 1 and is_mutual(rule(claim.predicate or "")))
+    slots = (slot for claim in mutual for slot in claim.slots)
     return find_claims(view, slots=slots, pairs=(claim.pair for claim in claims if claim.pair))
 
 

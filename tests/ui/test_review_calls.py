@@ -108,3 +108,26 @@ def test_about_pages_through_both_sides_of_a_name(scripted, clock, cheap_vectors
     known = scripted.about("Lena", known_at="2026-01-02").facts
     assert [(fact.object, fact.valid_to) for fact in known] == [("Lena", None), ("Lyon", None)]
     assert scripted.about("Nobody").facts == []
+
+
+def test_the_pages_of_what_was_known_agree_with_the_whole_log(scripted, clock, cheap_vectors):
+    def state(*triples, **options):
+        scripted.add_facts(dict(zip(JOB, each.split(), strict=True)) | options for each in triples)
+        clock.advance(days=2)
+
+    state("Lena lives_in Lyon", "Lena likes figs", "Lena plays oboe", "Bo manages Lena", "Leni likes jazz")
+    state("Lena lives_in Graz", "Lena married_to Bo", "Ida married_to Udo", valid_from="2025-03-01")
+    state("Lena lives_in Lyon", "Bo married_to Ida", "Lena dislikes figs")
+    state("Lena lives_in Oslo", valid_from="2025-06-01")
+    scripted.weaken(scripted.facts("Lena", "plays")[0].id, "wrong")
+    scripted.alias("Lena", "Leni")
+
+    for day in ("2026-01-02", "2026-01-04", "2026-01-06", "2026-01-08", "2026-02-01"):
+        log = scripted.facts(known_at=day, include_history=True)
+        expected = [each for each in log if "Lena" in (each.subject, each.object) and not each.retracted]
+        paged, last = [], None
+        while page := scripted.about("Lena", known_at=day, limit=2, after=last).facts:
+            paged, last = [*paged, *page], page[-1].id
+        assert sorted(paged, key=lambda each: each.id) == expected != []
+    with pytest.raises(NotFoundError, match="first page"):
+        scripted.about("Lena", after="f-gone")
