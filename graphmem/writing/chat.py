@@ -19,7 +19,7 @@ from graphmem.writing.chat_content import (
     result_text,
     sort_content,
 )
-from graphmem.writing.chat_dialects import is_pydantic_ai, plain_parts, pydantic_ai_messages
+from graphmem.writing.chat_dialects import content_of, is_pydantic_ai, plain_parts, pydantic_ai_messages
 
 _ROLES = {"human": "user", "ai": "assistant", "model": "assistant", "developer": "system", "function": "tool"}
 _CONTENT = ("content", "parts", "tool_calls", "function_call")
@@ -134,8 +134,7 @@ def _turns(message: Mapping[str, Any], speaker: str, numbered: str | None, label
     id = _id(inputs.optional_text(message.get("id"), "id", limits.ID_CHARACTERS), numbered)
     at = None if message.get("at") is None else inputs.zoned(message["at"], "at")
 
-    parts = message.get("content") or message.get("parts") or message.get("refusal") or None
-    content = sort_content(plain_parts(parts))
+    content = sort_content(plain_parts(content_of(message)))
     calls = [*listed(message.get("tool_calls")), *listed(message.get("function_call"))]
     # LangChain lists a call under `tool_calls` and keeps the provider's block for it in the content too.
     unseen = (

@@ -40,6 +40,16 @@ def _pydantic_ai_part(part: Part) -> tuple[str, list[object]]:
     return "tool", [_result(content)] if kind in _PYDANTIC_RESULTS else []
 
 
+def content_of(message: Mapping[str, Any]) -> object:
+    """Version 4 of the Vercel AI SDK has only the words in `content`, and its tools beside that."""
+    words, parts = message.get("content"), listed(message.get("parts"))
+    if any(isinstance(each, Mapping) and "toolInvocation" in each for each in parts):
+        return parts
+    if invocations := listed(message.get("toolInvocations")):
+        return [*listed(words), *invocations]
+    return words or parts or message.get("refusal") or None
+
+
 def plain_parts(content: object) -> list[object]:
     return [
         plain
@@ -49,6 +59,7 @@ def plain_parts(content: object) -> list[object]:
 
 
 def _plain(part: Part) -> list[Part]:
+    part = mapping(part.get("toolInvocation") or part, "A tool invocation")
     return [*(_vercel(part) if "toolCallId" in part else _gemini(part))] or [part]
 
 

@@ -80,3 +80,16 @@ def test_the_vercel_ai_sdk_s_ui_messages(named):
     part = {**named, "toolCallId": "c1", "state": "output-available", "input": CITY, "output": RAIN}
     parts = [{"type": "step-start"}, {"type": "reasoning", "text": "Hm."}, part]
     assert kept([{"id": "m1", "role": "assistant", "parts": parts}]) == [RESULT, CALL]
+
+
+@pytest.mark.parametrize("keys", [["parts"], ["toolInvocations"], ["parts", "toolInvocations"]])
+def test_version_4_of_the_vercel_ai_sdk(keys, scripted, cheap_vectors, tmp_path):
+    used = {"state": "result", "toolCallId": "c1", "toolName": "weather", "args": CITY, "result": RAIN}
+    parts = [{"type": "text", "text": "Wait."}, {"type": "tool-invocation", "toolInvocation": used}]
+    beside = {"parts": parts, "toolInvocations": [used]}
+    messages = [{"id": "m1", "role": "assistant", "content": "Wait."} | {key: beside[key] for key in keys}]
+    assert kept(messages) == [RESULT, ("assistant", f"Wait.\n{CALL[1]}")]
+
+    (path := tmp_path / "chat.json").write_text(json.dumps(messages))
+    scripted.import_file(path)
+    assert [(each.role, each.text) for each in scripted.episodes()] == kept(messages)

@@ -111,7 +111,9 @@ def _spoken(item: Mapping[str, Any], fields: Fields) -> dict[str, Any]:
     if not fields.has(*TEXT, *_CALLS, "parts"):
         raise InvalidInputError('It has no "content" or "text".')
     said = {name: fields.take(name) for name in (*_CALLS, "refusal")} | {
-        "content": fields.take(*TEXT, "parts")
+        "content": fields.take(*TEXT),
+        "parts": fields.take("parts"),
+        "toolInvocations": fields.take("toolInvocations"),
     }
     role, speaker = fields.take("role"), _name(fields.take_id(*_SPEAKER))
     if not role and type_says_who(item):
