@@ -94,10 +94,27 @@ def test_a_log_or_a_diary_is_no_chat(saved, parsed, text):
     assert [each.session for each in parsed(saved(text))] == ["notes"]
 
 
+def test_whatsapp_with_dots_and_the_month_first(saved, parsed):
+    assert parsed(saved("[06.13.18 21:25:15] a: m\n"))[0].at == datetime(2018, 6, 13, 21, 25, 15, tzinfo=UTC)
+
+
+def test_telegram_with_only_unix_times(saved, parsed):
+    said = {"id": 1, "type": "message", "date_unixtime": "1710407400", "from": "Bo", "text": ["I'm ", "in."]}
+    (found,) = parsed(saved([{"name": "Bo", "messages": [said]}]))
+    assert (found.text, found.at) == ("I'm in.", datetime(2024, 3, 14, 9, 10, tzinfo=UTC))
+
+
+def test_a_person_s_words_to_claude_in_a_block_of_an_unknown_kind(saved, parsed):
+    said = [{"sender": who, "text": "Hi", "content": [{"type": "novel"}]} for who in ("human", "assistant")]
+    assert spoken(parsed(saved([{"uuid": "c", "chat_messages": said}]))) == [("user", "user", "Hi")]
+
+
 def test_whatsapp_captions_and_nicknames(saved, parsed):
     said = [
         "Jan: \u200eVertrag 2.pdf (Datei angehängt)\nMein Vertrag",
         "Jan: IMG-20240314-WA0001.jpg (archivo adjunto)",
+        "Jan: \u200eIMG-20240314-WA0002.jpg (Datei angehängt) Meine Katze",
+        "Jan: Mein Hund \u200eBild weggelassen",
         "Jan: see plan.pdf (the new one)",
         'Rob "Bobby" Lee: Hi',
         'Rob "Bobby" Lee changed the subject from "A" to "Plan: June"',
@@ -106,6 +123,8 @@ def test_whatsapp_captions_and_nicknames(saved, parsed):
         each[1:] for each in spoken(parsed(saved("".join(f"14.03.24, 09:10 - {each}\n" for each in said))))
     ] == [
         ("Jan", "Mein Vertrag"),
+        ("Jan", "Meine Katze"),
+        ("Jan", "Mein Hund"),
         ("Jan", "see plan.pdf (the new one)"),
         ('Rob "Bobby" Lee', "Hi"),
     ]
@@ -194,6 +213,7 @@ def test_a_file_s_other_dates_show_the_order(saved, parsed, write):
         ({"type": 7, "content": "Joined.", "author": {"username": "mira"}}, "unknown type 7"),
         ({"level": "info", "message": "I am listening", "time": "2024-03-14"}, "level"),
         ({"text": "I love it", "stars": 5, "sku": "1", "lang": "en", "verified": True}, "no speaker"),
+        ({"text": "I am in Rome", "user": {"screen_name": "mira"}}, "screen_name"),
     ],
 )
 def test_an_unknown_layout_is_refused(saved, parsed, record, cause):

@@ -60,11 +60,10 @@ def _message(message: Fields, id: str, at: datetime | None) -> Iterator[dict[str
         yield {"content": [turn], "id": f"{id}:attachment-{number}"}
     # `text` repeats the blocks, with the model's thinking and a placeholder for each tool call.
     blocks = [mapping(each, "A block") for each in message.take_list("content")]
-    words = (
-        [each for each in blocks if kind_of(each) in ("text", "voice_note")]
-        if blocks
-        else message.take("text")
-    )
+    words = [each for each in blocks if kind_of(each) in ("text", "voice_note") and each.get("text")]
+    # A person's has neither, so it stands in for a block of a kind that is not known here.
+    if not words and (not blocks or _SPEAKERS[sender] == "user"):
+        words = message.take("text")
     yield {"content": [{"role": _SPEAKERS[sender], "content": words, "id": id, "at": at}]}
 
 

@@ -44,6 +44,8 @@ def _doubt(message: Mapping[str, Any], is_dated: bool) -> str | None:
     if str(kind := fields.take("type") or "text").casefold() not in ("text", "message"):
         return f"one has the unknown type {inputs.brief(kind)}"
     has_speaker, has_time = fields.take(*_SPEAKER, *_ACCOUNT), fields.take(*_TIME) or is_dated
+    if isinstance(_name(has_speaker), Mapping):
+        return f"a speaker with the unknown keys {inputs.brief(list(has_speaker))}"
     for names in (_SESSION, ("id", "message_id"), ("importance",), ("metadata",)):
         fields.take(*names)
     rest = fields.metadata()

@@ -15,13 +15,13 @@ from graphmem.transfer.json_records import Rejection, json_records
 from graphmem.writing.chat_content import kind_of, listed, mapping
 
 _CHAT_TYPES = ("_chat", "_group", "_supergroup", "_channel", "saved_messages")
-_SIGNS = {"from_id", "actor_id", "date_unixtime"}
+_SIGNS = {"from_id", "actor_id"}
 
 
 def is_record(record: Mapping[str, Any]) -> bool:
     first = next(iter(listed(record.get("messages"))), None)
     if isinstance(first, Mapping):
-        return "date" in first and not _SIGNS.isdisjoint(first)
+        return "date_unixtime" in first or ("date" in first and not _SIGNS.isdisjoint(first))
     is_account = isinstance(chats := record.get("chats"), Mapping) and "list" in chats
     return is_account or ("messages" in record and kind_of(record).endswith(_CHAT_TYPES))
 

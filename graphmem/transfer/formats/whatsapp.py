@@ -36,9 +36,11 @@ _SPEAKER = re.compile(
 _MORNING = ("am", "vorm", "\u4e0a\u5348", "\u5348\u524d", "\uc624\uc804", "\u0635")
 _AFTERNOON = ("pm", "nachm", "\u4e0b\u5348", "\u5348\u5f8c", "\uc624\ud6c4", "\u0645")
 _NOT_SAID = re.compile(
-    r"\A<[^<>\n]*>$|\s*\u200e<[^<>\n]*>|\s*<This message was edited>|\s*\u200e\w+ omitted$"
-    # In any language, Android has a file's name and a word in brackets, and the caption below.
-    r"|\A(?:\u200e.*\.\w+|[A-Z]{3}-\d{8}-WA\d+\.\w+) \([^()\n]+\) *$"
+    r"\A<[^<>\n]*>$|\s*\u200e<[^<>\n]*>|\s*<This message was edited>"
+    # In any language, iOS puts its mark and a few words after a caption: "image omitted".
+    r"|(?:\A|\s+)\u200e[^\W\d]+(?: [^\W\d]+){1,2}$"
+    # And Android has a file's name and a word in brackets, and then the caption.
+    r"|\A(?:\u200e.*?\.\w+|[A-Z]{3}-\d{8}-WA\d+\.\w+) \([^()\n]+\)"
     r"|\A.*\(file attached\) *$|\A(?:This message was deleted|You deleted this message|null)\.?\Z",
     re.MULTILINE,
 )
@@ -132,8 +134,9 @@ def _order(source: SourceFile) -> Order:
     if source.day_first is not None:
         return _DAY_FIRST if source.day_first else _MONTH_FIRST
     written = [each[:3] for each in stamps]
-    # No country puts dots in a date that starts with the month.
-    orders = [_DAY_FIRST, *[_MONTH_FIRST] * (stamps[0][3] != ".")]
+    # A date with dots starts with the day, unless that cannot be.
+    is_plain = stamps[0][3] == "." and all(_day(each, _DAY_FIRST) for each in written)
+    orders = [_DAY_FIRST] if is_plain else [_DAY_FIRST, _MONTH_FIRST]
     readings = {order: [_day(each, order) for each in written] for order in (*orders, _YEAR_FIRST)}
     best = min(orders, key=lambda order: _faults(readings[order]))
     if _is_likelier(readings[_YEAR_FIRST], readings[best]):
