@@ -2,11 +2,14 @@
 
 import json
 import os
+import threading
 
 import pytest
 from playwright.sync_api import expect
 
 from graphmem import Claim, Memory
+from graphmem.server import files
+from graphmem.transfer import importing
 
 pytestmark = pytest.mark.usefixtures("cheap_vectors")
 
@@ -189,6 +192,31 @@ def test_an_import_is_previewed_and_paged_and_can_be_downloaded(page, empty):
     expect(page.locator(".rows li")).to_have_count(20)
     click(page, "Next", "link")
     expect(page.locator(".rows li")).to_have_count(5)
+
+
+def test_the_bar_shows_how_far_an_import_is(page, empty, monkeypatch):
+    seen, imported = threading.Event(), files.imported
+
+    def pausing(memory, file, options):
+        def progress(done, total):
+            options["progress"](done, total)
+            if not options["dry_run"]:
+                seen.wait(60)
+
+        return imported(memory, file, options | {"progress": progress})
+
+    monkeypatch.setattr(files, "imported", pausing)
+    monkeypatch.setattr(importing, "_weight", lambda record: 0.5)
+    page.visit("transfer")
+    table = b"subject,predicate,object\n" + b"".join(b"Bo,likes,song %d\n" % n for n in range(4))
+    page.locator("[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": table})
+    click(page, "Import")
+    bar = page.get_by_role("progressbar")
+    expect(bar).to_have_js_property("position", 0.5)
+    assert len(empty.facts()) == 2
+    seen.set()
+    expect(page.locator("[data-report]")).to_contain_text("Imported")
+    expect(bar).to_be_hidden()
 
 
 def test_stored_text_stays_text_and_fits_a_phone(page, empty, script):
