@@ -7,9 +7,10 @@ from enum import StrEnum
 from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from graphmem.cli import mcp as serving
 from graphmem.cli.options import AsJson, DryRun
@@ -32,8 +33,22 @@ Recall = Annotated[bool, typer.Option("--recall", help="Add what matches well to
 Everywhere = Annotated[bool, typer.Option("--global", help="For all of your projects, not only this one.")]
 
 
-# A usage error exits with 2, on which Claude Code would block the turn.
-@app.command("claude-code", context_settings={"ignore_unknown_options": True, "allow_extra_args": True})
+class _Lenient(TyperCommand):
+    """A usage error would exit with 2, on which Claude Code blocks the turn."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except typer.Exit:
+            raise
+        except Exception as error:  # Its class is not public in every release of typer.
+            warn(f"The hook failed: Its command line is wrong. {error}")
+            raise typer.Exit from None
+
+
+@app.command(
+    "claude-code", cls=_Lenient, context_settings={"ignore_unknown_options": True, "allow_extra_args": True}
+)
 def claude_code(
     namespace: Namespace = None,
     recall: Recall = False,

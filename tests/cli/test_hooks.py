@@ -12,7 +12,7 @@ import pytest
 from filelock import FileLock
 
 from graphmem import Memory
-from graphmem.cli import hook_events, hook_worker
+from graphmem.cli import hook_events, hook_worker, main
 from graphmem.integrations.coding.backlog import Backlog
 from graphmem.integrations.coding.projects import namespace_of
 
@@ -163,6 +163,13 @@ def test_a_prompt_recalls_only_when_asked_to(hook, memory):
 def test_bad_input_never_fails_the_turn(hook, given):
     outcome = hook(given, "--a-later-option")
     assert (outcome.out, outcome.err.startswith("graphmem: The hook failed: Its")) == ("", True)
+
+
+@pytest.mark.parametrize("options", [["-n"], ["--wait", "soon"]])
+def test_a_wrong_option_never_fails_the_turn(capsys, options):
+    with pytest.raises(SystemExit) as exit:
+        main(["hook", "claude-code", *options])
+    assert (exit.value.code, "command line is wrong" in capsys.readouterr().err) == (0, True)
 
 
 def test_a_hook_loads_nothing_heavy():
