@@ -69,6 +69,8 @@ def pages(memory):
         "archive": ("fading", {"archived": 1}),
         "everything": ("everything", {}),
         "preview of erasing a fact": ("erase", {"id": id}),
+        "preview of erasing a name": ("erase", {"name": "person 3"}),
+        "search, as known on a day": ("search", {"q": "thing 78", "was": "known", "on": "2999-01-01"}),
     }
 
 

@@ -50,13 +50,16 @@ def known_facts(
 
 
 def lane_claims(view: View, facts: Sequence[StoredFact]) -> list[LoggedClaim]:
-    """What `known_facts` needs for these. In a slot of many values, the others have no say in them."""
+    """Those of these facts and their successors. The other values of a many-valued slot have no say."""
+    facts = [*facts, *read_facts(view, (fact.superseded_by for fact in facts if fact.superseded_by))]
     rule = view.rules.vocabulary.rule
-    return find_claims(
+    found = find_claims(
         view,
         slots=(slot for fact in facts if rule(fact.predicate).one for slot in fact.slots),
         pairs=(pair_key(fact.subject_id, fact.object_id) for fact in facts),
     )
+    slots = {slot for fact in facts for slot in fact.slots}
+    return [claim for claim in found if not slots.isdisjoint(claim.slots)]
 
 
 def _reaching(view: View, claims: Sequence[LoggedClaim]) -> list[LoggedClaim]:
