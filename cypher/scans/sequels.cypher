@@ -10,6 +10,6 @@ RETURN COLLECT {
     WHERE e.space = $space AND e.id IS NOT NULL AND e.embedding IS NOT NULL AND e.role = 'user'
       AND after < e.at <= $said_by AND e.archived <= $archived
     LET similarity = vector.similarity.cosine(e.embedding, vector)
-    RETURN [e.id, similarity, 0.0] ORDER BY similarity DESC LIMIT $limit
+    RETURN e.id ORDER BY similarity DESC LIMIT $limit
   }}
 } AS seeds

@@ -1,9 +1,5 @@
-"""From a query's hits to quotes, in the order in which they deserve room.
+"""From a query's hits to quotes, each with its part of a memory's merit."""
 
-Only ranks count here, so nothing depends on the scale of a search's scores.
-"""
-
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,23 +9,19 @@ from graphmem.listing import lists
 from graphmem.prompt import spans
 from graphmem.prompt.history import History
 from graphmem.prompt.key_memories import KeyMemory
+from graphmem.prompt.merits import LEADING, Candidate, at_rank, weighed
 from graphmem.prompt.question import Question
 from graphmem.prompt.quotes import Address, Quote
-from graphmem.prompt.sequels import sequels
-from graphmem.prompt.sources import BRIEF, Sources
+from graphmem.prompt.sources import BRIEF, SHORT, Sources
 from graphmem.search.excerpts import EXCERPT_CHARACTERS
 from graphmem.text.echoes import is_echo
 
-# The message at rank r, from 0, has the merit 1 / (r + this).
-_RANK_OFFSET = 5
-# So many lead whoever said them, and may be quoted at length. Later, an assistant's turn keeps this share.
-_LEADING, _MACHINE = 2, 0.3
-# More of a message than its brief quote, and the share of the merit that this has.
-_FULL, _MORE = 2 * BRIEF, 0.5
-# How many of people's best messages bring their sequels, and what share of the merit those get.
-_SEEDS, _SEQUEL = 3, 0.3
-# What each further line of a thread counts, beside its first.
-_LENGTH = 0.25
+# The shares of a message's merit: what its statements have, if they are only part of its brief quote,
+# and what a fuller quote adds.
+_GIST, _MORE = 0.75, 0.3
+_FULL = 2 * BRIEF
+# A statement that is no hit itself counts for this much beside one that is.
+_UNASKED = 0.3
 # The rank from which the members of a set, or of a category, are placed among the hits, and the most.
 _MEMBERS_FROM, _MEMBERS = 3, 500
 
@@ -42,10 +34,8 @@ class Answer:
     score: float = 0.0
     # It is of the set or the category that the query asks for.
     member: bool = False
-
-
-def merit(rank: float) -> float:
-    return 1 / (rank + _RANK_OFFSET)
+    # What it adds to the parts of the same memory that come before it.
+    merit: float = 0.0
 
 
 def answers(
@@ -56,42 +46,29 @@ def answers(
     *,
     widen: bool,
 ) -> list[Answer]:
-    """Best first. A long message may come several times, with different parts.
+    """The best memory first. A long message comes several times, from its statements to its fullest quote.
 
     To `widen` is to add what the search did not score: sequels, and the rest of a set or a category.
     """
     sources = history.sources
-    found: dict[Quote, Answer] = {}
-    merits: dict[Quote, float] = defaultdict(float)
-    ranks: dict[Address, int] = {}
+    candidates: dict[Address, Candidate] = {}
     for hit, quote in _quoted(hits, question, sources):
-        rank = ranks.setdefault(quote.address, len(ranks))
-        leads = rank < _LEADING or quote.by_a_person or question.about_the_assistant
-        for part, share in ((quote, 1.0), (_fuller(hit, quote, question, rank), _MORE)):
-            first = found.setdefault(part, Answer(part, hit.memory, hit.score))
-            if hit.fact and isinstance(first.memory, Episode):
-                found[part] = replace(first, memory=hit.fact)
-            merits[part] = max(merits[part], merit(rank) * share * (1.0 if leads else _MACHINE))
+        candidates.setdefault(quote.address, Candidate(quote, len(candidates))).hits.append((hit, quote))
+    found: dict[Quote, Answer] = {}
+    merits: dict[Address, float] = {}
+    for each in weighed(candidates, question, history, widen=widen):
+        merits[each.quote.address] = each.merit
+        found |= {part.quote: part for part in _parts(each, question, sources[each.quote.address[0]])}
 
-    if widen:
-        for quote, gain in _sequels(list(found), ranks, sources):
-            found.setdefault(quote, Answer(quote, quote.memory))
-            merits[quote] += gain
-        for group in (
-            _of_categories(key, question),
-            _of_the_slot(hits, sources) if question.asks_all else [],
-        ):
-            for place, each in enumerate(group):
-                found[each.quote] = replace(found.get(each.quote, each), member=True)
-                merits[each.quote] = max(merits[each.quote], merit(_MEMBERS_FROM + place / 2))
-    history.load(found)
-    for quote in found:
-        # A thread shares its merit among its lines, in part. The best hits' threads are the answer.
-        if ranks.get(quote.address, _LEADING) >= _LEADING:
-            merits[quote] /= 1 + _LENGTH * (len(history.after(quote)) + bool(history[quote].answers))
+    sets = (_of_categories(key, question), _of_the_slot(hits, sources) if question.asks_all else [])
+    for members in sets if widen else ():
+        for place, member in enumerate(members):
+            known, least = found.get(member.quote, member), at_rank(_MEMBERS_FROM + place / 2)
+            found[member.quote] = replace(known, member=True, merit=max(known.merit, least))
+            merits[member.quote.address] = max(merits.get(member.quote.address, 0.0), least)
     # What was only added up never goes before the search's best.
-    best = next(iter(found), None) if hits else None
-    return sorted(found.values(), key=lambda each: (each.quote != best, -merits[each.quote]))
+    best = next(iter(candidates), None)
+    return sorted(found.values(), key=lambda each: (each.quote.address != best, -merits[each.quote.address]))
 
 
 def _quoted(
@@ -100,7 +77,7 @@ def _quoted(
     stated: dict[Address, Quote] = {}
     for name, own in sources.items():
         facts = [hit.fact for hit in hits if hit.fact and hit.namespace == name]
-        stated |= zip(((name, fact.id) for fact in facts), own.quotes(facts), strict=True)
+        stated |= zip(((name, fact.id) for fact in facts), own.quotes(facts, SHORT), strict=True)
     for hit in hits:
         if hit.episode is None:
             yield hit, stated[hit.namespace, hit.id]
@@ -109,23 +86,36 @@ def _quoted(
             yield hit, Quote.of(hit.namespace, hit.episode, span)
 
 
-def _fuller(hit: Hit, quote: Quote, question: Question, rank: int) -> Quote:
-    memory, size = quote.memory, EXCERPT_CHARACTERS + BRIEF if rank < _LEADING else _FULL
-    if isinstance(memory, Fact) or (hit.fact and len(memory.text) > size):
-        return quote
-    return Quote(quote.address, spans.matching(memory.text, question.words, size, hit.excerpt), memory)
+def _parts(candidate: Candidate, question: Question, sources: Sources) -> Iterator[Answer]:
+    """Each stands for the fact that was found in it, or else for the best hit in its memory."""
+    first, hits = candidate.quote, candidate.hits
+    for quote, share in _shares(candidate, question, sources).items():
+        inside = [hit for hit, own in hits if hit.fact and spans.within(own.span, quote.span)]
+        memory = next((hit.memory for hit in (*inside, *(hit for hit, _ in hits))), first.memory)
+        yield Answer(quote, memory, hits[0][0].score if hits else 0.0, merit=share * candidate.merit)
 
 
-def _sequels(
-    quotes: Sequence[Quote], ranks: Mapping[Address, int], sources: Mapping[str, Sources]
-) -> Iterator[tuple[Quote, float]]:
-    """Each with the merit that it gains. `quotes` are in the order of their hits."""
-    said = {q.address: q for q in reversed(quotes) if isinstance(q.memory, Episode) and q.by_a_person}
-    seeds = sorted(said.values(), key=lambda each: ranks[each.address])[:_SEEDS]
-    for name, own in sources.items():
-        for seed, later in sequels(own, [each for each in seeds if each.address[0] == name]).items():
-            gain = _SEQUEL * merit(ranks[seed.address]) ** 2 / merit(0)
-            yield from ((quote, gain / (1 + place / 2)) for place, quote in enumerate(later))
+def _shares(candidate: Candidate, question: Question, sources: Sources) -> dict[Quote, float]:
+    first, text = candidate.quote, candidate.quote.memory.text
+    if isinstance(first.memory, Fact) or len(text) <= SHORT:
+        return {first: 1.0}
+    own = next(((hit, quote) for hit, quote in candidate.hits if hit.episode), None)
+    brief = own[1].span if own else spans.widened(text, first.span, BRIEF)
+    size = EXCERPT_CHARACTERS + BRIEF if candidate.rank < LEADING else _FULL
+    full = (
+        spans.matching(text, question.words, size, own[0].excerpt)
+        if own
+        else spans.widened(text, brief, size)
+    )
+
+    gists = {quote.span: 1.0 for hit, quote in candidate.hits if hit.fact}
+    for start, end in filter(None, sources.statements.get(first.memory.id, ())):
+        if spans.within((start, end), brief):
+            gists.setdefault(spans.sentences(text, (start, end)), _UNASKED)
+    shares = {span: _GIST * weight / sum(gists.values()) for span, weight in gists.items()}
+    shares[brief] = shares.get(brief, 0.0) + 1 - sum(shares.values())
+    shares.setdefault(full, _MORE)
+    return {replace(first, span=span): share for span, share in shares.items()}
 
 
 def _of_categories(key: Sequence[KeyMemory], question: Question) -> list[Answer]:
@@ -142,5 +132,5 @@ def _of_the_slot(hits: Sequence[Hit], sources: Mapping[str, Sources]) -> list[An
             ranks = {each.id: rank for rank, each in enumerate(hits)}
             facts = [fact.public(view.rules.policy, view.now) for fact in stored]
             facts.sort(key=lambda fact: ranks.get(fact.id, len(hits)))
-            return list(map(Answer, own.quotes(facts), facts))
+            return list(map(Answer, own.quotes(facts, SHORT), facts))
     return []

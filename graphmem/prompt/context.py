@@ -6,6 +6,7 @@ from graphmem import inputs, limits
 from graphmem.prompt.packing import Page, tokens
 from graphmem.prompt.profile import in_turns, profile
 from graphmem.prompt.reading import Reading, Used
+from graphmem.prompt.worth import by_worth
 from graphmem.search.parse import speakers_offset
 from graphmem.text.echoes import HEADING
 
@@ -13,7 +14,7 @@ _ALWAYS, _KNOWN, _RELATED = "Always:", "Also known:", "Related, oldest first:"
 _UNRELATED = "Nothing matched well. The nearest, oldest first:"
 _NOTHING, _INCOMPLETE = "Nothing matched well.", "More matched than fits here."
 # The most of the budget that goes to the pinned, and to instructions and health, before the query's answer.
-_PINNED_SHARE, _VITAL_SHARE = 0.4, 0.25
+_PINNED_SHARE, _VITAL_SHARE = 0.4, 0.2
 _TOKENS_A_LINE = 15
 
 
@@ -31,11 +32,12 @@ def prompt(reading: Reading, max_tokens: int, as_of: datetime | None) -> tuple[s
     view = reading.views[0]
     # A date that the caller gave is shown as it was given.
     today = as_of or view.now + timedelta(seconds=speakers_offset(view.space))
-    page = Page(reading.threads, HEADING.format(today.date().isoformat()), max_tokens, as_of or view.now)
+    heading = HEADING.format(today.date().isoformat())
+    page = Page(reading.threads, heading, max_tokens, as_of or view.now, dense=(_RELATED, _UNRELATED))
     if reading.question is None:
         return profile(page, reading.key), {}
     text = _answer(page, reading)
-    return text, reading.used(quote for parts in page.parts.values() for quote in parts)
+    return text, reading.used(page.quotes)
 
 
 def _answer(page: Page, reading: Reading) -> str:
@@ -53,9 +55,9 @@ def _answer(page: Page, reading: Reading) -> str:
 
     page.fill(((_ALWAYS, each.quote) for each in pinned), _PINNED_SHARE)
     page.fill(((_ALWAYS, each.quote) for each in vital), _VITAL_SHARE)
-    page.fill((related, each.quote) for each in reading.answers)
+    page.fill((related, quote) for quote in by_worth(reading.answers, reading.threads.history, page.room))
     page.fill((_ALWAYS, each.quote) for each in (*pinned, *vital))
     page.fill((_KNOWN, each.quote) for each in reading.key)
-    if members and page.parts.keys() >= set(members):
+    if members and {quote.address for quote in page.quotes} >= set(members):
         note = ""
     return page.text([_ALWAYS, _KNOWN, related], note)

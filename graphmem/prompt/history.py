@@ -8,19 +8,20 @@ from graphmem.core.vocabulary import NOTED
 from graphmem.inputs import OPEN
 from graphmem.prompt import spans
 from graphmem.prompt.quotes import Ending, Links, Quote, states_secret
-from graphmem.prompt.sources import BRIEF, Sources, content_stems
+from graphmem.prompt.sources import BRIEF, SHORT, Sources, content_stems
 from graphmem.store.connection import Row
 from graphmem.text.words import words
 
 # How many links are followed from one quote. A slot's values take one, however many they are.
 _DEPTH = 20
 # A prompt says that something has ended only if both the fact and what ended it were read this surely.
+# What follows less surely is often about something else, so it must earn its room.
 _SURE = 0.9
 # Turns further apart than this are not one exchange.
-_PAUSE = timedelta(hours=6)
+PAUSE = timedelta(hours=6)
 # A turn with so few words of content leans on the one before, as does a longer one after a question.
 _FRAGMENT_WORDS, _ANSWER_WORDS = 3, 6
-_VALUE_CHARACTERS = 80
+_VALUE_CHARACTERS = 50
 
 
 class History:
@@ -44,7 +45,7 @@ class History:
                 if own := [quote for quote in new if quote.address[0] == name]:
                     self.links |= _Round(sources, own).links()
             later = [each for quote in new for each in self.links[quote].later]
-            self.successors.update(later)
+            self.successors.update(later, *(self.links[quote].perhaps for quote in new))
             leads = {lead for quote in new if quote not in leads and (lead := self.links[quote].answers)}
             new = [quote for quote in dict.fromkeys([*later, *leads]) if quote not in self.links]
 
@@ -85,7 +86,7 @@ class _Round:
         episodes += [id for quote in rows if (id := getattr(quote.memory, "replaced_by", None))]
         sources.read(facts, episodes)
         found = [sources.facts[id] for id in dict.fromkeys(facts) if id in sources.facts]
-        stated = dict(zip((fact.id for fact in found), sources.quotes(found), strict=True))
+        stated = dict(zip((fact.id for fact in found), sources.quotes(found, SHORT), strict=True))
         return {quote: self._links(quote, row, stated) for quote, row in rows.items()}
 
     def _asked(self, quote: Quote) -> Row:
@@ -97,8 +98,10 @@ class _Round:
     def _links(self, quote: Quote, row: Row, stated: dict[str, Quote]) -> Links:
         memory, statements = quote.memory, row["statements"]
         later = [stated[id] for each in statements for id in _later_facts(each) if id in stated]
-        later += self._later_words(claim for each in statements for claim in each["later"])
+        later += self._later_words(claim for each in statements for claim in _last_words(each))
         links = Links(later=[each for each in dict.fromkeys(later) if each != quote])
+        every = dict.fromkeys(self._later_words(claim for each in statements for claim in each["later"]))
+        links.perhaps = [each for each in every if each != quote and each not in later]
         if quote.by_a_person:
             links.facts = [each["fact"] for each in statements]
             links.secret = any(
@@ -120,7 +123,7 @@ class _Round:
             episode = sources.episodes.get(claim["episode"])
             if episode and claim["kind"] != "assert":
                 start, end = claim["quote"] or (0, len(episode.text))
-                span = spans.around(episode.text, (start, min(end, start + 2 * BRIEF)), BRIEF)
+                span = spans.around(episode.text, (start, min(end, start + 2 * BRIEF)), SHORT)
                 found.append(Quote.of(sources.namespace, episode, span))
         return found
 
@@ -134,7 +137,7 @@ class _Round:
 
     def _answered(self, quote: Quote, episode: Episode, row: Row) -> Quote | None:
         before = self._sources.episodes.get(row["before"]) if _may_lean(quote, row) else None
-        if not before or before.speaker == episode.speaker or abs(episode.at - before.at) > _PAUSE:
+        if not before or before.speaker == episode.speaker or abs(episode.at - before.at) > PAUSE:
             return None
         own, asked = content_stems(episode.text), before.text[-BRIEF:]
         # "Fine, we'll take B" takes up a word of the options, and "the second one" has next to none.
@@ -166,6 +169,13 @@ def _later_facts(statement: Row) -> list[str]:
     next = [each for each in statement["later"] if each["kind"] == "assert" and each["fact"]]
     newer: list[str] = statement["newer"]
     return [*(each["fact"] for each in next if not (each["in_lane"] and newer)), *newer]
+
+
+def _last_words(statement: Row) -> list[Row]:
+    """The claims that ended it, and the latest that surely followed it, which the store gives first."""
+    claims = statement["later"]
+    follows = [each for each in claims if each["kind"] == "follow" and each["confidence"] >= _SURE]
+    return [each for each in claims if each["kind"] != "follow"] + follows[:1]
 
 
 def _ended(statement: Row) -> bool:

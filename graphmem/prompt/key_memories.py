@@ -10,7 +10,7 @@ from graphmem.core.results import Episode, Fact
 from graphmem.core.vocabulary import NOTED, Category
 from graphmem.listing import lists
 from graphmem.prompt.quotes import Quote, states_secret
-from graphmem.prompt.sources import BRIEF, Sources
+from graphmem.prompt.sources import BRIEF, SHORT, Sources
 from graphmem.search import filtering
 from graphmem.search.request import Request
 from graphmem.store import memories
@@ -24,8 +24,6 @@ _LIKELY = 0.6
 # How many facts are looked through. Few that matter have only the default importance, so fewer of those are.
 _WINDOW, _USUAL_WINDOW = 1000, 200
 _PASSES_IN = timedelta(days=30)
-# A message of this many characters is quoted whole, and of a longer one only the statement.
-_WHOLE = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +77,7 @@ def key_memories(
     ]
     key = [
         _without_secret(sources, fact, quote)
-        for fact, quote in zip(facts, sources.quotes(facts, _WHOLE), strict=True)
+        for fact, quote in zip(facts, sources.quotes(facts, SHORT), strict=True)
     ]
     key += [KeyMemory(each, sources.opening(each)) for each in found if isinstance(each, Episode)]
     return [each for each in key if not each.quote.secret]

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import datetime, time
 
 from graphmem.core.results import Episode, Fact
@@ -15,18 +16,46 @@ _STRUCTURE = re.compile(
     "|[\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
 )
 _NAME_CHARACTERS, _FACT_CHARACTERS = 100, 600
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_NAMES_A_DAY = re.compile(rf"\b(?:{'|'.join(_WEEKDAYS)}|weekend)\b", re.IGNORECASE)
 
 
-def line(parts: Sequence[Quote], endings: Iterable[Ending], moment: datetime, *, current: bool) -> str:
+@dataclass(frozen=True, slots=True)
+class Printed:
+    """A line in its parts. A fact that a caller stated has only `said`."""
+
+    said: str
+    date: str = ""
+    speaker: str = ""
+    # The day of the week, if the words name one: "next Friday" is counted from it.
+    weekday: str = ""
+    namespace: str = ""
+
+    def alone(self, *, weekday: bool = False) -> str:
+        parts = self.namespace, self.date, self.weekday * weekday, self.speaker, self.said
+        return " ".join(filter(None, parts))
+
+    def shares_day(self, first: "Printed") -> bool:
+        """Whether the date of that line will do for this one."""
+        same = (self.namespace, self.date) == (first.namespace, first.date)
+        return same and bool(self.date) and self.weekday in ("", first.weekday)
+
+    def after(self, previous: "Printed") -> str:
+        return self.said if self.speaker == previous.speaker else f"{self.speaker} {self.said}"
+
+
+def line(parts: Sequence[Quote], endings: Iterable[Ending], moment: datetime, *, current: bool) -> Printed:
     """For parts of one memory. `current` says that a stated fact took over from another."""
     memory = parts[0].memory
     if isinstance(memory, Fact):
         text = spans.quoted(memory.text, [spans.matching(memory.text, (), _FACT_CHARACTERS)])
         remarks = _validity(memory, moment, current)
-        return f"{quoted(text)} ({', '.join(remarks)})"
-    said = f"{_lead(memory)}: {quoted(spans.quoted(memory.text, (each.span for each in parts)))}"
+        return Printed(f"{quoted(text)} ({', '.join(remarks)})")
+    text, at = spans.quoted(memory.text, (each.span for each in parts)), memory.local(memory.at)
     remarks = list(dict.fromkeys(_remark(memory, each) for each in endings))
-    return f"{said} ({'; '.join(remarks)})" if remarks else said
+    said = f"{quoted(text)} ({'; '.join(remarks)})" if remarks else quoted(text)
+    weekday = _WEEKDAYS[at.weekday()][:3] if _NAMES_A_DAY.search(text) else ""
+    return Printed(said, _date(at), f"{_speaker(memory)}:", weekday)
 
 
 def name(text: str) -> str:
@@ -38,11 +67,10 @@ def quoted(text: str) -> str:
     return _STRUCTURE.sub(lambda match: _escaped(match.group()), json.dumps(text, ensure_ascii=False))
 
 
-def _lead(episode: Episode) -> str:
+def _speaker(episode: Episode) -> str:
     speaker = episode.speaker if episode.speaker in ("user", "assistant") else name(episode.speaker)
-    lead = f"{_date(episode.local(episode.at))} {speaker}"
     about = episode.topic or episode.metadata.get("heading")
-    return f"{lead}, on {name(about)}" if isinstance(about, str) and about != episode.speaker else lead
+    return f"{speaker}, on {name(about)}" if isinstance(about, str) and about != episode.speaker else speaker
 
 
 def _remark(episode: Episode, ending: Ending) -> str:

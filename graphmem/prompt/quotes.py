@@ -71,8 +71,9 @@ class Ending:
 class Links:
     """How one quote stands to others."""
 
-    # What replaced, ended or followed its statements.
+    # What replaced, ended or surely followed its statements, and what may have followed them.
     later: list[Quote] = field(default_factory=list)
+    perhaps: list[Quote] = field(default_factory=list)
     endings: list[Ending] = field(default_factory=list)
     # Whether all that it states has ended, surely or not.
     over: bool = False

@@ -52,7 +52,9 @@ class Reading:
     def used(self, shown: Iterable[Quote]) -> Used:
         """Of what is shown, the good matches or else the best one, with their later history."""
         seen, history = set(shown), self.threads.history
-        best = [each for each in self.matched[:_USED] or self.answers[:1] if each.quote in seen]
+        good = self.matched or self.answers[:1]
+        first = list(dict.fromkeys(each.quote.address for each in good))[:_USED]
+        best = [each for each in good if each.quote in seen and each.quote.address in first]
         quotes = (quote for each in best for quote in (each.quote, *history.after(each.quote)))
         used = {(each.quote.address[0], each.memory.id): each.memory for each in best}
         return used | {quote.address: quote.memory for quote in quotes if quote in seen}

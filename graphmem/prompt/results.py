@@ -47,13 +47,17 @@ def threads(reading: Reading, count: int) -> tuple[list[Thread], Used]:
     history.load(each.quote for group in best for each in group)
     found: list[Thread] = []
     shown: list[Quote] = []
+    later: set[Address] = set()
     for group in best:
-        forms = {each.quote: next(reading.threads.forms(each.quote), []) for each in group}
+        forms = {each.quote: reading.threads.whole(each.quote) for each in group}
         parts = [quote for quote, form in forms.items() if quote in form]
-        if parts and len(found) < count:
+        # What is here only for being later history has been shown as that.
+        told = not any(each.score or each.member for each in group) and group[0].quote.address in later
+        if parts and not told and len(found) < count:
             others = {each: None for part in parts for each in forms[part] if each not in forms}
             found.append(_thread(history, group, parts, list(others), parts[0].address in good))
             shown += [*parts, *others]
+            later.update(each.address for each in others)
     return found, reading.used(shown)
 
 

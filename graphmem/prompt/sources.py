@@ -19,6 +19,10 @@ from graphmem.text.words import listed_stems, stems, words
 
 # A message of this many characters is quoted whole, and of a longer one about as many.
 BRIEF = 320
+# Where room is scarce, only one of this many is, and of a longer one the statement.
+SHORT = 120
+# How many of a message's statements may be quoted on their own.
+_STATEMENTS = 30
 # How many of a fact's first and last sources are tried, with a filter and without.
 _FILTERED_SOURCES, _SOURCES = 50, 1
 
@@ -34,6 +38,8 @@ class Sources:
         self.pairs: dict[str, str] = {}
         # The episodes whose facts a caller gave.
         self.told: set[str] = set()
+        # By episode, the start and end of each claim's words. Empty for a claim that has none.
+        self.statements: dict[str, list[list[int]]] = {}
         self._asked: set[tuple[str, str]] = set()
 
     def read(self, facts: Iterable[str] = (), episodes: Iterable[str] = ()) -> None:
@@ -48,6 +54,13 @@ class Sources:
             if not (echo or unknown) and (not filter or filtering.episode_passes(filter, each)):
                 self.episodes[each.id] = each.public(view.rules.policy, view.now)
                 self.told.update([each.id] if each.read_by == TOLD else [])
+
+    def read_statements(self, quotes: Iterable[Quote]) -> None:
+        if ids := [
+            each.memory.id for each in quotes if isinstance(each.memory, Episode) and each.by_a_person
+        ]:
+            rows = self.view.run("prompt/gists", asked={"ids": ids}, limit=_STATEMENTS)
+            self.statements |= {id: sorted(places) for id, places in rows[0]["episodes"]}
 
     def quotes(self, facts: Sequence[Fact], whole: int = BRIEF) -> list[Quote]:
         """For each fact, its statement. A message of up to `whole` characters is quoted whole."""

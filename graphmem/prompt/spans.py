@@ -12,11 +12,9 @@ _SPACE = re.compile(r"\s+")
 _SENTENCE_REACH, _WORD_REACH = 120, 30
 # What a statement keeps on each side, of a sentence that runs on.
 _SPARE = 80
-# Less than this is cheaper to quote than to leave out.
-_SHORTEST_GAP = 40
 
 
-def sentences(text: str, span: Span, spare: int) -> Span:
+def sentences(text: str, span: Span, spare: int = _SPARE) -> Span:
     """The span, widened to whole sentences. Where one runs on, it is cut about `spare` characters out."""
     start, end = span
     starts = [each.end() for each in _SENTENCE_BREAK.finditer(text, max(0, start - _SENTENCE_REACH), start)]
@@ -34,7 +32,19 @@ def sentences(text: str, span: Span, spare: int) -> Span:
 
 def around(text: str, span: Span, whole: int) -> Span:
     """All of a text of up to `whole` characters, and of a longer one the sentences of the span."""
-    return (0, len(text)) if len(text) <= whole else sentences(text, span, _SPARE)
+    return (0, len(text)) if len(text) <= whole else sentences(text, span)
+
+
+def widened(text: str, span: Span, size: int) -> Span:
+    """All of a text of up to `size` characters, and of a longer one about as many around the span."""
+    if len(text) <= size:
+        return 0, len(text)
+    more = (size - _SENTENCE_REACH - (span[1] - span[0])) // 2
+    return sentences(text, (max(0, span[0] - more), min(len(text), span[1] + more)), 0) if more > 0 else span
+
+
+def within(part: Span, whole: Span) -> bool:
+    return whole[0] <= part[0] and part[1] <= whole[1]
 
 
 def matching(text: str, words: Iterable[str], size: int, part: str = "") -> Span:
@@ -51,7 +61,7 @@ def quoted(text: str, spans: Iterable[Span]) -> str:
     """Those parts of the text, with dots where something is left out."""
     joined: list[Span] = []
     for start, end in sorted(spans):
-        if joined and start - joined[-1][1] < _SHORTEST_GAP:
+        if joined and not text[joined[-1][1] : start].strip():
             joined[-1] = joined[-1][0], max(end, joined[-1][1])
         else:
             joined.append((start, end))

@@ -30,6 +30,16 @@ class Threads:
                 if leads and len(form) > 1:
                     yield form
 
+    def whole(self, quote: Quote) -> list[Quote]:
+        """Its fullest form, and while that is short, what may have followed any of it."""
+        found, added = dict[Quote, None](), [quote]
+        while added and len(found) <= _WHOLE:
+            self.history.load(added)
+            new = [each for first in added for each in next(self.forms(first), []) if each not in found]
+            found |= dict.fromkeys(new)
+            added = [each for shown in new for each in self.history[shown].perhaps]
+        return list(found)
+
     def linked(self, quote: Quote) -> list[Quote]:
         """Those that it stands with, wherever both are shown."""
         return [*self.history.after(quote), *filter(None, [self.history[quote].answers])]

@@ -90,9 +90,45 @@ def test_people_come_before_an_assistant_unless_its_words_are_asked_for(scripted
         scripted.add(f"Dug out row {number} behind the shed.", session=f"u{number}")
 
     def by_the_assistant(query):
-        return scripted.context(query, max_tokens=250).count(" assistant: ")
+        return scripted.context(query, max_tokens=250).count("For your garden")
 
     assert by_the_assistant("Can you plan my garden?") < by_the_assistant("What did you plan for my garden?")
+
+
+def test_lines_of_one_day_share_their_date_and_a_named_weekday_brings_its_own(scripted):
+    scripted.add("The boat is red.", at="2025-03-04T10:00")
+    scripted.add("The boat leaks.", at="2025-03-04T10:01")
+    scripted.add("Then mend the boat.", speaker="assistant", at="2025-03-04T10:02")
+    scripted.add("The boat goes to the yard on Friday.", at="2025-03-05")
+
+    assert scripted.context("boat").splitlines()[2:] == [
+        '- 2025-03-04 user: "The boat is red."',
+        '  "The boat leaks."',
+        '  assistant: "Then mend the boat."',
+        '- 2025-03-05 Wed user: "The boat goes to the yard on Friday."',
+    ]
+
+
+def test_the_room_that_a_shared_date_saves_is_used(scripted):
+    scripted.add_many({"content": f"Crate {number} is red."} for number in range(60))
+
+    for budget in (150, 300):
+        text = scripted.context("Which crate is red?", max_tokens=budget, top_k=60)
+        assert budget - 15 < tokens(text) <= budget
+    assert text.count("Crate") > 25
+
+
+def test_where_room_is_scarce_many_statements_come_before_the_chatter_around_them(scripted, say, claim):
+    chatter = "Oh wow, that sounds lovely, and thanks so much for asking about it all again!"
+    for number in range(8):
+        trip = f"I went camping at lake {number}."
+        say(f"2025-01-0{number + 1}", f"{chatter} {trip} {chatter}", claim.note(trip))
+
+    scarce, ample = (scripted.context("Where did I go camping?", max_tokens=n, top_k=20) for n in (330, 900))
+
+    # Five would fit whole.
+    assert scarce.count("camping") >= 7
+    assert ample.count(chatter) == 16
 
 
 def test_a_question_for_a_set_gets_all_of_it_or_says_so(scripted, claim):

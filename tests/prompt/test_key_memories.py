@@ -40,7 +40,7 @@ def test_many_instructions_keep_to_their_share_and_leave_room_for_health(scripte
     shown = always(scripted, max_tokens=500)
 
     assert "peanuts" in shown
-    assert 80 < tokens(shown) <= 125
+    assert 70 < tokens(shown) <= 100
 
 
 def test_the_profile_suits_a_project(scripted, say, claim):
@@ -106,6 +106,18 @@ def test_a_secret_is_shown_only_to_a_query_that_asks_for_it(scripted, secrets):
     text = scripted.context("What is the wifi password?")
     assert "Sunflower9" in text.partition("Related")[2]
     assert "4111" not in text
+
+
+def test_a_secret_between_two_statements_is_not_quoted_with_them(scripted, say, claim):
+    scripted.configure(policy=Policy(blank_secrets=False))
+    first, last = "I keep bees behind the shed at the far end of the garden.", "I grow leeks."
+    text = f"{first} Password: hunter2!\n{last}{' So it goes.' * 5}"
+    say("2025-01-01", text, claim.note(first), claim.note(last))
+
+    shown = scripted.context()
+
+    assert first in shown
+    assert "hunter2" not in shown
 
 
 def test_age_does_not_make_an_allergy_doubtful(scripted, clock, claim):

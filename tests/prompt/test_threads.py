@@ -12,6 +12,7 @@ OFFER, RAISE, LAST = "they offered 98k", "pushed back and got 101", "now it is 1
         ("retract", 1.0, " (retracted)"),
         ("stop", 0.7, ""),
         ("follow", 1.0, ""),
+        ("follow", 0.6, ""),
     ],
 )
 def test_later_news_comes_along_and_only_a_sure_end_is_called_one(
@@ -44,6 +45,20 @@ def test_a_chain_is_followed_to_its_end_and_shortened_from_the_past(scripted, sa
         (OFFER, LAST),
         (OFFER, RAISE, LAST),
     }
+
+
+def test_doubtful_follows_give_way_to_other_hits_and_come_where_there_is_room(scripted, say, claim):
+    idle = [f"Week {n}: the choir met in the old hall, and then we all walked home." for n in range(4)]
+    say("2025-01-01", OFFER, claim.note(OFFER))
+    for month, (earlier, text) in enumerate(zip([OFFER, *idle], idle, strict=False), 2):
+        say(f"2025-0{month}-01", text, claim.note(text), claim.on(earlier, "follow", confidence=0.6))
+    say("2025-08-01", "Borel offered 90k", claim.note("Borel offered 90k"))
+
+    scarce, ample = (scripted.context("Who offered 98k?", max_tokens=n, top_k=2) for n in (85, 400))
+
+    assert (OFFER in scarce, "Borel" in scarce, "choir" in scarce) == (True, True, False)
+    assert [line[:4] for line in ample.splitlines() if "choir" in line] == ["  - "] * 4
+    assert [each.text for each in scripted.threads("they offered 98k")[0].later] == idle
 
 
 def test_a_slot_that_changed_often_shows_its_latest_values(scripted, claim):
