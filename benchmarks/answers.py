@@ -5,7 +5,8 @@
     python benchmarks/answers.py total OUT
 
 Each sheet says what to do. Give each to a model that has seen no other, and never OUT/key.json, which has the
-references and says which prompt is which. No sheet has one question twice.
+references and says which prompt is which. No sheet to answer has one question twice.
+With --keep, a later run uses the stores of an earlier one: give a new prefix when the extractor has changed.
 """
 
 import argparse
@@ -21,7 +22,7 @@ from pathlib import Path
 from answers_data import READERS
 from own_server import own_server
 
-from graphmem import CrossEncoderReranker, Memory
+from graphmem import CrossEncoderReranker
 from graphmem.prompt import lines, spans
 from graphmem.prompt.packing import tokens
 from graphmem.prompt.question import Question
@@ -44,15 +45,13 @@ Write {name}.jsonl beside this file, with one line for each item: {{"id": "...",
 PLAIN_CHARACTERS = 600
 
 
-def plain_messages(memory, query, max_tokens, reranker):
-    """The search's best messages, in date order and in the same space and form as `context`."""
-    now = memory.now()
+def plain_messages(hits, query, max_tokens, now):
+    """The best of these messages that fit, in date order, each on a line with its date and speaker."""
     heading, words = HEADING.format(now.date()), Question.read(query, now).words
     left, shown = max_tokens - tokens(heading), []
-    options = {"kind": "episode", "include_archived": True, "reinforce": False, "reranker": reranker}
-    for hit in memory.search(query, 100, **options):
+    for hit in hits:
         quote = Quote.of("", hit.episode, spans.matching(hit.text, words, PLAIN_CHARACTERS, hit.excerpt))
-        line = f"\n- {lines.line([quote], (), now, current=False)}"
+        line = f"\n- {lines.line([quote], (), now, current=False).alone()}"
         if tokens(line) <= left:
             left -= tokens(line)
             shown.append((quote.order, line))
@@ -62,17 +61,15 @@ def plain_messages(memory, query, max_tokens, reranker):
 def prompts(chat, questions, options, login):
     """For each question, a list with an item for each variant."""
     reranker = CrossEncoderReranker() if options.rerank else None
-    with Memory(f"{options.keep or 'answers'}-{chat.name}", clock=lambda: chat.asked_at, **login) as memory:
-        memory.add_many(chat.messages)
+    shared = {"reinforce": False, "reranker": reranker}
+    with chat.opened(options.keep or "answers", login) as memory:
         for question, reference, kind in questions:
-            variants = {
-                f"context, {budget}": memory.context(
-                    question, max_tokens=budget, reinforce=False, rerank=options.rerank
-                )
-                for budget in options.max_tokens
-            }
-            budget = options.max_tokens[0]
-            variants[f"plain, {budget}"] = plain_messages(memory, question, budget, reranker)
+            hits = memory.search(question, 100, kind="episode", include_archived=True, **shared)
+            variants = {}
+            for budget in options.max_tokens:
+                context = memory.context(question, max_tokens=budget, rerank=options.rerank, **shared)
+                variants[f"context, {budget}"] = context
+                variants[f"plain, {budget}"] = plain_messages(hits, question, budget, memory.now())
             common = {"chat": chat.name, "question": question, "reference": reference, "kind": kind}
             yield [common | {"variant": name, "prompt": text} for name, text in variants.items()]
 
@@ -80,6 +77,8 @@ def prompts(chat, questions, options, login):
 def ask(options):
     if options.out.exists():
         sys.exit(f"{options.out} exists. Give a new folder, so that no earlier reply is counted.")
+    if options.sheets < (variants := 2 * len(options.max_tokens)):
+        sys.exit(f"Give at least {variants} sheets, one for each prompt of a question.")
     draw, groups = random.Random(options.seed), []
     with ExitStack() as stack:
         login = {} if options.keep else stack.enter_context(own_server())[0]
@@ -93,17 +92,13 @@ def ask(options):
                 if own := [question for owner, question in chosen if owner == chat.name]:
                     found = prompts(chat, own, options, login)
                     groups += [[item | {"set": name} for item in group] for group in found]
-    # Each pile has every question once, in one of its variants.
-    piles = zip(*(draw.sample(group, len(group)) for group in groups), strict=True)
-    key = {}
-    for number, pile in enumerate(piles):
-        key |= {
-            f"{draw.getrandbits(32):08x}": item | {"pile": number} for item in draw.sample(pile, len(pile))
-        }
+    # A question's prompts stand together, so dealing them out gives each to another sheet.
+    items = [item for group in draw.sample(groups, len(groups)) for item in draw.sample(group, len(group))]
+    key = {f"{draw.getrandbits(32):08x}": item for item in items}
     options.out.mkdir(parents=True)
     (options.out / "key.json").write_text(json.dumps(key, indent=1), "utf-8")
     texts = {id: f"{item['prompt']}\n\nThe user: {item['question']}" for id, item in key.items()}
-    write_sheets(options.out / "ask", ASK, key, texts, options.sheet)
+    write_sheets(options.out / "ask", ASK, texts, options.sheets)
 
 
 def grade(options):
@@ -113,7 +108,7 @@ def grade(options):
         id: f"Question: {item['question']}\nReference: {item['reference']}\nReply: {answers[id]}"
         for id, item in key.items()
     }
-    write_sheets(options.out / "grade", GRADE, key, texts, options.sheet)
+    write_sheets(options.out / "grade", GRADE, texts, options.sheets)
 
 
 def total(options):
@@ -140,17 +135,13 @@ def gain(graded, plain):
     return f"{statistics.mean(gains):+.2f} ± {statistics.pstdev(gains) / math.sqrt(len(gains)):.2f}"
 
 
-def write_sheets(folder, task, key, texts, size):
+def write_sheets(folder, task, texts, count):
     folder.mkdir(exist_ok=True)
-    piles = defaultdict(list)
-    for id, item in key.items():
-        piles[item["pile"]].append(id)
-    sheets = [ids[start : start + size] for ids in piles.values() for start in range(0, len(ids), size)]
-    for number, ids in enumerate(sheets, 1):
-        name = f"sheet-{number:02}"
+    for number in range(count):
+        name, ids = f"sheet-{number + 1:02}", sorted(list(texts)[number::count])
         items = "".join(f"\n=== {id} ===\n{texts[id]}\n" for id in ids)
         (folder / f"{name}.txt").write_text(task.format(name=name) + items, "utf-8")
-    print(f"Wrote {len(sheets)} sheets of {len(key)} items to {folder}")
+    print(f"Wrote {len(texts)} items on {count} sheets to {folder}")
 
 
 def replies(folder, field, key):
@@ -175,17 +166,15 @@ def main():
         command.add_argument("out", type=Path)
         command.set_defaults(run=run)
     asking.add_argument("--sets", nargs="+", choices=READERS, default=list(READERS))
-    asking.add_argument("--questions", type=int, default=80, help="How many to draw from each set")
-    asking.add_argument(
-        "--max-tokens", type=int, nargs="+", default=[1000], help="Plain messages get the first"
-    )
+    asking.add_argument("--questions", type=int, default=50, help="How many to draw from each set")
+    asking.add_argument("--max-tokens", type=int, nargs="+", default=[1000, 2000])
     asking.add_argument("--rerank", action=argparse.BooleanOptionalAction, default=True)
     asking.add_argument(
         "--keep", metavar="PREFIX", help="Use your usual server, and keep what is loaded there"
     )
     asking.add_argument("--seed", type=int, default=0)
-    asking.add_argument("--sheet", type=int, default=20, help="Items on a sheet")
-    grading.add_argument("--sheet", type=int, default=120, help="Items on a sheet")
+    asking.add_argument("--sheets", type=int, default=6, help="How many to write")
+    grading.add_argument("--sheets", type=int, default=2, help="How many to write")
     options = parser.parse_args()
     options.run(options)
 

@@ -4,9 +4,13 @@ import json
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from unittest.mock import patch
 
+from data.long import score
 from retrieval_data import locomo as locomo_turns
 from retrieval_data import read_json
+
+from graphmem import Memory
 
 # Each kind of BEAM's questions has its reference under another key.
 _REFERENCES = ("answer", "ideal_answer", "ideal_response", "expected_compliance")
@@ -20,10 +24,25 @@ class Chat:
     name: str
     messages: list[dict]
     questions: list[tuple[str, str, str]]
+    # A long life as its file has it.
+    life: dict | None = None
 
     @property
     def asked_at(self):
         return max(message["at"] for message in self.messages) + timedelta(days=1)
+
+    def opened(self, prefix, login):
+        """Its memory, a day after the last message. What an earlier run loaded whole is used as it is."""
+        namespace = f"{prefix}-{self.name}"
+        memory = Memory(namespace, clock=lambda: self.asked_at, **login)
+        if len(memory.episodes(include_archived=True)) < len(self.messages):
+            if self.life:
+                # It is lived as the scorer lives it, with a tick each week.
+                with patch.object(score, "Memory", lambda _, **options: Memory(namespace, **options)):
+                    score.lived(self.life["messages"], [None], **login).close()
+            else:
+                memory.add_many(self.messages)
+        return memory
 
 
 def locomo(folder):
@@ -63,7 +82,7 @@ def long(folder):
                 for number, each in enumerate(life["messages"])
             ]
             questions = [(each["question"], each["answer"], each["kind"]) for each in life["checks"]]
-            yield Chat(life["id"], messages, questions)
+            yield Chat(life["id"], messages, questions, life)
 
 
 def _turn(id, role, text, session, at):
