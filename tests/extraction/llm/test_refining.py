@@ -138,6 +138,17 @@ def test_an_answer_to_a_doubt_outranks_the_refiner(llm, scripted, script, namesp
         assert memory.check().ok
 
 
+def test_changes_past_max_endings_are_in_doubt(llm, opened):
+    pet = llm.reads("I have a cat", "user | has | cat")
+    task = llm.reads("need to buy litter", llm.said(category="task"))
+    news = llm.reads("We let him go", llm.said(links={"cat": "ends", task: "ends"}))
+    with opened(max_endings=1) as memory:
+        say(memory, pet, task, news)
+        assert len(memory.refine().warnings) == 1
+        doubts = {each.fact.object: each.change.words for each in memory.doubts()}
+        assert (doubts, memory.check().ok) == ({"cat": news, task: news}, True)
+
+
 def test_beside_a_writer_and_another_refiner(llm, opened):
     with opened() as memory, opened() as other:
         say(memory, llm.reads("I own a yacht", "user | owns | yacht"), "nice weather")
