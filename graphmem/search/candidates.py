@@ -78,7 +78,6 @@ class EpisodeCandidate(Candidate):
     # Which of a long text's passages is nearest to the query.
     passage: int = 0
     stated: list[StatedFact] = field(default_factory=list)
-    mentions_named: bool = False
 
     @property
     def outdated(self) -> bool:

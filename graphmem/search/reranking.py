@@ -19,6 +19,7 @@ from graphmem.search.query import Query
 from graphmem.search.reranker_input import question_pieces, reranked_text
 from graphmem.search.scored import AnyScored
 from graphmem.search.scoring import Scorer
+from graphmem.text.words import stems
 
 # How many of the best hits a reranker reads.
 RERANKED = 24
@@ -77,8 +78,11 @@ def _is_default(reranker: Reranker) -> bool:
     return isinstance(reranker, CrossEncoderReranker) and reranker.name is None
 
 
-def shown(query: Query, row: AnyScored, text: str) -> str:
-    """A memory with this text or excerpt, as a reranker reads it. A fact has the facts that lead to it."""
+def shown(query: Query, row: AnyScored, text: str, words: str | None = None) -> str:
+    """A memory with this text or excerpt, as a reranker reads it.
+
+    A fact has the facts that lead to it, or else the `words` that state it: a triple leaves much out.
+    """
     memory = row.memory
     if not isinstance(memory, FactCandidate):
         part = excerpt(text, query.weighty_words, _CHARACTERS)
@@ -86,7 +90,8 @@ def shown(query: Query, row: AnyScored, text: str) -> str:
     if memory.is_note:
         speaker = memory.subject[:100]
         return reranked_text(speaker, text.removeprefix(f"{memory.subject}: "))
-    return reranked_text("user", ". ".join(row.path or [text]))
+    said = [words[:_CHARACTERS]] if words and not stems(words) <= stems(text) else []
+    return reranked_text("user", ". ".join(row.path or [text, *said]))
 
 
 def read(reranker: Reranker, query: Query, texts: Sequence[str]) -> Array:
@@ -112,7 +117,9 @@ def opinion(
     reranker: Reranker, scorer: Scorer, query: Query, found: Sequence[tuple[AnyScored, Hit]]
 ) -> Opinion:
     """Another model's scale is unknown, so its favourite doubles and its least liked stays."""
-    scores = read(reranker, query, [shown(query, row, hit.excerpt) for row, hit in found])
+    scores = read(
+        reranker, query, [shown(query, row, hit.excerpt, hit.fact and hit.fact.words) for row, hit in found]
+    )
     rows = [row for row, _ in found]
     if _is_default(reranker):
         return weighed(scorer, rows, scores)

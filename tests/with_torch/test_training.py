@@ -65,7 +65,7 @@ def test_the_reader_learns_resumes_and_exports(chat, tmp_path):
 
 def test_the_reranker_learns_and_exports(chat, tmp_path):
     asked, model = (
-        reranker.rankings([chat], partial(networks.embed, base()))[:1],
+        [reranker.contest(next(reranker.rankings([chat])))],
         networks.Reranker(base(), 1),
     )
     before, after = trained(model, partial(reranker.loss, model, asked))

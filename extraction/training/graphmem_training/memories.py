@@ -1,15 +1,14 @@
-"""The labelled chats as stored memories with dated questions, on which search's scorer is fitted.
+"""The labelled chats as memories with dated questions, on which the scorer and the reranker are trained.
 
 The labels stand in for the extractor, which was trained on these chats and so reads them too well.
 """
 
 import random
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
-from itertools import zip_longest
+from itertools import count, islice, zip_longest
 from typing import Any, NamedTuple
 
 from graphmem import Claim, Context, Extraction, Message
@@ -23,16 +22,18 @@ _CATEGORIES = {"L": "lasting", "I": "instruction", "D": "decision", "T": "task",
 _IMPORTANCE = {1: 0.45, 2: 0.75, 3: 0.95}
 # The shares of statements and of links that an extractor misses in text that is new to it.
 _MISSED, _UNLINKED = 0.3, 0.4
-# The share of questions that are given their answer's date.
-_DATED = 0.12
-_PEOPLE = ("Maren", "Idris", "Paloma", "Viktor", "Noor", "Callum", "Yumi", "Tobias")
-# By group: the sources whose chats are put together, the turns of one memory, and how many memories.
-_GROUPS = {
-    "assistant": (("lives", "work"), 100, 24),
-    "advice": (("realmem",), 200, 5),
-    "friends": (("friends",), 250, 14),
-    "strangers": (("empathetic", "situations", "topicalchat"), 450, 6),
-}
+# The share of questions that are given their answer's date, and some of its words.
+_DATED, _ECHOED = 0.12, 0.6
+_ROLES = ("user", "assistant")
+
+
+class Group(NamedTuple):
+    """Sources whose chats are put together, until a memory has this many turns."""
+
+    sources: tuple[str, ...]
+    turns: int
+    # With None, as many as there are chats for.
+    memories: int | None = None
 
 
 class Asked(NamedTuple):
@@ -51,6 +52,8 @@ class Life:
     messages: list[dict[str, Any]] = field(default_factory=list)
     readings: dict[str, Extraction] = field(default_factory=dict)
     questions: list[Asked] = field(default_factory=list)
+    # The messages that make one statement. If one of them answers a question, so does what it states.
+    plain: set[str] = field(default_factory=set)
 
     @property
     def asked_at(self) -> datetime:
@@ -69,26 +72,29 @@ class Life:
         return [self.readings[message.id] for message in messages]
 
 
-def lives(chats: Sequence[Chat]) -> Iterator[Life]:
-    for group, (sources, size, count) in _GROUPS.items():
-        by_source = defaultdict(list)
-        for chat in sorted(chats, key=lambda each: (not corpus.held_out(each), each.id[::-1])):
-            if chat.questions and corpus.source(chat) in sources:
-                by_source[corpus.source(chat)].append(chat)
-        mixed = (chat for row in zip_longest(*by_source.values()) for chat in row if chat)
-        for number in range(count):
-            life = Life(f"{group}-{number}")
+def lives(chats: Sequence[Chat], groups: Iterable[Group]) -> Iterator[Life]:
+    """The chats that are held out come first."""
+    asked = sorted(
+        (each for each in chats if each.questions), key=lambda c: (not corpus.held_out(c), c.id[::-1])
+    )
+    names = sorted({turn.speaker for chat in asked for turn in chat.turns if turn.speaker.istitle()})
+    for group in groups:
+        by_source = ([chat for chat in asked if corpus.source(chat) == name] for name in group.sources)
+        mixed = (chat for row in zip_longest(*by_source) for chat in row if chat)
+        for number in islice(count(), group.memories):
+            life = Life(f"{group.sources[0]}-{number}")
             dice = random.Random(life.name)
-            people = dice.sample(_PEOPLE, 2)
-            while len(life.messages) < size and (chat := next(mixed, None)):
-                _live(life, chat, dice.sample(people, 2), dice)
-            if life.messages:
-                yield life
+            people = dice.sample(names, min(2, len(names)))
+            while len(life.messages) < group.turns and (chat := next(mixed, None)):
+                _live(life, chat, dice.sample(people, len(people)), dice)
+            if not life.messages:
+                break
+            yield life
 
 
 def _live(life: Life, chat: Chat, people: Sequence[str], dice: random.Random) -> None:
     """All of a memory's chats are between the same two people, so that a name alone finds nothing."""
-    speakers = dict.fromkeys(turn.speaker for turn in chat.turns if turn.speaker not in ("user", "assistant"))
+    speakers = dict.fromkeys(turn.speaker for turn in chat.turns if turn.speaker not in _ROLES)
     names = dict(zip(speakers, people, strict=False))
 
     def renamed(text: str) -> str:
@@ -104,7 +110,7 @@ def _live(life: Life, chat: Chat, people: Sequence[str], dice: random.Random) ->
         claims = []
         for number, statement in enumerate(turn.statements):
             if statement.kind in _CATEGORIES and dice.random() > _MISSED:
-                stated[place, number] = list(_claims(statement, turn, renamed(turn.speaker)))
+                stated[place, number] = list(_claims(statement, turn, renamed))
                 claims += stated[place, number]
                 claims += _stops(statement, stated) if dice.random() > _UNLINKED else []
         chatter = min(0.5, len(turn.text) / 600)
@@ -112,6 +118,8 @@ def _live(life: Life, chat: Chat, people: Sequence[str], dice: random.Random) ->
         reading = Extraction(claims=tuple(claims), importance=importance)
         ids.append(life.say(renamed(turn.speaker), renamed(turn.text), at, reading))
         times.append(at)
+        if len(turn.statements) == 1:
+            life.plain.add(ids[-1])
     for question in chat.questions:
         text, answers = renamed(question.text), question.answers
         if len(answers) == 1 and dice.random() < _DATED:
@@ -119,13 +127,22 @@ def _live(life: Life, chat: Chat, people: Sequence[str], dice: random.Random) ->
             day = times[answers[0]] - timedelta(days=dice.choice((0, 0, 0, 1, 2, 5)))
             text = text.rstrip("?") + dice.choice((f" in {day:%B %Y}?", f" on {day.day} {day:%B %Y}?"))
         life.questions.append(Asked(text, [ids[place] for place in answers], corpus.held_out(chat)))
-        if answers:
-            echoing = with_words_of(text, renamed(chat.turns[answers[0]].text))
-            life.questions.append(life.questions[-1]._replace(text=echoing))
 
 
-def with_words_of(question: str, answer: str) -> str:
-    """The questions were written to avoid their answers' words, but people reuse one or two of theirs."""
+def with_echoes(life: Life) -> Life:
+    """The questions were written to avoid their answers' words, but people mostly reuse one or two."""
+    said = {turn["id"]: turn["content"] for each in life.messages for turn in each["content"]}
+    dice = random.Random(life.name)
+    questions = [
+        each._replace(text=_with_words_of(each.text, said[each.answers[0]]))
+        if each.answers and dice.random() < _ECHOED
+        else each
+        for each in life.questions
+    ]
+    return replace(life, questions=questions)
+
+
+def _with_words_of(question: str, answer: str) -> str:
     dice = random.Random(question)
     telling = sorted(
         {word for word in words(answer) if word not in listed("function")} - set(words(question))
@@ -134,17 +151,19 @@ def with_words_of(question: str, answer: str) -> str:
     return " ".join([question.rstrip("?"), *reused]) + "?"
 
 
-def _claims(statement: Statement, turn: Turn, speaker: str) -> Iterator[Claim]:
+def _claims(statement: Statement, turn: Turn, renamed: Callable[[str], str]) -> Iterator[Claim]:
     """Its plain facts, and a note unless they say nearly all."""
     shared: dict[str, Any] = {
         "category": _CATEGORIES[statement.kind],
         "importance": _IMPORTANCE[statement.importance],
     }
-    said = turn.words(statement.span)
+    speaker, said = renamed(turn.speaker), renamed(turn.words(statement.span))
+    if (start := renamed(turn.text).find(said)) >= 0:
+        shared["quote"] = start, start + len(said)
     facts = [fact for fact in statement.facts if not fact.flags]
     for fact in facts:
-        subject, scope = (span and turn.words(span) for span in (fact.subject, fact.scope))
-        value = turn.words(fact.value)
+        subject, scope = (span and renamed(turn.words(span)) for span in (fact.subject, fact.scope))
+        value = renamed(turn.words(fact.value))
         yield Claim(subject=subject or speaker, predicate=fact.predicate, object=value, scope=scope, **shared)
     if not facts or len(said.split()) > 10 * len(facts):
         yield Claim(subject=speaker, predicate=NOTED, object=said, **shared)
