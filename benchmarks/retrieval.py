@@ -1,9 +1,10 @@
 """Retrieval quality with and without the reranker, and without each part, beside Mem0 and YantrikDB.
 
-python benchmarks/retrieval.py DATA [--peers PYTHON] [--work FOLDER]
+python benchmarks/retrieval.py DATA [--parts] [--peers PYTHON] [--work FOLDER]
 
 DATA holds the folders locomo, beam, lives, factconsolidation and longmemeval; any may be missing. PYTHON is
 that of an environment with benchmarks/peers/requirements.txt. It starts a Neo4j of its own, and stops it.
+With --work the stored chats are kept for the next run, so empty that folder after changing how they are read.
 """
 
 import argparse
@@ -12,7 +13,6 @@ import statistics
 import sys
 import tempfile
 import time
-import uuid
 from collections import defaultdict
 from pathlib import Path
 from types import SimpleNamespace
@@ -43,7 +43,7 @@ PEERS = {"Mem0": "mem0", "YantrikDB": "yantrikdb"}
 RERANKER = CrossEncoderReranker()
 # These are also marked by their first hit alone.
 FIRST_HIT = ("LoCoMo", "BEAM", "Lives")
-TIMED = 30
+TIMED = 10
 
 
 def beam(folder):
@@ -74,20 +74,17 @@ def beam(folder):
 READERS = retrieval_data.READERS | {"beam": beam}
 
 
-def ask_graphmem(memory, question):
+def ask_graphmem(memory, question, variants):
     """The search as users call it, and then its candidates ranked again by each variant's scorer."""
     for name, reranker in (("graphmem", None), ("with the reranker", RERANKER)):
         yield name, memory.search(question.text, TOP, kind=question.kind, reinforce=False, reranker=reranker)
+    if not variants:
+        return
     request = Request.of(question.text, TOP, question.kind)
     fetched, loader = next(fetch(parse(memory._space, request))), Loader(request)
-    for name, scorer in VARIANTS.items():
-        yield (
-            name,
-            [
-                hit
-                for _, hit in loader.first(order([score(fetched.candidates, scorer)], scorer), TOP, [fetched])
-            ],
-        )
+    for name, scorer in variants.items():
+        found = loader.first(order([score(fetched.candidates, scorer)], scorer), TOP, [fetched])
+        yield name, [hit for _, hit in found]
 
 
 def reranker_cost(memory, questions):
@@ -114,7 +111,18 @@ def ask_peer(python, peer, episodes, questions, embedder):
             yield question, [SimpleNamespace(id=id) for id in ids]
 
 
-def measure(corpus, address, embedder, python, marks):
+def stored(memory, messages):
+    """Their episodes. A namespace that an earlier run left half filled is filled anew."""
+    if len(episodes := memory.episodes(include_archived=True)) == len(messages):
+        return episodes
+    memory.forget_all()
+    return memory.add_many(messages).episodes
+
+
+def measure(corpus, address, embedder, arguments):
+    """Each row's marks, by the measure."""
+    marks = defaultdict(lambda: defaultdict(list))
+
     def mark(row, question, hits):
         marks[row][question.measure].append(question.mark(hits))
         if question.measure in FIRST_HIT:
@@ -125,21 +133,29 @@ def measure(corpus, address, embedder, python, marks):
         "auth": (address.username, address.password),
         "clock": lambda: corpus.asked_at,
     }
-    with Memory(
-        f"{corpus.name}-{uuid.uuid4().hex}", schema=corpus.schema, embedder=embedder, **options
-    ) as memory:
-        episodes = memory.add_many(corpus.messages).episodes
+    with Memory(corpus.name, schema=corpus.schema, embedder=embedder, **options) as memory:
+        episodes = stored(memory, corpus.messages)
         for question in corpus.questions:
-            for name, hits in ask_graphmem(memory, question):
+            for name, hits in ask_graphmem(memory, question, VARIANTS if arguments.parts else {}):
                 mark(name, question, hits)
     with Memory(memory.namespace, **options) as plain:
         cost = reranker_cost(plain, corpus.questions[:TIMED])
     print(f"{corpus.name}: a reranked search takes {cost:.1f} times a plain one", file=sys.stderr)
     # Without an LLM the peers have no facts to be asked for.
-    if python and (questions := [each for each in corpus.questions if each.kind == "episode"]):
+    if arguments.peers and (questions := [each for each in corpus.questions if each.kind == "episode"]):
         for name, peer in PEERS.items():
-            for question, hits in ask_peer(python, peer, episodes, questions, embedder):
+            for question, hits in ask_peer(arguments.peers, peer, episodes, questions, embedder):
                 mark(name, question, hits[:TOP])
+    return marks
+
+
+def joined(by_corpus):
+    marks = defaultdict(lambda: defaultdict(list))
+    for rows in by_corpus.values():
+        for row, measures in rows.items():
+            for name, each in measures.items():
+                marks[row][name] += each
+    return marks
 
 
 def report(marks):
@@ -156,8 +172,9 @@ def report(marks):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--parts", action="store_true", help="also without each part of the score")
     parser.add_argument("--peers", metavar="PYTHON")
-    parser.add_argument("--work", type=Path, help="keeps the vectors for the next run, and the figures")
+    parser.add_argument("--work", type=Path, help="keeps the store and the vectors, and gets the figures")
     parser.add_argument("--only", choices=READERS, nargs="+", default=list(READERS))
     arguments = parser.parse_args()
     folders = [name for name in arguments.only if (arguments.data / name).is_dir()]
@@ -165,14 +182,16 @@ def main():
     if not corpora:
         parser.error(f"{arguments.data} holds none of the folders {', '.join(arguments.only)}")
 
-    marks = defaultdict(lambda: defaultdict(list))
-    with tempfile.TemporaryDirectory() as scratch, server(Path(scratch) / "home") as address:
-        work = arguments.work or Path(scratch)
+    with tempfile.TemporaryDirectory() as scratch:
+        work, by_corpus = arguments.work or Path(scratch), {}
         work.mkdir(parents=True, exist_ok=True)
         embedder = RememberingEmbedder(work / "vectors.sqlite")
-        for corpus in corpora:
-            print(f"{corpus.name}: {len(corpus.messages):,} messages", file=sys.stderr)
-            measure(corpus, address, embedder, arguments.peers, marks)
+        with server(work / "quality") as address:
+            for corpus in corpora:
+                print(f"{corpus.name}: {len(corpus.messages):,} messages", file=sys.stderr)
+                by_corpus[corpus.name] = measure(corpus, address, embedder, arguments)
+                (work / "marks.json").write_text(json.dumps(by_corpus))
+        marks = joined(by_corpus)
         means = {row: {name: statistics.mean(each) for name, each in by.items()} for row, by in marks.items()}
         (work / "quality.json").write_text(json.dumps(means, indent=1))
     report(marks)
