@@ -136,11 +136,16 @@ def _add_whole_names(finder: _Finder, rows: Sequence[Scored[C]]) -> None:
     People shorten a name when they use it again, so one without a number counts only against a look-alike.
     """
     held = [(row, finder.whole(row.memory.text)) for row in rows]
+
+    def looks_alike(phrase: str, row: Scored[C], whole: frozenset[str]) -> bool:
+        # "EOS 80D" is no look-alike of "Canon EOS": both are pieces of one longer name.
+        parts = stems(phrase)
+        return parts <= row.matched.keys() and all(parts.isdisjoint(stems(each)) for each in whole)
+
     contested = {
         phrase
-        for phrase, parts in zip(finder.phrases, map(stems, finder.phrases), strict=True)
-        if any(map(str.isdigit, phrase))
-        or any(parts <= row.matched.keys() and phrase not in whole for row, whole in held)
+        for phrase in finder.phrases
+        if any(map(str.isdigit, phrase)) or any(looks_alike(phrase, *each) for each in held)
     }
     for row, whole in held if contested else ():
         row.whole_names = len(whole & contested) / len(contested)

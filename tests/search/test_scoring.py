@@ -13,6 +13,7 @@ from graphmem.search.features import EVIDENCE, PRIORS
 from graphmem.search.order.distinct import distinct
 from graphmem.search.order.rules import Opinion, order
 from graphmem.search.query import Query
+from graphmem.search.reranking import shown
 from graphmem.search.scoring import ANSWER_SCORE, LEAST_PRIOR, Scorer, fitted, score
 
 NOW = datetime(2026, 7, 24, 15, tzinfo=UTC)
@@ -182,3 +183,43 @@ def test_a_time_is_read_from_the_day_on_which_it_was_said(question, answer):
     ]
 
     assert ranked(question, *said)[0] == answer
+
+
+def test_a_reranker_is_shown_the_words_of_a_fact_unless_they_add_nothing():
+    scored = table("Which package am I on?", fact("user|uses|Gigamax"))
+    (row,), query = scored.rows, scored.candidates.query
+
+    assert "upgraded my package" in shown(query, row, row.memory.text, "upgraded my package to Gigamax")
+    assert shown(query, row, row.memory.text, "uses Gigamax") == shown(query, row, row.memory.text)
+
+
+def test_a_later_message_on_the_topic_does_not_overtake_the_answer():
+    answer = episode("I read e-books on the train.", 0.55, days=60)
+    later = episode("Lent Ana two books.", 0.35, days=5)
+
+    assert ranked("Which format of books suits my commute?", answer, later)[0] == answer.id
+
+
+def test_the_latest_passes_a_rival_that_has_itself_overtaken_another():
+    said = [
+        episode("The league record stands at 1-1.", 0.8, days=90),
+        episode("My league record is 3-2.", 0.45, days=60),
+        episode("League record now 5-2.", 0.3, days=5),
+    ]
+
+    assert ranked("What is my current league record?", *said)[0] == said[-1].id
+
+
+def test_only_the_ended_fact_that_is_asked_about_hands_on_its_relevance():
+    drug, doctor = episode("On to amlodipine.", 0.1, days=9), episode("Okafor took us on.", 0.1, days=5)
+    stated = [StatedFact("a", 0.27, None, True, drug.id), StatedFact("b", 0.18, None, True, doctor.id)]
+    old = episode("Dr Haddad has me on ramipril for blood pressure.", 0.54, stated=stated)
+
+    assert ranked("What do I take for blood pressure?", old, drug, doctor) == [drug.id, old.id, doctor.id]
+
+
+def test_a_shortened_long_name_is_no_look_alike():
+    old = episode("Three trips with my Canon EOS 80D.", 0.5, days=60)
+    new = episode("The EOS 80D, my Canon, has now had five trips.", 0.45, days=5)
+
+    assert ranked("How many trips has my Canon EOS 80D had?", old, new)[0] == new.id

@@ -5,8 +5,11 @@ from graphmem.search.scored import AnyScored, Table
 
 # What a memory keeps of the score of the one that it gives way to.
 _BEHIND = 0.85
-# An ended fact is why an episode was found if it is this similar to the query, beside the episode's best.
-_THE_POINT = 0.6
+# An ended fact is why an episode was found if it is this similar to the query, beside the episode itself.
+# That is little, since a triple leaves out the words around it.
+_THE_POINT = 0.3
+# Of several that have ended, only those count that have this share of the nearest one's similarity.
+_AS_NEAR = 0.85
 
 
 def put_replacements_first(table: Table) -> None:
@@ -49,5 +52,6 @@ def replacements(episode: EpisodeCandidate) -> set[str | None]:
         return {episode.replaced_by}
     nearest = max([episode.similarity, *(fact.similarity for fact in episode.stated)])
     holding = max((fact.similarity for fact in episode.stated if not fact.ended), default=0.0)
-    least = max(holding, _THE_POINT * nearest)
+    ended = max((fact.similarity for fact in episode.stated if fact.ended), default=0.0)
+    least = max(holding, _THE_POINT * nearest, _AS_NEAR * ended)
     return {fact.replacement for fact in episode.stated if fact.ended and fact.similarity >= least}

@@ -32,7 +32,7 @@ def order(scored: Sequence[Table], scorer: Scorer, opinion: Opinion | None = Non
             _apply_reranker(table, opinion)
         _prefer_whole_names(table)
         times.prefer_the_time_asked(table)
-        recency.prefer_the_latest(table)
+        recency.prefer_the_latest(table, opinion.factors if opinion else {})
     doubt.lower_if_unanswered(tables, scorer, opinion.best_odds if opinion else None)
     for table in tables:
         _weigh_strength(table)
