@@ -15,7 +15,7 @@ from graphmem.errors import GraphMemError, InvalidInputError
 from graphmem.ledger.migration import migrate
 from graphmem.search.warm_up import warm_up
 from graphmem.store.connection import Connection, Login
-from graphmem.store.format import FORMAT, stored_format
+from graphmem.store.format import read_stored
 from graphmem.store.runtime import Runtime
 
 
@@ -59,7 +59,7 @@ def warm_local_server() -> None:
     """Have the local server plan a search's statements now, unless it has since it started."""
     with suppress(GraphMemError), closing(_connect_locally(None)) as connection:
         # A migration is left to the first client, so that there is time for a backup.
-        if stored_format(connection) == FORMAT:
+        if read_stored(connection).is_up_to_date():
             _warm_if_cold(
                 Runtime(
                     connection, CheckedEmbedder(SentenceTransformerEmbedder()), _default_extractor(), _now

@@ -5,5 +5,3 @@ CREATE INDEX graphmem_claim_kind IF NOT EXISTS FOR (c:Claim) ON (c.space, c.kind
 CREATE INDEX graphmem_episode_strength IF NOT EXISTS FOR (e:Episode) ON (e.space, e.archived, e.strength);
 CREATE INDEX graphmem_fact_evidence IF NOT EXISTS FOR ()-[f:FACT]-() ON (f.space, f.archived, f.evidence);
 CREATE INDEX graphmem_fact_strength IF NOT EXISTS FOR ()-[f:FACT]-() ON (f.space, f.archived, f.strength);
-CREATE INDEX graphmem_claim_from IF NOT EXISTS FOR (c:Claim) ON (c.space, c.subject_id, c.recorded_at, c.fact);
-CREATE INDEX graphmem_claim_to IF NOT EXISTS FOR (c:Claim) ON (c.space, c.object_id, c.recorded_at, c.fact);

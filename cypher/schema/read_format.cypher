@@ -1,3 +1,3 @@
-// The stored format's version, or null for a database that graphmem has not set up.
+// The stored format's version, which is 0 for a database that graphmem has not set up, and its added indexes.
 OPTIONAL MATCH (g:GraphMem)
-RETURN max(g.format) AS format
+RETURN coalesce(max(g.format), 0) AS format, coalesce(max(g.indexes), []) AS indexes

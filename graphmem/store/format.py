@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import gettempdir
 
@@ -16,6 +17,22 @@ from graphmem.store.spelled_out import spell_out
 
 FORMAT = 3
 Migration = Callable[[Runtime], None]
+_ADDED_INDEXES = "schema/added_indexes"
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """A database's format, and the names of the indexes that were added to it apart from any format."""
+
+    format: int
+    indexes: list[str]
+
+    def missing_indexes(self) -> list[str]:
+        names = re.findall(r"INDEX (\w+) IF NOT EXISTS", statement(_ADDED_INDEXES))
+        return [name for name in names if name not in self.indexes]
+
+    def is_up_to_date(self, format: int = FORMAT) -> bool:
+        return self.format == format and not self.missing_indexes()
 
 
 def script_statements(name: str) -> list[str]:
@@ -48,24 +65,27 @@ def _key_aliases(connection: Connection) -> None:
         connection.run("schema/key_aliases", claims=claims)
 
 
-def stored_format(connection: Connection) -> int:
-    return connection.read("schema/read_format")[0]["format"] or 0
+def read_stored(connection: Connection) -> Stored:
+    return Stored(**connection.read("schema/read_format")[0])
 
 
 def run_migrations(runtime: Runtime, migrations: Sequence[Migration]) -> None:
     connection = runtime.connection
-    stored = stored_format(connection)
-    if stored > len(migrations):
+    stored = read_stored(connection)
+    if stored.format > len(migrations):
         raise FormatError(
-            f"This database has format {stored}, and this graphmem reads up to format {len(migrations)}. "
-            "Upgrade graphmem."
+            f"This database has format {stored.format}, and this graphmem reads up to format "
+            f"{len(migrations)}. Upgrade graphmem."
         )
-    if stored == len(migrations):
+    if stored.is_up_to_date(len(migrations)):
         return
     # Neo4j can deadlock when two clients create one constraint, and then its index never comes online.
     # So the clients of one user and machine take turns.
     with locked(Path(gettempdir(), f"graphmem-{digest(connection.uri, str(cache_folder()))}.lock")):
-        stored = stored_format(connection)
-        for version, step in enumerate(migrations[stored:], stored + 1):
+        stored = read_stored(connection)
+        for version, step in enumerate(migrations[stored.format :], stored.format + 1):
             step(runtime)
             connection.run("schema/record_format", format=version)
+        if missing := stored.missing_indexes():
+            run_script(connection, _ADDED_INDEXES)
+            connection.run("schema/record_indexes", names=missing)

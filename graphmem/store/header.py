@@ -7,7 +7,8 @@ The node has more, which only the statements that need it load:
 - `refine_holder` and `refine_held_until` are the lease of the client that is refining.
 
 On the database's node, `move` marks an unfinished re-embedding, `ticked_at` is when the last whole tick
-began, and `tick_holder` and `tick_held_until` are the lease on a running one.
+began, and `tick_holder` and `tick_held_until` are the lease on a running one. `indexes` names those of
+cypher/schema/added_indexes.cypher that have been built.
 """
 
 from dataclasses import dataclass

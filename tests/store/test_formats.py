@@ -10,6 +10,7 @@ import pytest
 from graphmem import FormatError, Memory
 from graphmem.client import open_runtime
 from graphmem.ledger.migration import MIGRATIONS
+from graphmem.store.connection import Connection, statement
 from graphmem.store.format import FORMAT, run_migrations
 
 FORMATS = Path(__file__).parent / "formats"
@@ -69,6 +70,7 @@ def test_a_stored_database_of_each_format_opens_whole(database, script, version)
             del exact["confidence"]
             assert {name: found[name] for name in exact} == exact
         assert memory.check().problems == []
+        assert "Graz" in [fact.object for fact in memory.about("user").facts]
         assert (memory.settings().policy.half_life_days, memory.settings().goals) == (
             30,
             ("bake better bread",),
@@ -78,6 +80,26 @@ def test_a_stored_database_of_each_format_opens_whole(database, script, version)
         assert [fact.object for fact in memory.forget("graz").reopened] == ["Porto"]
         assert [fact.object for fact in memory.add(moved).ended] == ["Porto"]
         assert memory.settings().policy.blank_secrets
+
+
+def test_added_indexes_are_built_once_and_shut_out_no_client(database, monkeypatch):
+    restore(database, frozen(FORMAT))
+    database.run("MATCH (g:GraphMem) SET g.indexes = ['of_a_later_release']")
+    ran, run_text = [], Connection.run_text
+
+    def recorded(self, text, parameters, *, write):
+        ran.append(text)
+        return run_text(self, text, parameters, write=write)
+
+    Memory(**database.login).close()
+    (marker,) = database.run("MATCH (g:GraphMem) RETURN g.format AS format, g.indexes AS indexes")
+    online = {row["name"] for row in database.run("SHOW INDEXES YIELD name, state WHERE state = 'ONLINE'")}
+    assert (marker["format"], set(marker["indexes"]) - online) == (FORMAT, {"of_a_later_release"})
+    assert "graphmem_claim_to" in marker["indexes"]
+
+    monkeypatch.setattr(Connection, "run_text", recorded)
+    Memory(**database.login).close()
+    assert ran == [statement("schema/read_format")]
 
 
 def assert_upgraded(memory):
