@@ -1,10 +1,10 @@
 """Models' files, from huggingface.co or from a folder."""
 
-import os
 from pathlib import Path
 
 from graphmem.assets.folders import cache_folder
 from graphmem.assets.notices import say
+from graphmem.assets.telemetry import turn_off_telemetry
 
 # The default embedder. The reader and the linker are stored as changes to its weights.
 BASE_MODEL = "intfloat/e5-small-v2"
@@ -23,8 +23,7 @@ def model_file(model: str, name: str, revision: str | None = None) -> Path:
     """
     if Path(model).is_dir():
         return Path(model, name).resolve(strict=True)
-    # The library reports usage to its makers unless this is set before it is imported.
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    turn_off_telemetry()
     from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
 
     folder = cache_folder() / "models"

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Protocol
 
+from graphmem.assets.telemetry import turn_off_telemetry
 from graphmem.errors import EmbeddingError, GraphMemError
 from graphmem.forks import PerProcess
 
@@ -95,9 +95,7 @@ _encoders: dict[tuple[str, str | None, bool], PerProcess[_Encoder]] = {}
 
 
 def _load(model: str, device: str | None, rounded: bool) -> _Encoder:
-    # Both libraries report usage to their makers unless these are set before they are imported.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    turn_off_telemetry()
     try:
         if device in (None, "cpu"):
             return _on_cpu(model, device, rounded)

@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from graphmem.assets.telemetry import turn_off_telemetry
+
 _THREADS = 4  # One short text has too little work for more.
 
 
@@ -16,8 +18,7 @@ def cores() -> int:
 
 def open_session(graph: Path, *, rounded: bool) -> Any:
     """Its threads do not survive a fork, so keep it in a `PerProcess`."""
-    # The library reports usage to its makers unless this is set before it is imported.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    turn_off_telemetry()
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()  # For a program that imported it before.

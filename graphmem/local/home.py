@@ -35,7 +35,7 @@ class Home:
         self.draft = folder / "draft"
         self.own_settings = folder.parent / "neo4j.conf"
         # There from a start until a stop: without a process, it means that the server has died.
-        self.wanted = folder / "wanted"
+        self.should_run = folder / "wanted"
         # There from a start until a client has warmed the server up.
         self.cold = folder / "cold"
         self._replaced = folder / "data.replaced"

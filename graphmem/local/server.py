@@ -58,17 +58,17 @@ class LocalServer:
 
     def revive(self) -> Address | None:
         """Start it again if it or its database has died. None if it was stopped, or never started."""
-        if not self._files.wanted.exists():
+        if not self._files.should_run.exists():
             return None
         with self._alone():
-            return self._ensure_running(renew=False) if self._files.wanted.exists() else None
+            return self._ensure_running(renew=False) if self._files.should_run.exists() else None
 
     def stop(self) -> bool:
         """Shut it down and keep its data. Returns whether it was running."""
         if not self.home.is_dir():
             return self._stop()
         with self._alone():
-            self._files.wanted.unlink(missing_ok=True)
+            self._files.should_run.unlink(missing_ok=True)
             self._store.clear_draft()
             return self._stop()
 
@@ -173,7 +173,7 @@ class LocalServer:
             say(f"Neo4j is running at {address.uri} and stays up. Stop it with `graphmem server stop`.")
         elif status.outdated:
             _say_outdated(self.home)
-        self._files.wanted.touch()
+        self._files.should_run.touch()
         return address
 
     def _process(self) -> psutil.Process | None:
