@@ -2,7 +2,7 @@
 
 python benchmarks/load.py [--processes 8] [--seconds 300] [--namespaces 1000] [--json]
 
-service.py also runs it under release 1, so it uses nothing that is newer.
+service.py also runs it under an earlier release, so it uses only calls that all of them have.
 """
 
 import argparse

@@ -1,9 +1,9 @@
-"""This release's speed and memory beside release 1's, in one run.
+"""This release's speed and memory beside an earlier one's, in one run.
 
 python benchmarks/releases.py DATA PYTHON [--only PART ...]
 
-DATA holds the folder locomo. PYTHON is that of an environment with release 1 and no torch. Each release has
-a client process and a Neo4j of its own, with its default models and settings. The two take turns.
+DATA holds the folder locomo. PYTHON is that of an environment with that release and no torch. Each release
+has a client process and a Neo4j of its own, with its default models and settings. The two take turns.
 """
 
 import argparse
@@ -153,7 +153,7 @@ def main():
         releases = [Release(python, stack) for python in (sys.executable, arguments.python)]
         for release in releases:
             release.seconds("main", "add_many", chats[0].messages)
-        print("| | This release | Release 1 | Ratio |\n|---|---|---|---|")
+        print("| | This release | The earlier | Ratio |\n|---|---|---|---|")
         for name in arguments.only:
             PARTS[name](releases, chats)
 

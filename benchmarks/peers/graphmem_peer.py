@@ -1,4 +1,4 @@
-"""Any release of graphmem, through the calls that release 1 offered. GRAPHMEM_HOME names its server."""
+"""Any release of graphmem, through calls that all of them have. GRAPHMEM_HOME names its server."""
 
 import os
 import resource
