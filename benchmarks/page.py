@@ -15,7 +15,7 @@ from graphmem.server.app import create_app
 from graphmem.server.backend import Backend
 from graphmem.server.capacity import Capacity
 
-SMALL, DOUBTS = 1000, 30
+SMALL, DOUBTS, RARE = 1000, 30, "Imogen Vale"
 
 
 class Doubting:
@@ -43,6 +43,7 @@ def fill(memory, size):
         }
         for n in range(size)
     )
+    memory.add_facts({"subject": RARE, "predicate": "likes", "object": f"thing {2 * n}"} for n in range(10))
     memory.add_many({"content": str(n)} for n in range(DOUBTS))
 
 
@@ -69,7 +70,8 @@ def pages(memory):
         "archive": ("fading", {"archived": 1}),
         "everything": ("everything", {}),
         "preview of erasing a fact": ("erase", {"id": id}),
-        "preview of erasing a name": ("erase", {"name": "person 3"}),
+        "preview of erasing a name": ("erase", {"name": RARE}),
+        "the same, if a fifth of all facts have its words": ("erase", {"name": "person 3"}),
         "search, as known on a day": ("search", {"q": "thing 78", "was": "known", "on": "2999-01-01"}),
     }
 

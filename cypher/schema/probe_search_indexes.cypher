@@ -14,4 +14,10 @@ RETURN COUNT {
 } + COUNT {
   CALL db.index.fulltext.queryNodes('graphmem_episode_text', 'space:' + $space, {limit: 1}) YIELD score
   RETURN score
+} + COUNT {
+  CALL db.index.fulltext.queryNodes('graphmem_any_text', 'space:' + $space, {limit: 1}) YIELD score
+  RETURN score
+} + COUNT {
+  CALL db.index.fulltext.queryRelationships('graphmem_hold_text', 'hold:/.+/', {limit: 1}) YIELD score
+  RETURN score
 } AS found

@@ -1,27 +1,19 @@
-// The episodes, claims and held facts of $space whose text may have one of the folded $clues, each as its id and
-// its text: the $episode_fields or the $claim_fields joined by line breaks, or the reason for the hold.
-// Only the client can fold a text with an escape or a character beyond ASCII, so all of those are returned.
-// Without $claim_fields only episodes are read. A FILTER would not do for that: Neo4j applies it after the seek.
+// The episodes and claims of $space that the Lucene $query finds, and its held facts, each as its id and its text:
+// the $episode_fields or the $claim_fields joined by line breaks, or the reason for the hold.
+// Without $claim_fields only episodes are returned.
 CYPHER 25
-LET spaces = CASE WHEN $claim_fields = [] THEN [] ELSE [$space] END
-CALL (spaces) {
-  MATCH (e:Episode) USING INDEX SEEK e:Episode(space, id)
-  WHERE e.space = $space AND e.id IS NOT NULL
-  RETURN 'episode' AS kind, e.id AS id, [name IN $episode_fields | e[name]] AS values
+CALL () {
+  CALL db.index.fulltext.queryNodes('graphmem_any_text', $query) YIELD node
+  FILTER node.space = $space AND (node:Episode OR $claim_fields <> [])
+  LET fields = CASE WHEN node:Episode THEN $episode_fields ELSE $claim_fields END
+  RETURN CASE WHEN node:Episode THEN 'episode' ELSE 'claim' END AS kind, node.id AS id,
+         [name IN fields | node[name]] AS values
   UNION ALL
-  UNWIND spaces AS space
-  MATCH (c:Claim) USING INDEX SEEK c:Claim(space, id)
-  WHERE c.space = space AND c.id IS NOT NULL
-  RETURN 'claim' AS kind, c.id AS id, [name IN $claim_fields | c[name]] AS values
-  UNION ALL
-  UNWIND spaces AS space
-  MATCH ()-[f:FACT]->() USING INDEX SEEK f:FACT(space, id)
-  WHERE f.space = space AND f.id IS NOT NULL AND f.hold IS NOT NULL
+  FILTER $claim_fields <> []
+  CALL db.index.fulltext.queryRelationships('graphmem_hold_text', 'hold:/.+/') YIELD relationship AS f
+  FILTER f.space = $space
   RETURN 'fact' AS kind, f.id AS id, [f.hold] AS values
 }
 // A field is a text, a list of them, or null.
 LET parts = reduce(parts = [], value IN values | coalesce(parts + value, parts))
-LET text = reduce(text = '', part IN parts | text + '\n' + part)
-LET lower = toLower(text)
-FILTER any(clue IN $clues WHERE lower CONTAINS clue) OR NOT text =~ '[\\x00-\\x7f&&[^\\\\%&]]*+'
-RETURN kind, collect([id, text]) AS found
+RETURN kind, collect([id, reduce(text = '', part IN parts | text + '\n' + part)]) AS found

@@ -10,7 +10,7 @@ from graphmem.core.protocol import MACHINE_ROLES
 from graphmem.erasure.text_search import own_words
 from graphmem.ledger.entities import Aliases
 from graphmem.text.folding import fold, readings
-from graphmem.text.names import Names, words_of
+from graphmem.text.names import Clue, Names, words_of
 
 # What speakers are called for want of a name. An alias may lead to one, and in a text it is a plain word.
 _ROLES = {"user", "we", *MACHINE_ROLES}
@@ -32,8 +32,10 @@ class EntityNames:
         self._distinctive = {each for each in run_together if len(each) >= _DISTINCTIVE}
 
     @property
-    def clues(self) -> set[str]:
-        return self._parts.clues | self._roles
+    def clues(self) -> set[Clue]:
+        """A whole name adds nothing to a part of it that is looked for alone."""
+        clues = self._parts.clues | {(role,) for role in self._roles}
+        return {clue for clue in clues if len(clue) == 1 or not any((word,) in clues for word in clue)}
 
     def may_concern(self, lines: str) -> bool:
         """A quick test of all a record's fields, which are joined by line breaks."""

@@ -75,7 +75,7 @@ class _Erasure:
         self._follow(changes)
         plan, report = self._commit(changes)
         values = Names([fact.object for fact in plan.vanished][:_VALUES_LOOKED_FOR])
-        left = episodes_with(self._write, values)
+        left = episodes_with(self._write, values, report.blanked)
         self._write.drop_if_empty()
         return report.model_copy(update={"still_mentioned_in": left, "reasons": dict.fromkeys(left, "value")})
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from graphmem.errors import ServerError, UnavailableError
 from graphmem.store.connection import Row
-from graphmem.store.format import script_statements
+from graphmem.store.format import ADDED_INDEXES, run_script
 from graphmem.store.search_indexes import SEARCH_INDEXES, described, is_binary, leave_binary_quantisation
 from graphmem.store.space import Space
 
@@ -28,8 +28,8 @@ def mend_indexes(space: Space) -> list[str]:
     if faults := _faults(space):
         for name in (name for fault in faults for name in fault.names):
             connection.run("schema/drop_index", name=name)
-        for text in script_statements("schema/search_indexes"):
-            connection.run_text(text, {}, write=True)
+        for script in ("schema/search_indexes", ADDED_INDEXES):
+            run_script(connection, script)
         leave_binary_quantisation(connection)
     return list(map(str, faults))
 

@@ -10,7 +10,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from graphmem.errors import ServerError, UnavailableError
-from graphmem.store.connection import Connection, Row
+from graphmem.store.connection import Connection, Row, Run
 
 _log = logging.getLogger("graphmem")
 
@@ -43,11 +43,20 @@ def read_with_fallback(connection: Connection, name: str, /, **parameters: Any) 
     return begin_with_fallback(connection, name, **parameters)()
 
 
+def run_with_fallback(connection: Connection, name: str, /, **parameters: Any) -> list[Row]:
+    """The same on a cluster's writer, which has all that any client has committed."""
+    return _begin(connection, connection.run, name, parameters)()
+
+
 def begin_with_fallback(connection: Connection, name: str, /, **parameters: Any) -> Callable[[], list[Row]]:
-    """Starts that read. What it returns waits for the rows."""
+    """Starts a read. What it returns waits for the rows."""
+    return _begin(connection, connection.read, name, parameters)
+
+
+def _begin(connection: Connection, run: Run, name: str, parameters: Row) -> Callable[[], list[Row]]:
     seen = _experiences.setdefault(connection, _Experience())
     patience = PATIENCE_SECONDS * (1 if name in seen.answered else _FIRST_RUN_FACTOR)
-    race = _Race(connection, name, parameters, scan=(was_scanning := seen.is_scanning))
+    race = _Race(run, name, parameters, scan=(was_scanning := seen.is_scanning))
 
     def rows() -> list[Row]:
         scanned, found = race.finish(patience)
@@ -73,8 +82,8 @@ def scan_of(name: str) -> str:
 class _Race:
     """A statement and its scan. Each has a thread, since the driver cannot give up on a silent server."""
 
-    def __init__(self, connection: Connection, name: str, parameters: Row, *, scan: bool) -> None:
-        self._connection, self._name, self._parameters = connection, name, parameters
+    def __init__(self, run: Run, name: str, parameters: Row, *, scan: bool) -> None:
+        self._run, self._name, self._parameters = run, name, parameters
         self._outcomes: SimpleQueue[tuple[bool, list[Row] | BaseException]] = SimpleQueue()
         self._started = time.monotonic()
         self.errors: list[ServerError] = []
@@ -107,6 +116,6 @@ class _Race:
     def _report(self, scan: bool) -> None:
         name = scan_of(self._name) if scan else self._name
         try:
-            self._outcomes.put((scan, self._connection.read(name, **self._parameters)))
+            self._outcomes.put((scan, self._run(name, **self._parameters)))
         except BaseException as error:  # It is raised again in the caller's thread.
             self._outcomes.put((scan, error))

@@ -17,7 +17,7 @@ from graphmem.store.spelled_out import spell_out
 
 FORMAT = 3
 Migration = Callable[[Runtime], None]
-_ADDED_INDEXES = "schema/added_indexes"
+ADDED_INDEXES = "schema/added_indexes"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class Stored:
     indexes: list[str]
 
     def missing_indexes(self) -> list[str]:
-        names = re.findall(r"INDEX (\w+) IF NOT EXISTS", statement(_ADDED_INDEXES))
+        names = re.findall(r"INDEX (\w+) IF NOT EXISTS", statement(ADDED_INDEXES))
         return [name for name in names if name not in self.indexes]
 
     def is_up_to_date(self, format: int = FORMAT) -> bool:
@@ -87,5 +87,5 @@ def run_migrations(runtime: Runtime, migrations: Sequence[Migration]) -> None:
             step(runtime)
             connection.run("schema/record_format", format=version)
         if missing := stored.missing_indexes():
-            run_script(connection, _ADDED_INDEXES)
+            run_script(connection, ADDED_INDEXES)
             connection.run("schema/record_indexes", names=missing)

@@ -15,7 +15,8 @@ _VECTOR_INDEXES = {
     "graphmem_fact_vector": "schema/fact_vector_index",
     "graphmem_passage_vector": "schema/passage_vector_index",
 }
-SEARCH_INDEXES = [*_VECTOR_INDEXES, "graphmem_fact_text", "graphmem_episode_text"]
+_TEXT_INDEXES = ["graphmem_fact_text", "graphmem_episode_text", "graphmem_any_text", "graphmem_hold_text"]
+SEARCH_INDEXES = [*_VECTOR_INDEXES, *_TEXT_INDEXES]
 _QUANTISATION = "vector.quantization.type"
 
 

@@ -18,6 +18,7 @@ _ESCAPE = re.compile(
     r"|(?P<percent>%[0-7][0-9a-fA-F]|%[c-fC-F][0-9a-fA-F](?:%[89abAB][0-9a-fA-F]){1,3})"
     r"|&#?[0-9a-zA-Z]{1,31};"
 )
+ESCAPE_STARTS = "\\%&"
 
 
 class _Folds(dict[int, str]):

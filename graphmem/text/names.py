@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from heapq import nlargest
 
 from graphmem.core.identity import name_key
 from graphmem.text.blanks import Span, blanked
@@ -16,19 +17,21 @@ _WORD = re.compile(rf"({_ALPHANUMERIC}++)(?:[_-]++(?=\w)|(?<=\D)[.+](?=[^\W\d]))
 # Folding leaves no control character, so this one can mark where words begin and end.
 _EDGE = "\0"
 
+# A name's two longest words, folded: a text that lacks one of them needs no closer look.
+Clue = tuple[str, ...]
+
 
 class Names:
     """Some names. Inside one of the longer names in `sparing`, they are somebody else's."""
 
     def __init__(self, names: Iterable[str], *, sparing: "Names | None" = None) -> None:
         spelled = (words for name in set(names) if (words := words_of(name_key(fold(name)))))
-        # For each name, its longest word: a text that lacks it needs no closer look.
-        self._clues = {_marked(words): max(words, key=len) for words in spelled}
+        self._clues = {_marked(words): tuple(nlargest(2, dict.fromkeys(words), len)) for words in spelled}
         self._sparing = sparing
 
     @property
-    def clues(self) -> set[str]:
-        """Any text that has one of the names has one of these, once it is folded."""
+    def clues(self) -> set[Clue]:
+        """Any text that has one of the names has all the words of one of these, once it is folded."""
         return set(self._clues.values())
 
     def spans(self, text: str) -> list[Span]:
@@ -45,7 +48,7 @@ class Names:
         return blanked(text, self.spans(text))
 
     def _spans_in(self, reading: TextReading) -> Iterator[Span]:
-        likely = [name for name, clue in self._clues.items() if clue in reading.folded]
+        likely = [name for name, clue in self._clues.items() if clue[0] in reading.folded]
         if not likely:
             return
         places = [found.span(found.lastindex or 0) for found in _WORD.finditer(reading.folded)]

@@ -8,6 +8,7 @@ import unicodedata
 import pytest
 
 from graphmem import NotFoundError, Policy, Schema
+from graphmem.erasure import text_search
 
 pytestmark = pytest.mark.usefixtures("cheap_vectors")
 
@@ -89,7 +90,9 @@ def plant(memory, script, folder, name, rng):
 
 
 @pytest.mark.parametrize("seed", range(len(NAMES)))
-def test_a_planted_name_is_in_no_property_and_no_export(scripted, script, stored_text, tmp_path, seed):
+def test_a_planted_name_is_in_no_property_and_no_export(
+    scripted, script, stored_text, tmp_path, monkeypatch, seed
+):
     name, mark = NAMES[seed]
     plant(scripted, script, tmp_path, name, random.Random(seed))
     scripted.consolidate()
@@ -97,6 +100,7 @@ def test_a_planted_name_is_in_no_property_and_no_export(scripted, script, stored
 
     rehearsal = scripted.forget_entity(name, dry_run=True)
     assert stored_text(scripted.namespace) == before
+    monkeypatch.setattr(text_search, "_is_small", lambda view, with_claims: False)  # This time by index.
     report = scripted.forget_entity(name)
     assert rehearsal == report.model_copy(update={"dry_run": True})
 

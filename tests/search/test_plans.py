@@ -142,8 +142,8 @@ def test_warming_up_plans_a_chat_s_search_even_on_a_namespace_of_facts(database)
 
 def test_looking_for_an_erased_value_in_episodes_reads_no_fact(scripted, profiled):
     def look():
-        given = {"clues": ["graz"], "episode_fields": ["text"], "claim_fields": []}
-        assert scripted._space.view().run("store/find_texts", **given)
+        given = {"clues": [["graz"]], "episode_fields": ["text"], "claim_fields": []}
+        assert scripted._space.view().run("scans/find_texts", **given)
 
     scripted.add("Graz is lovely.")
     alone = work(profiled(look))

@@ -2,11 +2,12 @@
 
 import re
 from copy import deepcopy
-from functools import partial
+from functools import partial, partialmethod
 from importlib.resources import files
 
 import pytest
 
+from graphmem.erasure import text_search
 from graphmem.store.connection import Connection
 from graphmem.store.fallback import scan_of
 
@@ -40,18 +41,21 @@ def test_in_a_small_namespace_a_scan_gives_what_the_indexes_give(memory, clock, 
     for city in ("Porto", "Graz"):
         memory.add(f"I live in {city}.", facts=[{"subject": "user", "predicate": "lives_in", "object": city}])
         clock.advance(days=30)
-    read, asked = Connection.read, []
+    asked = []
 
-    def recorded(connection, name, /, **parameters):
-        rows = read(connection, name, **parameters)
+    def recorded(connection, run, name, /, **parameters):
+        rows = run(connection, name, **parameters)
         if name in indexed_statements():
-            asked.append((name, deepcopy(rows), read(connection, scan_of(name), **parameters)))
+            asked.append((name, deepcopy(rows), run(connection, scan_of(name), **parameters)))
         return rows
 
-    monkeypatch.setattr(Connection, "read", recorded)
+    for method in ("read", "run"):
+        monkeypatch.setattr(Connection, method, partialmethod(recorded, getattr(Connection, method)))
+    monkeypatch.setattr(text_search, "_is_small", lambda view, with_claims: False)
     memory.search("Where did I live in January 2026?", include_history=True, reinforce=False)
     memory.context("Where do I live?", reinforce=False)
     memory.add("I no longer live in Graz.")
+    memory.forget_entity("Porto", dry_run=True)
 
     assert {name for name, _, _ in asked} == indexed_statements()
     for name, by_index, by_scan in asked:
