@@ -1,5 +1,6 @@
 """The `graphmem` command. Each command imports what it needs when it runs, so `--help` stays quick."""
 
+import copy
 import io
 import sys
 from collections.abc import Callable, Sequence
@@ -26,6 +27,7 @@ from graphmem.cli import (
     upkeep,
     writing,
 )
+from graphmem.cli.process import collect_garbage_seldom
 
 # The first that fits. docs/cli.md lists them.
 EXIT_CODES: dict[type[errors.GraphMemError], int] = {
@@ -116,13 +118,24 @@ def _root(
     """Long-term memory for AI agents. Start with `graphmem demo`."""
 
 
+def _only(name: str) -> typer.Typer:
+    """The app without its other commands, if it has this one: typer would build them all before it ran it."""
+    chosen = copy.copy(app)
+    chosen.registered_commands = [each for each in app.registered_commands if each.name == name]
+    chosen.registered_groups = [each for each in app.registered_groups if each.name == name]
+    return chosen if chosen.registered_commands or chosen.registered_groups else app
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command and exit. A mistake of the user's is a message on stderr, never a traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A Windows pipe or a C locale cannot encode all that people say.
         sys.stdout.reconfigure(errors="backslashreplace")
+    if arguments is None:
+        collect_garbage_seldom()
+        arguments = sys.argv[1:]
     try:
-        app(arguments, prog_name="graphmem")
+        _only(arguments[0] if arguments else "")(arguments, prog_name="graphmem")
     except errors.GraphMemError as error:
         output.warn(str(error))
         sys.exit(next(code for kind, code in EXIT_CODES.items() if isinstance(error, kind)))

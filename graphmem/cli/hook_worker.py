@@ -9,6 +9,7 @@ from pathlib import Path
 
 from graphmem.cli.options import open_memory
 from graphmem.cli.output import warn
+from graphmem.cli.process import collect_garbage_seldom
 from graphmem.errors import GraphMemError
 from graphmem.integrations.coding.backlog import Backlog
 from graphmem.integrations.opening import LazyMemory
@@ -70,4 +71,5 @@ def main(job: str, namespace: str, seconds: str = "0") -> None:
 
 
 if __name__ == "__main__":
+    collect_garbage_seldom()
     main(*sys.argv[1:])

@@ -1,6 +1,7 @@
 """The options that several commands share, and the `Memory` that they open."""
 
 import json
+import os
 import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
@@ -56,9 +57,11 @@ _COMPARISON = re.compile(rf"([^=]+?) *({'|'.join(_SIGNS)}) *([^=]*)")
 
 
 def open_memory(namespace: str) -> "Memory":
-    from graphmem import LLMExtractor, Memory
+    import graphmem
 
-    return Memory(namespace, extractor=LLMExtractor.from_environment())
+    # Importing LLMExtractor would take a tenth of a short command's time.
+    has_llm = any(name.startswith("GRAPHMEM_LLM_") for name in os.environ)
+    return graphmem.Memory(namespace, extractor=graphmem.LLMExtractor.from_environment() if has_llm else None)
 
 
 def pairs(given: list[str] | None, option: str) -> dict[str, Any] | None:

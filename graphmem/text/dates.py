@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -50,9 +51,7 @@ _FORMS = (
     rf"|{_YEAR}(?! ?(?:[a-z]+s\b(?<!was)|kg|km|eur|usd|%|a month|per)))",
     _CLOCK,
 )
-_TIME = re.compile(
-    r"(?<![\w$./:-])(?:" + "|".join(_FORMS) + r")(?![\w@/-]|['\u2019]s|[.,:]\d)", re.IGNORECASE
-)
+_TIME = r"(?<![\w$./:-])(?:" + "|".join(_FORMS) + r")(?![\w@/-]|['\u2019]s|[.,:]\d)"
 
 
 class Period(NamedTuple):
@@ -60,12 +59,18 @@ class Period(NamedTuple):
     end: datetime
 
 
+@cache
+def _time() -> re.Pattern[str]:
+    """It is slow to compile, and many commands never need it."""
+    return re.compile(_TIME, re.IGNORECASE)
+
+
 def time_spans(sentence: str) -> Iterator[tuple[int, int]]:
-    return (match.span() for match in _TIME.finditer(sentence))
+    return (match.span() for match in _time().finditer(sentence))
 
 
 def is_time(text: str) -> bool:
-    return bool(_TIME.fullmatch(f"in {text}", 3))
+    return bool(_time().fullmatch(f"in {text}", 3))
 
 
 def period(expression: str, now: datetime, *, ahead: bool) -> Period | None:

@@ -9,11 +9,13 @@ import tomllib
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-
-from kingfisher_sdk import Rules, Scanner
+from typing import TYPE_CHECKING
 
 from graphmem.text.blanks import BLANK, Span
 from graphmem.text.words import listed
+
+if TYPE_CHECKING:
+    from kingfisher_sdk import Scanner
 
 _WORDS = {
     name: frozenset(words.split())
@@ -117,7 +119,9 @@ def secret_spans(text: str, label: str = "") -> Iterator[Span]:
 
 
 @cache
-def _scanner() -> Scanner:
+def _scanner() -> "Scanner":
+    from kingfisher_sdk import Rules, Scanner
+
     return Scanner(Rules(confidence="low"))
 
 
