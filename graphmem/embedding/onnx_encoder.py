@@ -4,7 +4,6 @@ import json
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,7 @@ from tokenizers import Tokenizer
 
 from graphmem.assets.cache import cached
 from graphmem.embedding.bert_model import BertModel
-from graphmem.embedding.onnx_session import cores, open_session
+from graphmem.embedding.onnx_session import open_session, side_by_side
 
 GRAPH_VERSION = 2  # Raise it when onnx_graph.py changes, so that cached graphs are built again.
 BATCH_TOKENS = 256  # A larger batch outgrows the processor's cache.
@@ -47,13 +46,7 @@ class OnnxEncoder:
         def fill(rows: list[int]) -> None:
             vectors[rows] = self._run(np.array([tokens[row] for row in rows], np.int64))
 
-        batches = list(_batches(tokens))
-        if len(batches) == 1:
-            fill(batches[0])
-        else:
-            # Whole batches side by side keep the cores busier than threads within each operator do.
-            with ThreadPoolExecutor(cores()) as pool:
-                list(pool.map(fill, batches))
+        side_by_side(fill, list(_batches(tokens)))
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
 

@@ -1,11 +1,15 @@
 """Opening a graph in ONNX Runtime, for the embedder and the reader alike."""
 
 import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from graphmem.assets.telemetry import turn_off_telemetry
 
+A = TypeVar("A")
+B = TypeVar("B")
 _THREADS = 4  # One short text has too little work for more.
 
 
@@ -14,6 +18,18 @@ def cores() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     wanted = os.environ.get("OMP_NUM_THREADS", "")
     return max(1, min(usable, int(wanted))) if wanted.isdecimal() else usable
+
+
+def side_by_side(run: Callable[[A], B], inputs: Sequence[A]) -> list[B]:
+    """Whole runs of a graph side by side keep the cores busier than threads within each operator do.
+
+    The threads are this call's own, so that a short call never queues behind a long one.
+    """
+    threads = min(cores(), len(inputs))
+    if threads <= 1:
+        return list(map(run, inputs))
+    with ThreadPoolExecutor(threads, "graphmem-model") as pool:
+        return list(pool.map(run, inputs))
 
 
 def open_session(graph: Path, *, rounded: bool) -> Any:

@@ -1,7 +1,6 @@
 """Running a network that comes with graphmem, on ONNX Runtime."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from graphmem.assets.hub import base_model_file
-from graphmem.embedding.onnx_session import cores, open_session
+from graphmem.embedding.onnx_session import open_session, side_by_side
 from graphmem.embedding.pieces import Pieces
 from graphmem.forks import PerProcess
 
@@ -48,6 +47,5 @@ class TunedNetwork:
             found = session.run(list(outputs), feed(pieces))
             return {name: values[0] for name, values in zip(outputs, found, strict=True)}
 
-        first = run_one(texts[0])
-        with ThreadPoolExecutor(cores(), "graphmem-network") as threads:
-            return [first, *threads.map(run_one, texts[1:])]
+        # The first loads the word vectors.
+        return [run_one(texts[0]), *side_by_side(run_one, texts[1:])]
