@@ -13,7 +13,6 @@ from graphmem.embedding.models import DEFAULT_MODEL, SentenceTransformerEmbedder
 from graphmem.embedding.protocol import Embedder
 from graphmem.errors import GraphMemError, InvalidInputError
 from graphmem.ledger.migration import migrate
-from graphmem.search.warm_up import warm_up
 from graphmem.store.connection import Connection, Login
 from graphmem.store.format import read_stored
 from graphmem.store.runtime import Runtime
@@ -56,7 +55,7 @@ def open_runtime(
 
 
 def warm_local_server() -> None:
-    """Have the local server plan a search's statements now, unless it has since it started."""
+    """Have the local server plan a search and an add now, unless it has since it started."""
     with suppress(GraphMemError), closing(_connect_locally(None)) as connection:
         # A migration is left to the first client, so that there is time for a backup.
         if read_stored(connection).is_up_to_date():
@@ -71,6 +70,8 @@ def _warm_if_cold(runtime: Runtime) -> None:
     from graphmem.local import LocalServer
 
     if LocalServer().needs_warming():
+        from graphmem.maintenance.warm_up import warm_up
+
         with suppress(GraphMemError):  # The call that meets the same fault reports it.
             warm_up(runtime)
 

@@ -62,6 +62,8 @@ def configuration(ports: Ports, own: Path) -> str:
         "server.http.x_forward.enabled": "false",
         # Otherwise every stop waits ten seconds for network traffic that does not come.
         "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration": "100ms",
+        # Otherwise a statement is planned again for each order of size of the lists and texts it is given.
+        "internal.cypher.use_parameter_size": "false",
         "db.lock.acquisition.timeout": "60s",
         "dbms.security.http_static_content_security_policy_header": CONTENT_POLICY,
         "browser.remote_content_hostname_whitelist": LOOPBACK,

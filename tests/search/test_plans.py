@@ -5,8 +5,9 @@ from functools import partial
 import pytest
 
 from graphmem import Memory
+from graphmem.maintenance.warm_up import warm_up
 from graphmem.search.fetch import facts
-from graphmem.search.warm_up import warm_up
+from graphmem.store import connection
 from graphmem.store.connection import Connection, statement
 
 
@@ -138,6 +139,24 @@ def test_warming_up_plans_a_chat_s_search_even_on_a_namespace_of_facts(database)
         assert "search/episodes" in needed
         assert needed <= statements(lambda: warm_up(memory._space.runtime))
         assert memory.facts()[0].access_count == 0
+
+
+@pytest.mark.parametrize("empty", [True, False])
+def test_warming_up_plans_an_add_and_stores_nothing(database, monkeypatch, empty):
+    def statements(call):
+        ran = set()
+        with monkeypatch.context() as patch:
+            patch.setattr(connection, "statement", lambda name: ran.add(name) or statement(name))
+            call()
+        return ran
+
+    with Memory(**database.login) as memory:
+        if not empty:
+            memory.add("I live in Porto.")
+        before = database.run("MATCH (n) RETURN properties(n)")
+        warmed = statements(lambda: warm_up(memory._space.runtime))
+        assert database.run("MATCH (n) RETURN properties(n)") == before
+        assert statements(lambda: memory.add("I moved to Graz.")) <= warmed
 
 
 def test_looking_for_an_erased_value_in_episodes_reads_no_fact(scripted, profiled):
