@@ -36,10 +36,19 @@ def describe_facts(candidates: Candidates, others: Sequence[Candidates]) -> dict
 
 
 def add_sources(table: Table) -> None:
-    """A fact is also found by the words that it was said in. Of a message's facts, only the best is."""
+    """A fact is also found by the words that it was said in. Of a message's facts, only the best is.
+
+    If a nearer one takes no part, as when it has ended, the message was found for that one and none gains.
+    """
     for episode in table.episodes.values():
-        stated = [table.facts[each.id] for each in episode.memory.stated if each.id in table.facts]
-        if row := max(stated, key=lambda each: each.own, default=None):
+        stated = episode.memory.stated
+        row = max(
+            (table.facts[each.id] for each in stated if each.id in table.facts),
+            key=lambda each: each.own,
+            default=None,
+        )
+        absent = (each.similarity for each in stated if each.id not in table.facts)
+        if row and row.own >= max(absent, default=0.0):
             row.features["source"] = max(row.features.get("source", 0.0), episode.own - row.own)
 
 

@@ -185,6 +185,16 @@ def test_a_time_is_read_from_the_day_on_which_it_was_said(question, answer):
     assert ranked(question, *said)[0] == answer
 
 
+def test_a_fact_gains_nothing_from_a_message_that_was_found_for_an_ended_one():
+    allergy = fact("user|allergic_to|soba", 0.1, episode_ids=["old"])
+    stated = [StatedFact("gone", 0.5, ended=True), StatedFact(allergy.id, 0.1)]
+    found_for_home = episode("Osaka is home. No soba for me.", 0.7, stated=stated)
+    found_for_soba = episode(found_for_home.text, 0.7, stated=[stated[0]._replace(similarity=0.0), stated[1]])
+
+    assert not table("address", allergy, found_for_home).facts[allergy.id].features.get("source")
+    assert table("buckwheat", allergy, found_for_soba).facts[allergy.id].features["source"] > 0
+
+
 def test_a_reranker_is_shown_the_words_of_a_fact_unless_they_add_nothing():
     scored = table("Which package am I on?", fact("user|uses|Gigamax"))
     (row,), query = scored.rows, scored.candidates.query
