@@ -117,9 +117,8 @@ def opinion(
     reranker: Reranker, scorer: Scorer, query: Query, found: Sequence[tuple[AnyScored, Hit]]
 ) -> Opinion:
     """Another model's scale is unknown, so its favourite doubles and its least liked stays."""
-    scores = read(
-        reranker, query, [shown(query, row, hit.excerpt, hit.fact and hit.fact.words) for row, hit in found]
-    )
+    texts = [shown(query, row, hit.excerpt, hit.fact.words if hit.fact else None) for row, hit in found]
+    scores = read(reranker, query, texts)
     rows = [row for row, _ in found]
     if _is_default(reranker):
         return weighed(scorer, rows, scores)
