@@ -1,12 +1,11 @@
 """Processes that mix adds, searches and ticks over many namespaces, on a server of their own.
 
-python benchmarks/load.py [--processes 8] [--seconds 300] [--namespaces 1000] [--json]
+python benchmarks/load.py [--processes 8] [--seconds 300] [--namespaces 1000]
 
-service.py also runs it under an earlier release, so it uses only calls that all of them have.
+service.py imports it under an earlier release too, so it uses only calls that all of them have.
 """
 
 import argparse
-import json
 import multiprocessing
 import random
 import statistics
@@ -97,7 +96,6 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     for name, default in (("processes", 8), ("seconds", 300), ("namespaces", 1000)):
         parser.add_argument(f"--{name}", type=int, default=default)
-    parser.add_argument("--json", action="store_true")
     given = parser.parse_args()
     spawn = multiprocessing.get_context("spawn")
     with own_server() as (login, _), spawn.Manager() as shared, spawn.Pool(given.processes) as pool:
@@ -107,12 +105,9 @@ def main():
         faults = [*(error for own in errors for error in own), *damage(login, sum(added, Counter()))]
     found = rates(timings, given.seconds)
     early, late = (statistics.mean(each) / 1e6 for each in zip(*resident, strict=True))
-    if given.json:
-        print(json.dumps({"rates": found, "resident_mb": [early, late], "faults": faults}))
-    else:
-        print_rates(found)
-        print(f"A client's resident memory: {early:.0f} MB a fifth of the way in, {late:.0f} MB at the end")
-        print(f"{len(faults)} errors, lost writes and problems in the check", *faults[:10], sep="\n")
+    print_rates(found)
+    print(f"A client's resident memory: {early:.0f} MB a fifth of the way in, {late:.0f} MB at the end")
+    print(f"{len(faults)} errors, lost writes and problems in the check", *faults[:10], sep="\n")
     sys.exit(bool(faults))
 
 

@@ -33,11 +33,11 @@ class RandomVectors:
 
     name = "random"
 
-    def __init__(self):
-        self.rng = np.random.default_rng(0)
+    def __init__(self, dimensions=384):
+        self.dimensions, self.rng = dimensions, np.random.default_rng(0)
 
     def embed_documents(self, texts):
-        return self.rng.standard_normal((len(texts), 384), dtype=np.float32)
+        return self.rng.standard_normal((len(texts), self.dimensions), dtype=np.float32)
 
     def embed_query(self, text):
         return self.embed_documents([text])[0]

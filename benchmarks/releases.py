@@ -7,9 +7,12 @@ has a client process and a Neo4j of its own, with its default models and setting
 """
 
 import argparse
+import os
 import statistics
+import subprocess
 import sys
 import tempfile
+import time
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -31,6 +34,12 @@ class Release:
 
     def new_client(self):
         return Worker(self._python, "graphmem", self._home)
+
+    def command_seconds(self, *arguments, given=""):
+        command, environment = [self._python, "-P", *arguments], os.environ | {"GRAPHMEM_HOME": self._home}
+        start = time.perf_counter()
+        subprocess.run(command, input=given.encode(), env=environment, stdout=subprocess.DEVNULL, check=True)
+        return time.perf_counter() - start
 
     def seconds(self, *call):
         return self.client.call("timed", *call)[0]
@@ -111,6 +120,19 @@ def new_processes(releases, chats):
     row("A client's peak memory", in_turns(releases, chats[3:4], peak), " MB")
 
 
+def commands(releases, chats):
+    def over_import(*arguments, given=""):
+        def ratio(release, _):
+            whole = release.command_seconds("-m", "graphmem.cli", *arguments, "-n", "main", given=given)
+            return whole / release.command_seconds("-c", "import neo4j")
+
+        return in_turns(releases, range(9), ratio)
+
+    row("`graphmem search`, over importing the driver", over_import("search", "Who adopted a dog?"), "x")
+    started = over_import("hook", "claude-code", given='{"hook_event_name": "SessionStart"}')
+    row("The hook at `SessionStart`, over the same", started, "x")
+
+
 def hindsight(releases, chats):
     def cpu(release, count):
         days = (datetime(2015, 1, 1, tzinfo=UTC) + timedelta(days=n) for n in range(count))
@@ -125,20 +147,28 @@ def hindsight(releases, chats):
 
 
 def restarting(releases, chats):
-    def first_over_warm(release, questions):
+    def first_over_warm(release, call, texts):
+        first, *later = (release.seconds("main", call, text) for text in texts)
+        return first / statistics.median(later[-20:])
+
+    def restart(release):
         release.client.call("server", "stop")
         start = release.client.call("seconds_to_start")
-        first, *later = (release.seconds("main", "search", text) for text in questions)
-        return start, first / statistics.median(later[-20:])
+        said = [
+            f"I moved to {fact['object']}." for fact in world.facts(1000) if fact["predicate"] == "lives_in"
+        ]
+        searched = first_over_warm(release, "search", _questions(chats[0])[:60])
+        return start, searched, first_over_warm(release, "add", said[:60])
 
-    found = [first_over_warm(release, _questions(chats[0])[:60]) for release in releases]
-    row("The first search after the server starts, over a warm one", [each[1] for each in found], "x")
-    row("Starting the server and connecting", [each[0] for each in found], " s")
+    start, searched, added = zip(*map(restart, releases), strict=True)
+    row("The first search after the server starts, over a warm one", searched, "x")
+    row("The first `add` after that, over a warm one", added, "x")
+    row("Starting the server and connecting", start, " s")
 
 
 PARTS = {
     each.__name__: each
-    for each in (adding_turns, adding_facts, searching, new_processes, hindsight, restarting)
+    for each in (adding_turns, adding_facts, searching, new_processes, commands, hindsight, restarting)
 }
 
 

@@ -19,9 +19,8 @@ import retrieval_world as world
 from retrieval_data import TOP, locomo
 from retrieval_servers import FEW, NOW, graphiti_with, graphmem_with, server
 
-from graphmem import Memory, SentenceTransformerEmbedder
+from graphmem import Context, Memory, Message, SentenceTransformerEmbedder, SpacyExtractor, Vocabulary
 from graphmem.inputs import OPEN
-from graphmem.local import spacy_model
 from graphmem.search.fetch.tries import fetch
 from graphmem.search.parse import parse
 from graphmem.search.request import Request
@@ -131,13 +130,12 @@ def growth(work, embedder):
 
 
 def adding(corpora):
-    """Seconds for `add_many`, and for spaCy and the embedder alone. The first conversation is a warm-up."""
-    import spacy
-
-    embedder, pipeline = SentenceTransformerEmbedder(), spacy.load(spacy_model())
+    """Seconds for `add_many`, and for the extractor and the embedder alone. The first chat is a warm-up."""
+    embedder = SentenceTransformerEmbedder()
 
     def models(corpus):
-        list(pipeline.pipe(message["content"] for message in corpus.messages))
+        messages = [Message(text=each["content"], **each) for each in corpus.messages]
+        SpacyExtractor().extract(messages, Context(Vocabulary()))
         embedder.embed_documents(
             [t for each in corpus.messages for t in passages(each["speaker"], each["content"])]
         )
@@ -169,7 +167,7 @@ def report(figures):
     row("Search against the bare index query, 100,000 facts", "100000", "search", "bare query")
     row("20,000 facts against 2,000", "growth", "20,000", "2,000")
     row("5 facts beside 100,000 against 5 alone", "100000", "5 beside", "5 alone")
-    row("`add_many` against spaCy and the encoder", "adding", "add_many", "models", "s")
+    row("`add_many` against the extractor and the embedder", "adding", "add_many", "models", "s")
     if "100000" in figures:
         print(f"\nExact 10 nearest among the candidates at 100,000: {figures['100000']['nearest found']:.1%}")
 

@@ -1,8 +1,9 @@
 """`graphmem serve` on a Neo4j of its own: what HTTP costs, a steady load, and one tenant beside another.
 
-python benchmarks/service.py [--release-1-python PATH] [--seconds 300] [--clients 32] [--namespaces 1000]
+python benchmarks/service.py [--earlier PYTHON] [--seconds 300] [--clients 32] [--namespaces 1000]
 
-With the Python of an environment that has release 1, load.py then runs the same mix there for as long.
+With the Python of an environment that has an earlier release, its service then takes the same load.
+With --only-load, the other two parts are left out.
 """
 
 import argparse
@@ -10,6 +11,7 @@ import http.client
 import json
 import os
 import random
+import re
 import statistics
 import subprocess
 import sys
@@ -17,7 +19,6 @@ import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
@@ -53,7 +54,7 @@ def service(login):
     """Yields its address and its process."""
     names = ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD")
     environment = os.environ | dict(zip(names, (login["uri"], *login["auth"]), strict=True))
-    command = [sys.executable, "-m", "graphmem.cli", "serve", "--port=0", "--json"]
+    command = [sys.executable, "-P", "-m", "graphmem.cli", "serve", "--port=0", "--json"]
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
         try:
             yield json.loads(run.stdout.readline())["url"], psutil.Process(run.pid)
@@ -152,24 +153,22 @@ def beside_an_import(connect, given):
     )
 
 
-def under_release_1(given):
-    """Returns its adds a second. It needs another Neo4j, since it cannot open today's format."""
-    options = [f"--{name}={getattr(given, name)}" for name in ("processes", "seconds", "namespaces")]
-    command = [given.release_1_python, Path(load.__file__), *options, "--json"]
-    found = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
-    print(f"\nRelease 1 in {given.processes} processes, of {found['resident_mb'][1]:.0f} MB each:")
-    load.print_rates(found["rates"])
-    print(f"{len(found['faults'])} errors, lost writes and problems in the check")
-    return found["rates"]["add"]["per_second"]
+def under_earlier(given):
+    """Returns its adds a second. It runs this file, so the steady load uses only what every service has."""
+    options = [f"--{name}={getattr(given, name)}" for name in ("clients", "seconds", "namespaces")]
+    command = [given.earlier, __file__, *options, "--only-load"]
+    report = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout
+    print(f"\nThe earlier release:\n{report}")
+    return float(re.search(r"^add: ([\d.]+)/s", report, re.MULTILINE)[1])
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--release-1-python", metavar="PATH")
+    parser.add_argument("--earlier", metavar="PYTHON")
+    parser.add_argument("--only-load", action="store_true")
     for name, default, meaning in (
         ("seconds", 300, "of each steady load"),
         ("clients", 32, "of the service, each with its own key"),
-        ("processes", 8, "under release 1"),
         ("namespaces", 1000, "under load"),
         ("notes", 500, "in the namespace that is searched"),
         ("searches", 200, "for each median"),
@@ -183,12 +182,13 @@ def main():
         def connect(namespaces):
             return Client(url, keys.create(namespaces).key)
 
-        # First, so that it meets a Neo4j as cold as release 1 does.
+        # First, so that it meets a Neo4j as cold as an earlier release does.
         adds, faults = steady_load(login, connect, process, given)
-        cost_of_http(login, connect, given)
-        beside_an_import(connect, given)
-    if given.release_1_python:
-        print(f"The service's adds a second, over release 1's: {adds / under_release_1(given):.2f}")
+        if not given.only_load:
+            cost_of_http(login, connect, given)
+            beside_an_import(connect, given)
+    if given.earlier:
+        print(f"The service's adds a second, over the earlier one's: {adds / under_earlier(given):.2f}")
     sys.exit(bool(faults))
 
 
