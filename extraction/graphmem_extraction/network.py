@@ -6,7 +6,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import get_args
 
-from graphmem.core.vocabulary import Category
+from graphmem.core.protocol import KnownFact
+from graphmem.core.vocabulary import NOTED, Category
 from graphmem.embedding.pieces import Pieces
 from graphmem.embedding.tuned import TunedNetwork
 from graphmem_extraction.stages import Span, Verdict
@@ -69,11 +70,19 @@ def message_pieces(text: str, before: str) -> Pieces:
     return pieces
 
 
-def pair_pieces(earlier: tuple[str, str, str, str], text: str, statement: Span, before: str) -> Pieces:
-    """`earlier` is a subject ("I" for the speaker), a predicate, an object and words. A note has two."""
+def _shown(fact: KnownFact, speaker: str) -> tuple[str, str, str, str]:
+    """Its subject as the speaker would say it, its predicate, its object and its words."""
+    subject = "I" if fact.subject in (speaker, "we") else fact.subject.removeprefix(f"{speaker}'s ")
+    if fact.predicate == NOTED:
+        return subject, "", "", fact.object
+    predicate = fact.predicate.removeprefix("does_").replace("_", " ")
+    return subject, predicate, fact.object + (f" for {fact.scope}" if fact.scope else ""), fact.words or ""
+
+
+def pair_pieces(earlier: KnownFact, speaker: str, text: str, statement: Span, before: str) -> Pieces:
     pieces, (start, end), reach = Pieces(), statement, 10 * _AROUND_PIECES
     parts = (Part.SUBJECT, 6), (Part.PREDICATE, 8), (Part.OBJECT, 16), (Part.WORDS, 48)
-    for words, (part, most) in zip(earlier, parts, strict=True):
+    for words, (part, most) in zip(_shown(earlier, speaker), parts, strict=True):
         pieces.write(words[: 20 * most], part, slice(most))
     pieces.separate(Part.SEPARATOR)
     if len(text[start:end].split()) <= _FRAGMENT_WORDS and start < 20:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import islice
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from graphmem.core.protocol import MACHINE_ROLES, Message
 from graphmem.core.vocabulary import Vocabulary
 from graphmem.text.dates import time_spans
 from graphmem_extraction import decoding, framing, network, timing
+from graphmem_extraction.clauses import rounded_off
 from graphmem_extraction.decoding import Run
 from graphmem_extraction.lexicon import FIRST_PERSON, key, listed, stems, telling_words
 from graphmem_extraction.referents import names
@@ -30,10 +31,6 @@ _GRADES, _IMPORTANCE = (1.0, 2.0, 2.6), (0.45, 0.75, 0.95)
 _UNREAD = 0.5
 # A statement with this many telling words beside its triples is a note as well.
 _LEFT_OVER = 4
-_OPENING = re.compile(r"(?:^|[.!?,;:]\s+|\n)((?:[\w'\u2019]+ ){1,2})\Z")
-_CLOSING = re.compile(r"(?: [\w'\u2019]+){1,3}(?=[.!?,;:](?:\s|$)|\s*$|\n)")
-# What only joins a statement to its neighbours is no part of it.
-_JOINTS = re.compile(r"(?:[\s.,;:!?-]|(?:and|but|so)\s)*(\S.*?)(?:[\s.,;:-]|\s(?:and|but|so))*", re.I | re.S)
 _MENTIONS, _LONGEST_NAME = 1000, 200
 
 
@@ -78,21 +75,7 @@ def _runs(windows: Sequence[tuple[Setting, str]]) -> Iterator[list[Run] | None]:
         ]
         read = network.NETWORK.run(pieces, network.READING)
         for (_, text), each, outputs in zip(some, pieces, read, strict=True):
-            yield None if outputs["foreign"][0] > 0.5 else _rounded_off(decoding.runs(each, outputs), text)
-
-
-def _rounded_off(runs: Sequence[Run], text: str) -> list[Run]:
-    """A run that stops a few words short of its clause's edge is quoted up to it."""
-    found: list[Run] = []
-    for run, following in zip_longest(runs, runs[1:]):
-        floor, (start, end) = found[-1].span[1] if found else 0, run.span
-        if opening := _OPENING.search(text, floor, start):
-            start = opening.start(1)
-        if closing := _CLOSING.match(text, end):
-            end = closing.end() if not following or closing.end() <= following.span[0] else end
-        if words := _JOINTS.fullmatch(text, start, end):
-            found.append(replace(run, span=words.span(1)))
-    return found
+            yield None if outputs["foreign"][0] > 0.5 else rounded_off(decoding.runs(each, outputs), text)
 
 
 def _reading(message: Message, windows: Sequence[tuple[Setting, str, list[Run] | None]]) -> Reading:

@@ -84,7 +84,8 @@ def weighed(message: Message, candidates: Candidates, vocabulary: Vocabulary) ->
         ]
     pieces = [
         network.pair_pieces(
-            _shown(fact, statement.about or statement.speaker),
+            fact,
+            statement.about or statement.speaker,
             message.text,
             statement.span,
             statement.before.text if statement.before else "",
@@ -93,15 +94,6 @@ def weighed(message: Message, candidates: Candidates, vocabulary: Vocabulary) ->
     ]
     weighings = map(decoding.weighing, pieces, network.NETWORK.run(pieces, network.LINKING))
     return [Pair(*each[:2], weighing, each[2]) for each, weighing in zip(chosen, weighings, strict=True)]
-
-
-def _shown(fact: KnownFact, speaker: str) -> tuple[str, str, str, str]:
-    """As in training, where a subject is the words that were said."""
-    subject = "I" if fact.subject in (speaker, "we") else fact.subject.removeprefix(f"{speaker}'s ")
-    if fact.predicate == NOTED:
-        return subject, "", "", fact.object
-    predicate = fact.predicate.removeprefix("does_").replace("_", " ")
-    return subject, predicate, fact.object + (f" for {fact.scope}" if fact.scope else ""), fact.words or ""
 
 
 def links(message: Message, pairs: Sequence[Pair], vocabulary: Vocabulary) -> list[Link]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
-from graphmem.core.vocabulary import Vocabulary
+from graphmem.core.protocol import KnownFact
+from graphmem.core.vocabulary import NOTED, Vocabulary
 from graphmem.embedding.pieces import Pieces
 from graphmem_extraction import network
 from graphmem_extraction.network import Part
@@ -31,14 +32,18 @@ class Earlier:
     statement: Statement
     fact: Fact | None
 
-    def shown(self, speaker: str) -> tuple[str, str, str, str]:
-        turn, fact = self.turn, self.fact
-        owner, words = "I" if turn.speaker == speaker else turn.speaker, turn.words(self.statement.span)
+    def known(self) -> KnownFact:
+        turn, fact, words = self.turn, self.fact, self.turn.words(self.statement.span)
         if fact is None:
-            return owner, "", "", words
-        predicate = "not " * ("not" in fact.flags) + fact.predicate.replace("_", " ")
-        value = turn.words(fact.value) + (f" for {turn.words(fact.scope)}" if fact.scope else "")
-        return turn.words(fact.subject) if fact.subject else owner, predicate, value, words
+            return KnownFact(turn.speaker, NOTED, words)
+        return KnownFact(
+            turn.words(fact.subject) if fact.subject else turn.speaker,
+            "not_" * ("not" in fact.flags) + fact.predicate,
+            turn.words(fact.value),
+            fact.scope and turn.words(fact.scope),
+            # A fact that a caller stated has no words.
+            words=None if random.random() < 0.15 else words,
+        )
 
 
 @dataclass(frozen=True)
@@ -71,11 +76,10 @@ class Pair:
         return alike[0].value if alike else None
 
     def example(self) -> Linked:
-        shown = self.earlier.shown(self.turn.speaker)
-        if self.earlier.fact and random.random() < 0.15:
-            # A fact that a caller stated has no words.
-            shown = (*shown[:3], "")
-        pieces = network.pair_pieces(shown, self.turn.text, self.statement.span, self.turn.before)
+        turn = self.turn
+        pieces = network.pair_pieces(
+            self.earlier.known(), turn.speaker, turn.text, self.statement.span, turn.before
+        )
         value = covering(pieces, self.successor(), [Part.STATEMENT]) or [0]
         pointed = self.earlier.fact and self.verdict in CHANGES
         ends = [value[0], value[-1]] if pointed else [IGNORED] * 2
