@@ -103,6 +103,8 @@ def main() -> None:
     options = fitting.options(__doc__, network.GRAPH, layers=12, epochs=5, rate=2e-4)
     chats = corpus.chats(options.wild)
     training = [chat for chat in chats if not corpus.held_out(chat) and random.random() < options.share]
+    # These few chats alone show what is not said in earnest.
+    training += [chat for chat in training if corpus.source(chat) == "hard"]
     embedder = partial(embed, pretrained(BASE_MODEL, BASE_REVISION).to(DEVICE))
     messages, linked = examples(training), [pair.example() for pair in pairs(training, embedder)]
     # Nine pairs in ten are unrelated, so the others go in twice.
