@@ -42,12 +42,12 @@ def telling_words(said: str) -> list[str]:
 
 
 @lru_cache(maxsize=50_000)
-def stems(said: str) -> frozenset[str]:
+def telling_stems(said: str) -> frozenset[str]:
     """The words that tell one thing from another."""
     return frozenset(map(text.stem, telling_words(said) or text.words(said)))
 
 
 def same_thing(one: str, other: str) -> bool:
     """ "The estate" is "diesel estate". "Gate 14" is not "Gate 15"."""
-    first, second = stems(one), stems(other)
+    first, second = telling_stems(one), telling_stems(other)
     return bool(first and second) and (first <= second or second <= first)

@@ -15,7 +15,7 @@ from graphmem.text.dates import time_spans
 from graphmem_extraction import decoding, framing, network, timing
 from graphmem_extraction.clauses import rounded_off
 from graphmem_extraction.decoding import Run
-from graphmem_extraction.lexicon import FIRST_PERSON, key, listed, stems, telling_words
+from graphmem_extraction.lexicon import FIRST_PERSON, key, listed, telling_stems, telling_words
 from graphmem_extraction.referents import names
 from graphmem_extraction.stages import SURE, Reading, Statement
 from graphmem_extraction.triples import Setting, triples
@@ -128,7 +128,9 @@ def _statement(run: Run, setting: Setting) -> Statement:
         found = [each for each in found if each.holds and each.predicate in listed("presupposed")]
     sure = [each for each in found if each.is_sure]
     covered = [part for each in sure for part in (each.subject, each.predicate, each.value, each.scope or "")]
-    left = stems(setting.words(run.span)) - stems(" ".join([*covered, *(each.words for each in times)]))
+    left = telling_stems(setting.words(run.span)) - telling_stems(
+        " ".join([*covered, *(each.words for each in times)])
+    )
     missed = sum(each.probability >= SURE for each in run.values) > len(sure)
     return Statement(
         setting.speaker,

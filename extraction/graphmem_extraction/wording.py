@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from graphmem.core.vocabulary import ATTRIBUTE, Vocabulary, predicate_name
 from graphmem.text import words
-from graphmem_extraction.lexicon import stems
+from graphmem_extraction.lexicon import telling_stems
 from graphmem_extraction.stages import Span
 
 _DENIED = {"likes": "dislikes", "dislikes": "does_not_mind", "is": "is_not", "is_a": "is_not_a"}
@@ -49,13 +49,13 @@ def schema_predicates(
     """For the values of the statement at `span`: the schema's own predicate whose words stand nearest."""
     if not (vocabulary.own and values):
         return {}
-    said = [(stems(each.group()), each.span()) for each in re.compile(r"\w+").finditer(text, *span)]
+    said = [(telling_stems(each.group()), each.span()) for each in re.compile(r"\w+").finditer(text, *span)]
     found = []
     for name, rules in vocabulary.own.items():
         for spelling in filter(None, (name, *rules.synonyms, rules.inverse)):
-            wanted = stems(spelling.replace("_", " "))
+            wanted = telling_stems(spelling.replace("_", " "))
             places = [place for word, place in said if word <= wanted]
-            if wanted <= stems(text[slice(*span)]) and places:
+            if wanted <= telling_stems(text[slice(*span)]) and places:
                 gaps = ((max(v[0] - p[1], 2 * (p[0] - v[1]), 0), v) for v in values for p in places)
                 found.append((*min(gaps), predicate_name(spelling)))
     return {value: name for gap, value, name in sorted(found, reverse=True) if gap <= _NEAR}

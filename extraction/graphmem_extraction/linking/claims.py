@@ -8,7 +8,7 @@ from typing import Any
 from graphmem.core.protocol import Claim, KnownFact, Message
 from graphmem.core.vocabulary import NOTED, Vocabulary
 from graphmem.text.dates import is_time
-from graphmem_extraction.lexicon import key, listed, same_thing, stems
+from graphmem_extraction.lexicon import key, listed, same_thing, telling_stems
 from graphmem_extraction.linking import identity, places
 from graphmem_extraction.linking.linker import displaces
 from graphmem_extraction.stages import CHANGES, Link, Span, Statement, Timing, Triple, overlap
@@ -141,7 +141,7 @@ class ClaimWriter:
             return False
         if link.verdict == "confirms":
             # More words say more: "Postgres 17" is not just "Postgres".
-            fuller = stems(new.value) > stems(fact.object)
+            fuller = telling_stems(new.value) > telling_stems(fact.object)
             return key(new.subject) == key(fact.subject) and not fuller
         if key(new.value) == key(fact.object) or (
             "'s " in new.subject and key(new.subject) != key(fact.subject)

@@ -8,7 +8,7 @@ from graphmem.core.protocol import KnownFact, Message
 from graphmem.core.vocabulary import NOTED, Vocabulary
 from graphmem_extraction import decoding, network
 from graphmem_extraction.decoding import Weighing
-from graphmem_extraction.lexicon import key, listed, same_thing, stems
+from graphmem_extraction.lexicon import key, listed, same_thing, telling_stems
 from graphmem_extraction.linking.recollection import may_change
 from graphmem_extraction.stages import CHANGES, Candidates, Link, Reading, Statement, Triple, Verdict, overlap
 
@@ -112,18 +112,18 @@ def _chosen(message: Message, found: Sequence[tuple[Pair, Link]]) -> Iterator[Li
     """
     span = found[0][0].statement.span
     said, around = (
-        stems(message.text[slice(*span)]),
-        stems(message.text[max(0, span[0] - 200) : span[1] + 200]),
+        telling_stems(message.text[slice(*span)]),
+        telling_stems(message.text[max(0, span[0] - 200) : span[1] + 200]),
     )
 
     def is_named(pair: Pair) -> bool:
-        return bool(pair.rival) or (pair.fact.predicate != NOTED and stems(pair.fact.object) <= said)
+        return bool(pair.rival) or (pair.fact.predicate != NOTED and telling_stems(pair.fact.object) <= said)
 
     def fit(pair: Pair) -> tuple[bool, bool, int, float]:
         fact, stated = pair.fact, [each for each in pair.statement.triples if each.is_sure]
         same_subject = any(key(each.subject) == key(fact.subject) for each in stated)
         same_predicate = any(each.predicate == fact.predicate for each in stated)
-        shared = len(stems(f"{fact.subject} {fact.scope or ''} {fact.object}") & around)
+        shared = len(telling_stems(f"{fact.subject} {fact.scope or ''} {fact.object}") & around)
         return is_named(pair), fact.predicate != NOTED, shared + same_subject + same_predicate, pair.change
 
     changed = sorted((pair for pair, link in found if link.verdict in CHANGES), key=fit, reverse=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from graphmem.core.protocol import ALSO_CALLED, Claim, Context, KnownFact, Lookup, Message, speaker_lead
 from graphmem.core.vocabulary import NOTED
-from graphmem_extraction.lexicon import key, stems, telling_words, tie
+from graphmem_extraction.lexicon import key, telling_stems, telling_words, tie
 from graphmem_extraction.linking import places
 from graphmem_extraction.stages import Reading, Statement, Triple
 
@@ -84,7 +84,7 @@ class Recollection:
         slots = [
             (self._key(subject), self._vocabulary.rule(predicate).name) for subject, predicate in lookup.slots
         ]
-        said = stems(" ".join([*lookup.words, *lookup.names]))
+        said = telling_stems(" ".join([*lookup.words, *lookup.names]))
         learnt = [fact for each in (*slots, *said) for fact in self._index.get(each, ())]
         stored = [fact for fact in self._stored[statement] if fact.predicate != ALSO_CALLED]
         found = {self._identity(fact): fact for fact in (*stored, *learnt, *self._nearest_learnt(lookup))}
@@ -97,7 +97,9 @@ class Recollection:
         if statement.about:
             # "Status: done" under one heading says nothing of what stands under another.
             named = {self._key(name) for name in lookup.names}
-            facts = [fact for fact in facts if key(fact.subject) in named or stems(fact.subject) <= said]
+            facts = [
+                fact for fact in facts if key(fact.subject) in named or telling_stems(fact.subject) <= said
+            ]
         shared = {fact: len(_stems(fact) & said) / len(_stems(fact) or "-") ** 0.5 for fact in facts}
         nearest = sorted(facts, key=lambda fact: -(fact.closeness or 0))
         return in_turn(
@@ -176,4 +178,4 @@ def _slots(triple: Triple) -> list[tuple[str, str]]:
 def _stems(fact: KnownFact) -> frozenset[str]:
     subject = "" if fact.subject in ("user", "we") else fact.subject.removeprefix("user's ")
     predicate = "" if fact.predicate == NOTED else fact.predicate
-    return stems(f"{subject} {predicate} {fact.object} {fact.scope or ''}")
+    return telling_stems(f"{subject} {predicate} {fact.object} {fact.scope or ''}")

@@ -1,27 +1,22 @@
-"""Where a model is served, and asking it again when that may help."""
+"""Where a model is served, and with which settings."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import Any, Literal, TypeVar
 
 import httpx
-from pydantic import BaseModel, ValidationError
-from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, wait_random_exponential
+from pydantic import BaseModel
 
 from graphmem.errors import InvalidInputError
-from graphmem_extraction.llm.errors import FormError, LLMError
-from graphmem_extraction.llm.usage import LLMUsage
 
 Chat = Sequence[Mapping[str, str]]
 Form = TypeVar("Form", bound=BaseModel)
 Provider = Literal["openai", "anthropic", "google", "bedrock", "deepseek"]
 
 _QUOTED_CHARACTERS = 400
-_BACK_OFF = wait_random_exponential(multiplier=0.5, max=30)
-_FENCED = re.compile(r"```(?:json)?(.*)```", re.S)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,33 +55,6 @@ class Endpoint:
         url = self.url
         return f"{url.scheme}://{url.netloc.decode()}{url.path}" if url else self.provider
 
-    def ask(
-        self, chat: Chat, form: type[Form], schema: dict[str, Any], spent: Callable[[LLMUsage], None]
-    ) -> Form:
-        """`spent` is told of every attempt."""
-        # A program that never refines should not pay for these imports.
-        from graphmem_extraction.llm.exchange import exchange
-
-        retrying = Retrying(
-            retry=retry_if_exception(
-                lambda error: isinstance(error, LLMError) and error.retry_after is not None
-            ),
-            stop=stop_after_attempt(self.attempts),
-            wait=_wait,
-            reraise=True,
-        )
-        return retrying(lambda: self._parsed(exchange(self, chat, schema, spent), form))
-
-    def _parsed(self, text: str, form: type[Form]) -> Form:
-        reply = text.strip()
-        fenced = None if reply.startswith("{") else _FENCED.search(reply)
-        with suppress(ValidationError):
-            return form.model_validate_json(fenced[1] if fenced else reply)
-        raise FormError(
-            f"The model's reply is not the JSON that was asked for: {self.quoted(text)}. "
-            "Choose a model with structured output."
-        )
-
     def quoted(self, words: str) -> str:
         """Servers echo keys, and what they say ends up in terminals."""
         url = self.url or httpx.URL()
@@ -104,8 +72,3 @@ def address(base_url: str | None) -> httpx.URL | None:
         if (url := httpx.URL(base_url)).scheme in ("http", "https") and url.host:
             return url
     raise InvalidInputError("base_url must be an http or https address, such as http://localhost:11434/v1.")
-
-
-def _wait(state: RetryCallState) -> float:
-    error = state.outcome.exception() if state.outcome else None
-    return getattr(error, "retry_after", None) or _BACK_OFF(state)

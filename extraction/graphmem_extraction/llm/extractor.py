@@ -13,6 +13,7 @@ from graphmem.core.reflecting import Reflection
 from graphmem.errors import InvalidInputError
 from graphmem.forks import PerProcess
 from graphmem_extraction.llm import environment, prompts, reflection
+from graphmem_extraction.llm.attempts import ask
 from graphmem_extraction.llm.consultation import Consultation, Options, Stages
 from graphmem_extraction.llm.endpoint import Chat, Endpoint, Form, Provider, address
 from graphmem_extraction.llm.errors import LLMError
@@ -136,7 +137,7 @@ class LLMExtractor:
         self._meter.require_room(size)
         before = self.usage.tokens
         with self._in_flight.get():
-            reply = self._endpoint.ask(chat, form, schema, self._meter.count)
+            reply = ask(self._endpoint, chat, form, schema, self._meter.count)
         if self.usage.tokens == before:
             # The cap must hold for a server that reports no usage too.
             self._meter.count(
