@@ -14,8 +14,15 @@ from string import punctuation
 from graphmem.text.folding import ESCAPE_STARTS, fold
 from graphmem.text.names import Clue
 
-# Latin, Greek and Cyrillic; punctuation and currencies; symbols and emoji. Any other character is odd.
-_USUAL = (range(0x530), range(0x2010, 0x20C0), range(0x2600, 0x27C0), range(0x1F300, 0x1FB00))
+# Latin and Cyrillic, dashes and quotes, symbols and emoji. Any other character is odd: with more of them, the
+# query would take longer to compile than to run.
+_USUAL = (
+    range(0x180),
+    range(0x400, 0x460),
+    range(0x2010, 0x2023),
+    range(0x2600, 0x27C0),
+    range(0x1F300, 0x1FB00),
+)
 # The index also cuts a token after 255 UTF-16 units, which are 128 characters or more, perhaps inside a word.
 _LONG_TOKEN = ".{128}.*"
 # A longer word is as rare as its start, and slower to compile.
