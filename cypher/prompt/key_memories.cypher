@@ -5,21 +5,21 @@
 // It looks at the $window most important facts above the default importance, and at $usual_window of the others.
 // A fact began by $begun_by, and ends after $ends_after unless it is a task that is asked for. It is active unless
 // $archived or it is an instruction. It could have the $confidence, and unless it is pinned the $likely, or if it is
-// vital half of that. An episode was said by $said_by and recorded by $known_at. Those two and $ends_after may be null.
+// vital half of that. An episode was said by $said_by. Each was recorded by $known_at. Those two and $ends_after may be null.
 // All may meet the `needs`, as in store/list_facts. What is in backticks is a key of $asked.
 CYPHER 25
 RETURN COLLECT {
   CALL () {
     MATCH ()-[f:FACT]->() USING INDEX SEEK f:FACT(space, pinned, importance)
-    WHERE f.space = $space AND f.pinned = true AND f.importance >= 0.0
+    WHERE f.space = $space AND f.pinned = true AND f.importance >= 0.0 AND ($known_at IS NULL OR f.recorded_at <= $known_at)
     RETURN f ORDER BY f.space DESC, f.pinned DESC, f.importance DESC LIMIT $window
     UNION ALL
     MATCH ()-[f:FACT]->() USING INDEX SEEK f:FACT(space, pinned, importance)
-    WHERE f.space = $space AND f.pinned = false AND f.importance > 0.5
+    WHERE f.space = $space AND f.pinned = false AND f.importance > 0.5 AND ($known_at IS NULL OR f.recorded_at <= $known_at)
     RETURN f ORDER BY f.space DESC, f.pinned DESC, f.importance DESC LIMIT $window
     UNION ALL
     MATCH ()-[f:FACT]->() USING INDEX SEEK f:FACT(space, pinned, importance)
-    WHERE f.space = $space AND f.pinned = false AND f.importance <= 0.5
+    WHERE f.space = $space AND f.pinned = false AND f.importance <= 0.5 AND ($known_at IS NULL OR f.recorded_at <= $known_at)
     RETURN f ORDER BY f.space DESC, f.pinned DESC, f.importance DESC LIMIT $usual_window
   }
   LET wanted = coalesce(f.category IN $asked.categories, false), instruction = coalesce(f.category = 'instruction', false)

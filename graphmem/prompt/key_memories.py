@@ -8,7 +8,8 @@ from graphmem.core.lasting import LASTING_IMPORTANCE
 from graphmem.core.records import Stored
 from graphmem.core.results import Episode, Fact
 from graphmem.core.vocabulary import NOTED, Category
-from graphmem.listing import lists
+from graphmem.inputs import OPEN
+from graphmem.ledger.known_at import known_facts, lane_claims
 from graphmem.prompt.quotes import Quote, states_secret
 from graphmem.prompt.sources import BRIEF, SHORT, Sources
 from graphmem.search import filtering
@@ -100,10 +101,17 @@ def _read(
     selection, filter = request.selection, request.selection.filter
     likely, vital = request.min_confidence or _LIKELY, _HEALTH + _INSTRUCTIONS
     window = max(limit, _WINDOW)
+    wanted: dict[str, object] = {
+        "begun_by": selection.begun_by(view.now),
+        "ends_after": selection.holds_at(view.now),
+        "likely": likely,
+        "limit": window if filter else limit,
+    }
+    if selection.known_at:
+        # Intervals and evidence have changed since, so today's say nothing of what was known then.
+        wanted = {"begun_by": OPEN, "ends_after": None, "likely": 0.0, "limit": window}
     row = view.run(
         "prompt/key_memories",
-        begun_by=selection.begun_by(view.now),
-        ends_after=selection.holds_at(view.now),
         said_by=selection.as_of,
         known_at=selection.known_at,
         archived=selection.archived,
@@ -115,20 +123,21 @@ def _read(
             "categories": list(categories),
         },
         confidence=request.min_confidence,
-        likely=likely,
         importance=least,
         window=window,
         usual_window=window if filter or categories or not least else _USUAL_WINDOW,
-        limit=window if filter else limit,
+        **wanted,
     )[0]
     episodes = memories.read_episodes(view, row["episodes"] if request.kind != "fact" else ())
     found: list[Stored] = [each for each in episodes if filtering.episode_passes(filter, each)]
     if request.kind == "episode":
         return found
     if selection.known_at:
+        today = memories.read_facts(view, (id for sort in row["facts"] for id, _ in sort))
+        then = known_facts(view, selection.known_at, lane_claims(view, today))
         known = [
             fact
-            for fact in lists.list_facts(view, None, None, selection, None, "")
+            for fact in filtering.selected(view, selection, then)
             if fact.state.pinned
             or fact.predicate in vital
             or fact.category in ("instruction", *categories)

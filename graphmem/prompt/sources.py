@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from graphmem.core.identity import pair_key
 from graphmem.core.records import TOLD, StoredFact
 from graphmem.core.results import Episode, Fact
-from graphmem.ledger.known_at import known_facts
-from graphmem.ledger.log import find_claims
+from graphmem.ledger.known_at import known_facts, lane_claims
 from graphmem.prompt import spans
 from graphmem.prompt.quotes import Quote
 from graphmem.search import filtering
@@ -91,7 +90,7 @@ class Sources:
     def _visible(self, facts: list[StoredFact]) -> list[StoredFact]:
         view, filter, known_at = self.view, self.selection.filter, self.selection.known_at
         if facts and known_at:
-            ids, claims = {f.id for f in facts}, find_claims(view, slots=(s for f in facts for s in f.slots))
+            ids, claims = {fact.id for fact in facts}, lane_claims(view, facts)
             facts = [fact for fact in known_facts(view, known_at, claims) if fact.id in ids]
         if not (facts and filter):
             return facts

@@ -1,9 +1,13 @@
 """What is shown whatever the query, and the profile."""
 
+import re
+
 import pytest
 
 from graphmem import Policy
+from graphmem.prompt import key_memories
 from graphmem.prompt.packing import tokens
+from graphmem.store.connection import Connection
 
 
 def always(memory, query="Where is the spare key?", **options):
@@ -29,6 +33,26 @@ def test_instructions_and_health_come_every_time_in_the_user_s_words(scripted, s
         '- 2025-01-04 user: "never push on Fridays"',
     ]
     assert always(scripted, key_facts=False) == always(scripted, kind="episode") == ""
+
+
+def test_what_was_known_has_the_key_facts_of_then_without_the_whole_log(scripted, clock, monkeypatch):
+    nuts = scripted.add_fact("user", "allergic_to", "peanuts").added[0]
+    diet = scripted.add_fact("user", "diet", "vegan").added[0]
+    then = clock.now
+    clock.advance(days=1)
+    scripted.correct(nuts.id, object="sesame")
+    scripted.end_fact(diet.id, at=then)
+    # More later ones than are looked through.
+    scripted.add_facts({"subject": "user", "predicate": "takes", "object": f"pill {n}"} for n in range(30))
+    monkeypatch.setattr(key_memories, "_WINDOW", 3)
+    monkeypatch.setattr(key_memories, "_USUAL_WINDOW", 3)
+    ran, read = [], Connection.read
+    monkeypatch.setattr(Connection, "read", lambda *a, **given: ran.append(a[1]) or read(*a, **given))
+
+    shown = always(scripted, known_at=then, max_tokens=400)
+
+    assert sorted(re.findall("peanuts|vegan|sesame|pill", shown)) == ["peanuts", "vegan"]
+    assert "store/list_claims" not in ran
 
 
 def test_many_instructions_keep_to_their_share_and_leave_room_for_health(scripted):

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from graphmem.core.claims import LoggedClaim
 from graphmem.core.records import StoredFact
-from graphmem.ledger.known_at import known_facts
-from graphmem.ledger.log import find_claims
+from graphmem.ledger.known_at import known_facts, lane_claims
 from graphmem.search import filtering
 from graphmem.search.candidates import Candidates, FactCandidate
 from graphmem.search.selection import Selection
@@ -15,16 +14,16 @@ from graphmem.store.space import View
 
 
 class KnownAt:
-    """It computes each slot once, however many tries a search takes. With no `known_at` it does nothing."""
+    """It computes each lane once, however many tries a search takes. With no `known_at` it does nothing."""
 
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
         # The facts that the selection admits, as they were then.
         self.facts: dict[str, StoredFact] = {}
-        # Today's facts whose slots have been computed.
+        # Today's facts whose lanes have been computed.
         self.covered: set[str | None] = set()
-        self._fact_slots: set[str] = set()
-        self._episode_slots: set[str] = set()
+        self._fact_lanes: set[str] = set()
+        self._episode_lanes: set[str] = set()
         self._outdated: set[str] = set()
         self._by_text: dict[str, float] = {}
         self._by_slot: dict[str, float] = {}
@@ -38,7 +37,7 @@ class KnownAt:
             similarity = self._by_text[fact.text] = candidates.facts[fact.id].similarity
             # A value that the index did not reach is no closer than those of its slot that it did.
             self._by_slot[fact.slots[0]] = min(similarity, self._by_slot.get(fact.slots[0], 1.0))
-        claims = _new_claims(view, today, self._fact_slots)
+        claims = _new_claims(view, today, self._fact_lanes)
         self.covered.update(claim.fact for claim in claims)
         then = self._known(view, claims)
         self.facts |= {fact.id: fact for fact in filtering.selected(view, self._selection, then)}
@@ -50,7 +49,7 @@ class KnownAt:
             return candidates
         episodes = dict(candidates.episodes)
         ended = (fact.id for episode in episodes.values() for fact in episode.stated if fact.ended)
-        then = self._known(view, _new_claims(view, read_facts(view, ended), self._episode_slots))
+        then = self._known(view, _new_claims(view, read_facts(view, ended), self._episode_lanes))
         moment = self._selection.as_of or view.now
         self._outdated.update(id for fact in then if fact.valid_to <= moment for id in fact.episode_ids)
         for id, episode in episodes.items():
@@ -84,7 +83,7 @@ class KnownAt:
 
 
 def _new_claims(view: View, facts: Sequence[StoredFact], done: set[str]) -> list[LoggedClaim]:
-    """Those of the facts' slots that are not `done` yet. Afterwards they are."""
-    slots = {slot for fact in facts for slot in fact.slots} - done
-    done |= slots
-    return find_claims(view, slots=slots)
+    """Those of the facts' lanes that are not `done` yet. Afterwards they are."""
+    new = [fact for fact in facts if fact.lane not in done]
+    done.update(fact.lane for fact in new)
+    return lane_claims(view, new)
