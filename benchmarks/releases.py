@@ -7,6 +7,7 @@ has a client process and a Neo4j of its own, with its default models and setting
 """
 
 import argparse
+import math
 import os
 import statistics
 import subprocess
@@ -36,10 +37,11 @@ class Release:
         return Worker(self._python, "graphmem", self._home)
 
     def command_seconds(self, *arguments, given=""):
+        """NaN if it fails, as in a release that lacks the command."""
         command, environment = [self._python, "-P", *arguments], os.environ | {"GRAPHMEM_HOME": self._home}
         start = time.perf_counter()
-        subprocess.run(command, input=given.encode(), env=environment, stdout=subprocess.DEVNULL, check=True)
-        return time.perf_counter() - start
+        done = subprocess.run(command, input=given.encode(), env=environment, capture_output=True)
+        return math.nan if done.returncode else time.perf_counter() - start
 
     def seconds(self, *call):
         return self.client.call("timed", *call)[0]

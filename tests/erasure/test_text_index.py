@@ -86,21 +86,33 @@ def test_no_character_at_which_the_index_cuts_is_part_of_a_word():
     assert set(map(fold, spaces)) == {" "}
 
 
-def test_only_what_may_have_the_name_is_read(scripted, monkeypatch):
+def assert_only_the_mentions_are_read(memory, monkeypatch):
     others = ["Café at 5, “don’t” be late 🙂", "50% off R & D", "Привет", "order 7", "66 eggs"]  # noqa: RUF001
-    scripted.add_many({"content": text} for text in [*others, "ORDER-66 shipped"])
-    scripted.for_namespace(f"{scripted.namespace}-other").add("order 66")
-    fact = scripted.add_fact("Bo", "placed", "order 66").added[0]
-    read, run = [], Connection.run
+    mentions = ["ÓRDER-66 shipped", "order%2066", "\\u006frder 66", "or\u00adder 66", "." * 253 + "order 66"]
+    memory.add_many({"content": text} for text in [*others, *mentions])
+    memory.for_namespace(f"{memory.namespace}-other").add("order 66")
+    fact = memory.add_fact("Bo", "placed", "order 66").added[0]
+    read, run = set(), Connection.run
 
     def recorded(self, name, /, **parameters):
         rows = run(self, name, **parameters)
-        read.extend(id for row in rows for id, _ in row["found"])
+        assert name == "store/find_texts"
+        read.update(id for row in rows for id, _ in row["found"])
         return rows
 
     monkeypatch.setattr(Connection, "run", recorded)
-    assert scripted.forget(fact.id).still_mentioned_in == read
-    assert len(read) == 1
+    assert set(memory.forget(fact.id).still_mentioned_in) == read
+    assert len(read) == len(mentions)
+
+
+def test_only_what_may_have_the_name_is_read(scripted, monkeypatch):
+    assert_only_the_mentions_are_read(scripted, monkeypatch)
+
+
+def test_so_it_is_on_the_oldest_neo4j(oldest_server, namespace, script, monkeypatch):
+    auth = oldest_server.username, oldest_server.password
+    with Memory(namespace, uri=oldest_server.uri, auth=auth, extractor=script) as memory:
+        assert_only_the_mentions_are_read(memory, monkeypatch)
 
 
 def test_without_the_index_an_erasure_scans_until_check_mends_it(database, script, caplog):
