@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from graphmem_extraction.decoding import Run
+from graphmem_extraction.stages import Span
 
 _WORD = r"[\w'\u2019]+"
 _OPENING = re.compile(rf"(?:^|(?<=[.!?,;:] )|(?<=\n))(?:{_WORD} ){{0,3}}\w*\Z|\b\w+\Z")
@@ -30,6 +31,12 @@ def rounded_off(runs: Sequence[Run], text: str) -> list[Run]:
         found.append(_joined(found.pop(), run) if found and start < found[-1].span[1] else run)
     trimmed = ((run, _JOINTS.fullmatch(text, *run.span)) for run in found)
     return [replace(run, span=words.span(1)) for run, words in trimmed if words]
+
+
+def stands_alone(text: str, span: Span) -> bool:
+    """Whether it has a clause to itself, as "passed" has in "passed. what next"."""
+    before, after = text[max(0, span[0] - 9) : span[0]].rstrip(" "), text[span[1] : span[1] + 9].lstrip(" ")
+    return not (before[-1:].isalnum() or after[:1].isalnum())
 
 
 def _joined(one: Run, other: Run) -> Run:

@@ -9,7 +9,7 @@ class SpacyExtractor:
     """The network loads on first use, once a process. An instance keeps no state, so threads may share it."""
 
     # Raise the number when a release reads text otherwise, so that `reread` goes over the episodes again.
-    name = "SpacyExtractor/3"
+    name = "SpacyExtractor/4"
 
     def extract(self, messages: Sequence[Message], context: Context) -> list[Extraction]:
         # A program that only searches should not pay for these imports.

@@ -13,7 +13,7 @@ from graphmem.core.protocol import MACHINE_ROLES, Message
 from graphmem.core.vocabulary import Vocabulary
 from graphmem.text.dates import time_spans
 from graphmem_extraction import decoding, framing, network, timing
-from graphmem_extraction.clauses import rounded_off
+from graphmem_extraction.clauses import rounded_off, stands_alone
 from graphmem_extraction.decoding import Run
 from graphmem_extraction.lexicon import FIRST_PERSON, key, listed, telling_stems, telling_words
 from graphmem_extraction.referents import names
@@ -96,7 +96,8 @@ def _reading(message: Message, windows: Sequence[tuple[Setting, str, list[Run] |
 def _is_scrap(statement: Statement, message: Message) -> bool:
     """A stray word out of a longer message, unless it is like "my wife", is a note that nobody can use."""
     said = message.text[slice(*statement.span)]
-    partial = 2 * len(said) < len(message.text) and statement.changes < 0.5
+    news = statement.changes >= 0.5 and (" " in said or stands_alone(message.text, statement.span))
+    partial = 2 * len(said) < len(message.text) and not news
     return (
         partial
         and len(telling_words(said)) < (1 if FIRST_PERSON.search(said) else 2)
