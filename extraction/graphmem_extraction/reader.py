@@ -30,7 +30,7 @@ _GRADES, _IMPORTANCE = (1.0, 2.0, 2.6), (0.45, 0.75, 0.95)
 # Code and other languages cannot be judged.
 _UNREAD = 0.5
 # A statement with this many telling words beside its triples is a note as well.
-_LEFT_OVER = 4
+_LEFT_OVER = 3
 _MENTIONS, _LONGEST_NAME = 1000, 200
 
 

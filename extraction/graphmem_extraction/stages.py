@@ -13,7 +13,7 @@ Verdict = Literal["confirms", "follows", "replaces", "ends", "corrects"]
 CHANGES: tuple[Verdict, ...] = ("replaces", "ends", "corrects")
 
 # A triple gets its slot from this confidence up.
-SURE = 0.4
+SURE = 0.3
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,11 +13,11 @@ from graphmem_extraction.linking.recollection import may_change
 from graphmem_extraction.stages import CHANGES, Candidates, Link, Reading, Statement, Triple, Verdict, overlap
 
 # A statement is weighed against many candidates if it is likely to change something, and else against few.
-_LIKELY, _MANY, _FEW = 0.2, 16, 4
+_LIKELY, _MANY, _FEW = 0.6, 16, 4
 # The probability of a change at which a fact ends: any fact, and a note or one of home, work or health.
-_ENDS = (0.85, 0.94)
+_ENDS = (0.7, 0.78)
 # The same where the statement has another value with that predicate.
-_ENDS_BY_ANOTHER = (0.7, 0.9)
+_ENDS_BY_ANOTHER = (0.5, 0.65)
 # The same where a triple says so too: the value is over, or a one-value slot has another.
 _ENDS_AS_STATED = (0.2, 0.3)
 _FOLLOWS, _CONFIRMS, _SUCCEEDS = 0.5, 0.6, 0.6
@@ -108,28 +108,21 @@ def links(message: Message, pairs: Sequence[Pair], vocabulary: Vocabulary) -> li
 def _chosen(message: Message, found: Sequence[tuple[Pair, Link]]) -> Iterator[Link]:
     """The network weighs each pair alone, so one statement can seem to change several things that are alike.
 
-    It changes those that it names, or else the one that fits best. It only follows the rest.
+    It changes those that it names, or else the likeliest. It only follows the rest.
     """
-    span = found[0][0].statement.span
-    said, around = (
-        telling_stems(message.text[slice(*span)]),
-        telling_stems(message.text[max(0, span[0] - 200) : span[1] + 200]),
-    )
+    said = telling_stems(message.text[slice(*found[0][0].statement.span)])
 
     def is_named(pair: Pair) -> bool:
         return bool(pair.rival) or (pair.fact.predicate != NOTED and telling_stems(pair.fact.object) <= said)
 
-    def fit(pair: Pair) -> tuple[bool, bool, int, float]:
-        fact, stated = pair.fact, [each for each in pair.statement.triples if each.is_sure]
-        same_subject = any(key(each.subject) == key(fact.subject) for each in stated)
-        same_predicate = any(each.predicate == fact.predicate for each in stated)
-        shared = len(telling_stems(f"{fact.subject} {fact.scope or ''} {fact.object}") & around)
-        return is_named(pair), fact.predicate != NOTED, shared + same_subject + same_predicate, pair.change
-
-    changed = sorted((pair for pair, link in found if link.verdict in CHANGES), key=fit, reverse=True)
+    changed = [pair for pair, link in found if link.verdict in CHANGES]
+    changed.sort(key=lambda pair: (is_named(pair), pair.change), reverse=True)
     meant = [pair for pair in changed if pair is changed[0] or is_named(pair)]
-    # A note that holds the words of a changed fact goes with it.
+    # A note and the one changed fact that has its words go together.
     meant += [pair for pair in changed if pair.fact.object in [each.fact.words for each in meant]]
+    for note in [each.fact.object for each in meant if each.fact.predicate == NOTED]:
+        stated = [pair for pair in changed if pair.fact.predicate != NOTED and pair.fact.words == note]
+        meant += stated * (len(stated) == 1)
     followed = 0
     for pair, link in sorted(found, key=lambda each: -each[1].probability):
         if pair in meant or pair.rival or link.verdict == "confirms":
