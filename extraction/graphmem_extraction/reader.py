@@ -27,6 +27,8 @@ _AT_ONCE = 64
 _WORTH_KEEPING = 0.3
 # The importance of a statement at each of the network's grades: a detail, what is useful, and what is vital.
 _GRADES, _IMPORTANCE = (1.0, 2.0, 2.6), (0.45, 0.75, 0.95)
+# English prose hardly ever gets more than this probability of being foreign, and a short foreign text may.
+_FOREIGN = 0.005
 # Code and other languages cannot be judged.
 _UNREAD = 0.5
 # A statement with this many telling words beside its triples is a note as well.
@@ -75,7 +77,7 @@ def _runs(windows: Sequence[tuple[Setting, str]]) -> Iterator[list[Run] | None]:
         ]
         read = network.NETWORK.run(pieces, network.READING)
         for (_, text), each, outputs in zip(some, pieces, read, strict=True):
-            yield None if outputs["foreign"][0] > 0.5 else rounded_off(decoding.runs(each, outputs), text)
+            yield None if outputs["foreign"][0] > _FOREIGN else rounded_off(decoding.runs(each, outputs), text)
 
 
 def _reading(message: Message, windows: Sequence[tuple[Setting, str, list[Run] | None]]) -> Reading:

@@ -47,6 +47,7 @@ _FORMS = (
     rf"(?<=\bfor )(?:(?:about|over|almost|nearly|the (?:last|past)) )?"
     rf"(?:{_COUNT} {_UNIT}s?|{_UNIT}s|ages|a while)",
     rf"(?<=\bin ){_COUNT} {_UNIT}s?|(?<=\bthe )\d\d?(?:st|nd|rd|th)(?! (?!of\b|at\b|now\b|and\b)\w)",
+    r"(?:(?<=til the )|(?<=till the ))\d\d?(?:st|nd|rd|th)",
     rf"{_AFTER_PREPOSITION}{_ROUGHLY}(?:{MONTH}|(?:the )?{_SEASON}(?! [a-z]{{4}})"
     rf"|{_YEAR}(?! ?(?:[a-z]+s\b(?<!was)|kg|km|eur|usd|%|a month|per)))",
     _CLOCK,

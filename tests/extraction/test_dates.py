@@ -45,6 +45,7 @@ def test_a_time_expression_sets_the_interval(text, tense, start, period_end, end
     [
         ("I have a cold", "2025-06-25T12:00"),
         ("in Atlanta til the 27th", "2025-06-28"),
+        ("in Atlanta until the 27th visiting family", "2025-06-28"),
         ("in Atlanta til the 3rd", "2025-07-04"),
         ("here for two weeks", "2025-07-02T12:00"),
         ("off sick today", "2025-06-20T12:00"),
