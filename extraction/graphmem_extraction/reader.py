@@ -77,7 +77,9 @@ def _runs(windows: Sequence[tuple[Setting, str]]) -> Iterator[list[Run] | None]:
         ]
         read = network.NETWORK.run(pieces, network.READING)
         for (_, text), each, outputs in zip(some, pieces, read, strict=True):
-            yield None if outputs["foreign"][0] > _FOREIGN else rounded_off(decoding.runs(each, outputs), text)
+            yield (
+                None if outputs["foreign"][0] > _FOREIGN else rounded_off(decoding.runs(each, outputs), text)
+            )
 
 
 def _reading(message: Message, windows: Sequence[tuple[Setting, str, list[Run] | None]]) -> Reading:

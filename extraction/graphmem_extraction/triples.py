@@ -144,9 +144,12 @@ def _is_whole(triple: Triple) -> bool:
     # "US" and "May" are values, though "us" and "may" are not.
     telling = telling_words(triple.value) or triple.value != triple.value.lower()
     worded = bool(telling) and key(triple.value) not in listed("pronouns") - {"one"}
+    # That one is on a "project" says nothing, while that one has a "child" does.
+    empty = key(triple.value) in triple.predicate.split("_") and not triple.predicate.startswith("has_")
     return (
         sized
         and worded
+        and not empty
         and len(triple.value.split()) <= _LONGEST_WORDS
         and key(triple.subject) != key(triple.value)
     )

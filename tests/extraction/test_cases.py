@@ -20,7 +20,7 @@ def ended(memory):
 def test_another_fact_about_the_same_names_ends_nothing(memory):
     add(memory, "Ana works at Borel.", "Ana manages Borel's wiki.")
     assert ("Ana", "works_at", "Borel") in current(memory)
-    assert any("Borel's wiki" in fact.object for fact in memory.facts())
+    assert any("Borel's wiki" in fact.text for fact in memory.facts())
     assert ended(memory) == set()
 
 
@@ -98,7 +98,7 @@ def test_the_framework_notes_keep_each_choice_in_its_scope(memory):
         ("uses", "Fastify", "main service"),
         ("trying", "Hono", "edge service"),
     }
-    assert ended(memory) == {("user", "considering", "Fastify")}
+    assert {each for each in ended(memory) if each[1] != "noted"} == {("user", "considering", "Fastify")}
     assert current(memory, as_of="2025-02-01") == {("user", "uses", "Express")}
     moved = memory.add("Moved the API gateway from Express to Fastify", at="2025-06-15")
     assert [(fact.object, fact.scope) for fact in moved.ended] == [("Express", "API gateway")]

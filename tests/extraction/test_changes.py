@@ -144,7 +144,7 @@ def test_most_changes_end_the_old_value_and_nearly_all_are_linked_to_it(memory):
         ended = stated and {each.fact.id for each in stated}.isdisjoint(fact.id for fact in holding)
         missed += [later] * (not (ended and (new is None or any(new in fact.object for fact in holding))))
         unlinked += [later] * (not any(each.fact.valid_to or each.followed_by for each in first))
-    assert len(missed) <= 0.3 * len(ENDED), missed
+    assert len(missed) <= 0.22 * len(ENDED), missed
     assert len(unlinked) <= 0.12 * len(ENDED), unlinked
 
 
@@ -154,4 +154,4 @@ def test_a_lookalike_seldom_ends_a_fact(memory):
         first, holding = after(memory, number, earlier, later)
         assert first, earlier
         ended += [later] * (not {each.fact.id for each in first} <= {fact.id for fact in holding})
-    assert len(ended) <= 0.17 * len(KEPT), ended
+    assert len(ended) <= 0.12 * len(KEPT), ended

@@ -45,10 +45,16 @@ def test_a_value_takes_a_held_slot_only_if_the_linker_agrees():
 
 
 @pytest.mark.parametrize(
-    ("predicate", "kind"), [("uses", "stop"), ("allergic_to", "follow"), ("noted", "follow")]
+    ("predicate", "probability", "kind"),
+    [
+        ("uses", 0.75, "stop"),
+        ("noted", 0.75, "follow"),
+        ("noted", 0.85, "stop"),
+        ("allergic_to", 0.85, "follow"),
+    ],
 )
-def test_health_and_notes_need_a_surer_link_to_end(predicate, kind):
-    assert gists([], [(predicate, "it", 0.9)]) == [(kind, predicate, "it", None), NOTE]
+def test_health_and_notes_need_a_surer_link_to_end(predicate, probability, kind):
+    assert gists([], [(predicate, "it", probability)]) == [(kind, predicate, "it", None), NOTE]
 
 
 def test_words_that_may_be_no_statement_end_nothing():

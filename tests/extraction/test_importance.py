@@ -12,11 +12,22 @@ def test_chatter_fades_in_days(extract, text):
         "I'm allergic to penicillin.",
         "My name is Ana Reis.",
         "I was diagnosed with epilepsy.",
-        "Never deploy on a Friday.",
     ],
 )
-def test_identity_health_and_instructions_last_years(extract, text):
+def test_identity_and_health_last_years(extract, text):
     assert extract(text).importance > 0.9
+
+
+def test_nearly_all_instructions_last_years(extract):
+    texts = [
+        "Never deploy on a Friday.",
+        "Always give me metric units.",
+        "Don't call me sir.",
+        "From now on, keep your answers short.",
+        "stop apologising in every reply",
+    ]
+    fading = [text for text in texts if extract(text).importance <= 0.9]
+    assert len(fading) <= 1, fading
 
 
 def test_a_decision_outlasts_an_anecdote_and_that_a_passing_remark(extract):

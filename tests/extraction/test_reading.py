@@ -227,7 +227,7 @@ def test_nearly_every_statement_is_kept_in_the_speakers_words(extract):
 
 def test_what_is_asked_wished_denied_or_played_mostly_gets_no_slot(extract):
     false = [text for text in NOT_FACTS if any("not" not in each.predicate for each in facts(extract(text)))]
-    assert len(false) <= 0.3 * len(NOT_FACTS), false
+    assert len(false) <= 0.26 * len(NOT_FACTS), false
 
 
 def test_instructions_decisions_and_tasks_are_notes(extract):

@@ -14,12 +14,12 @@ from graphmem_extraction.stages import CHANGES, Candidates, Link, Reading, State
 
 # A statement is weighed against many candidates if it is likely to change something, and else against few.
 _LIKELY, _MANY, _FEW = 0.6, 16, 4
-# The probability of a change at which a fact ends: any fact, and a note or one of home, work or health.
-_ENDS = (0.7, 0.78)
+# The probability of a change at which a fact ends: any fact, a note, and one of home, work or health.
+_ENDS = (0.7, 0.78, 0.88)
 # The same where the statement has another value with that predicate.
-_ENDS_BY_ANOTHER = (0.5, 0.65)
+_ENDS_BY_ANOTHER = (0.5, 0.65, 0.75)
 # The same where a triple says so too: the value is over, or a one-value slot has another.
-_ENDS_AS_STATED = (0.2, 0.3)
+_ENDS_AS_STATED = (0.2, 0.3, 0.3)
 _FOLLOWS, _CONFIRMS, _SUCCEEDS = 0.5, 0.6, 0.6
 _MOST_FOLLOWED = 2
 
@@ -40,7 +40,8 @@ class Pair:
     @property
     def bar(self) -> float:
         # A note may say several things, and one that is only followed is still shown with its news.
-        guarded = self.fact.predicate in (*listed("guarded"), NOTED) and self.fact.category != "task"
+        note = self.fact.predicate == NOTED and self.fact.category != "task"
+        guarded = 2 if self.fact.predicate in listed("guarded") else int(note)
         if self.rival:
             return _ENDS_AS_STATED[guarded]
         stated = (each.predicate for each in self.statement.triples if each.is_sure and each.holds)
