@@ -14,7 +14,9 @@ def current(memory, **options):
 
 
 def ended(memory):
-    return {(f.subject, f.predicate, f.object) for f in memory.facts(include_history=True) if f.valid_to}
+    """Without notes, since a statement may give one beside its facts."""
+    facts = (each for each in memory.facts(include_history=True) if each.predicate != "noted")
+    return {(fact.subject, fact.predicate, fact.object) for fact in facts if fact.valid_to}
 
 
 def test_another_fact_about_the_same_names_ends_nothing(memory):
@@ -98,7 +100,7 @@ def test_the_framework_notes_keep_each_choice_in_its_scope(memory):
         ("uses", "Fastify", "main service"),
         ("trying", "Hono", "edge service"),
     }
-    assert {each for each in ended(memory) if each[1] != "noted"} == {("user", "considering", "Fastify")}
+    assert ended(memory) == {("user", "considering", "Fastify")}
     assert current(memory, as_of="2025-02-01") == {("user", "uses", "Express")}
     moved = memory.add("Moved the API gateway from Express to Fastify", at="2025-06-15")
     assert [(fact.object, fact.scope) for fact in moved.ended] == [("Express", "API gateway")]
