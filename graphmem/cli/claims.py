@@ -6,6 +6,7 @@ import typer
 
 from graphmem.cli.options import AsJson, DryRun, FactId, Namespace, open_memory
 from graphmem.cli.output import counted, print_json, progress, say, show, table, warn
+from graphmem.cli.tables import changed_facts, fact_totals
 
 
 def why(id: FactId, namespace: Namespace = "default", as_json: AsJson = False) -> None:
@@ -37,12 +38,8 @@ def reread(
         report = memory.reread(force=force, dry_run=dry_run, progress=advance)
     for id, error in report.failed.items():
         warn(f"Episode {id!r} keeps its old reading, since the extractor failed: {error}")
-    lines = (
-        [f"{kind}: {fact.text}" for kind in report.counts for fact in getattr(report, kind)]
-        if dry_run
-        else []
-    )
-    totals = ", ".join(f"{count:,} {kind}" for kind, count in report.counts.items())
+    lines = [f"{kind}: {fact.text}" for kind, fact in changed_facts(report)] if dry_run else []
+    totals = fact_totals(report)
     lines.append(
         f"{'Would read' if dry_run else 'Read'} {counted(report.read, 'episode')} again. Facts: {totals}."
     )

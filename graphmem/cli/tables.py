@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from graphmem.cli.output import cell, counted, print_json, say, table, warn
 
 if TYPE_CHECKING:
-    from graphmem import AddResult, ChangeReport, Counts, Episode, Fact, Hit, TickReport
+    from graphmem import AddResult, ChangeReport, Counts, Episode, Fact, Hit, RereadReport, TickReport
 
 
 def show_facts(facts: Sequence[Fact], as_json: bool) -> None:
@@ -67,6 +67,15 @@ def show_changed(report: ChangeReport, as_json: bool) -> None:
     if report.joined:
         say(f"Joined {counted(len(report.joined), 'fact')} to others.")
     return _changes({name: getattr(report, name) for name in ("added", "ended", "reopened", "changed")})
+
+
+def changed_facts(report: RereadReport) -> list[tuple[str, Fact]]:
+    """Each with what the new reading did to it."""
+    return [(kind, fact) for kind in report.counts for fact in getattr(report, kind)]
+
+
+def fact_totals(report: RereadReport) -> str:
+    return ", ".join(f"{count:,} {kind}" for kind, count in report.counts.items())
 
 
 def tick_line(report: TickReport) -> str:

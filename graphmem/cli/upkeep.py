@@ -13,7 +13,7 @@ import typer
 from graphmem.cli.durations import duration
 from graphmem.cli.options import AsJson, DryRun, Everywhere, Namespace, open_memory
 from graphmem.cli.output import cell, counted, print_json, progress, say, show, warn
-from graphmem.cli.tables import both_kinds, tick_line
+from graphmem.cli.tables import both_kinds, changed_facts, fact_totals, tick_line
 from graphmem.errors import GraphMemError, InvalidInputError, UnavailableError
 from graphmem.integrations.upkeep import RefiningRounds, all_namespaces, repeat
 
@@ -90,7 +90,7 @@ def refine(
     with open_memory(namespace) as memory, progress("Refining") as advance:
         report = memory.refine(max_tokens=max_tokens, force=force, dry_run=dry_run, progress=advance)
     _warn_of(report)
-    changes = [f"{kind}: {cell(fact.text)}" for kind in report.counts for fact in getattr(report, kind)]
+    changes = [f"{kind}: {cell(fact.text)}" for kind, fact in changed_facts(report)]
     show(report, "\n".join([*(changes if dry_run else ()), _refine_line(report)]), as_json)
     raise typer.Exit(1 if report.failed else 0)
 
@@ -105,7 +105,7 @@ def _warn_of(report: "RefineReport") -> None:
 
 
 def _refine_line(report: "RefineReport") -> str:
-    facts = ", ".join(f"{count:,} {kind}" for kind, count in report.counts.items()) or "unchanged"
+    facts = fact_totals(report) or "unchanged"
     return (
         f"{'Would refine' if report.dry_run else 'Refined'} {counted(report.read, 'episode')}, with "
         f"{counted(report.requests, 'request')} and {counted(report.tokens, 'token')}. Facts: {facts}. "

@@ -9,6 +9,7 @@ from datetime import datetime, time
 from graphmem.core.results import Episode, Fact
 from graphmem.prompt import spans
 from graphmem.prompt.quotes import Ending, Quote
+from graphmem.text.dates import WEEKDAY
 
 # What could start a tag, make a code fence, end a line, or hide text from a person who checks it.
 _STRUCTURE = re.compile(
@@ -16,8 +17,7 @@ _STRUCTURE = re.compile(
     "|[\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
 )
 _NAME_CHARACTERS, _FACT_CHARACTERS = 100, 600
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_NAMES_A_DAY = re.compile(rf"\b(?:{'|'.join(_WEEKDAYS)}|weekend)\b", re.IGNORECASE)
+_NAMES_A_DAY = re.compile(rf"\b(?:{WEEKDAY}|weekend)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,8 @@ def line(parts: Sequence[Quote], endings: Iterable[Ending], moment: datetime, *,
     text, at = spans.quoted(memory.text, (each.span for each in parts)), memory.local(memory.at)
     remarks = list(dict.fromkeys(_remark(memory, each) for each in endings))
     said = f"{quoted(text)} ({'; '.join(remarks)})" if remarks else quoted(text)
-    weekday = _WEEKDAYS[at.weekday()][:3] if _NAMES_A_DAY.search(text) else ""
+    # Unlike `strftime`, `ctime` is English in any locale.
+    weekday = at.ctime()[:3] if _NAMES_A_DAY.search(text) else ""
     return Printed(said, _date(at), f"{_speaker(memory)}:", weekday)
 
 

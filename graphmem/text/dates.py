@@ -20,7 +20,7 @@ MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
-_WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _YEAR = r"(?:19|20)\d\d"
 _UNIT = r"(?:minute|hour|day|week|fortnight|month|year|decade)"
@@ -30,7 +30,7 @@ _COUNT = r"(?:\d{1,3}|" + "|".join(sorted(_COUNTS, key=len, reverse=True)) + ")"
 _CLOCK = r"(?:\d{1,2}(?:[:.]\d\d)? ?[ap]m|\d{1,2}:\d\d|noon|midnight)"
 _AFTER_PREPOSITION = "(?:" + "|".join(f"(?<=\\b{p} )" for p in _WORDS["prepositions"].split()) + ")"
 _ROUGHLY = r"(?:(?:about|around|early|late|mid|the (?:end|start|beginning) of)[ -])?"
-_DATE = rf"""(?:{_WEEKDAY},? )?(?:{MONTH}\.? (?:the )?{DAY}|(?:the )?{DAY} (?:of )?{MONTH})(?:,? {_YEAR})?"""
+_DATE = rf"""(?:{WEEKDAY},? )?(?:{MONTH}\.? (?:the )?{DAY}|(?:the )?{DAY} (?:of )?{MONTH})(?:,? {_YEAR})?"""
 _FORMS = (
     rf"{_YEAR}-\d\d-\d\d|\d\d?/\d\d?/{_YEAR}",
     rf"{_DATE}(?: at {_CLOCK})?",
@@ -38,9 +38,9 @@ _FORMS = (
     rf"(?:(?:about|around|over|almost|nearly) )?(?:{_COUNT} )?{_UNIT}s? (?:ago|back(?! to)|from now)",
     r"a while (?:ago|back)",
     rf"(?:earlier |later )?(?:last|this past|this|next) "
-    rf"(?:week|fortnight|month|year|weekend|quarter|{_PART}|{_WEEKDAY}|{_SEASON}|{MONTH})",
+    rf"(?:week|fortnight|month|year|weekend|quarter|{_PART}|{WEEKDAY}|{_SEASON}|{MONTH})",
     rf"(?:yesterday|today|tomorrow)(?: {_PART})?|tonight|the other day|(?:over|at) the weekend",
-    rf"(?:every (?:other )?)?{_WEEKDAY}s?(?: {_PART}s?)?(?: at (?:{_CLOCK}|\d\d?))?",
+    rf"(?:every (?:other )?)?{WEEKDAY}s?(?: {_PART}s?)?(?: at (?:{_CLOCK}|\d\d?))?",
     r"(?<=\bon )(?:the )?(?:weekdays|weekends|weeknights)",
     rf"(?:every|each|most) (?:other |single )?(?:{_UNIT}|{_PART}|weekend|weekday|lunchtime|{_SEASON})s?",
     rf"(?:once|twice|{_COUNT} times) (?:a|per) {_UNIT}",
@@ -198,7 +198,7 @@ _READERS = (
     (r"the other day|(?:over|at) the weekend", _lately),
     (r"(last|this past|this|next) (week|weekend|month|quarter|year)", _calendar_unit),
     (rf"(?:({_COUNT}) )?({_UNIT})s?( ago| back| from now)?", _distance),
-    (rf"(?:(last|this past|this|next) )?({_WEEKDAY})(?: {_PART})?", _weekday),
+    (rf"(?:(last|this past|this|next) )?({WEEKDAY})(?: {_PART})?", _weekday),
     (
         rf"(?:the |(last|this past|this|next) )?({MONTH}|{_SEASON})(?: (?:of )?({_YEAR}|\w+ year))?",
         _part_of_year,
