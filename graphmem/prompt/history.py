@@ -1,7 +1,7 @@
 """What came of each quote: its later history along the graph, and the turn that a fragment answers."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from graphmem.core.results import Episode, Fact
 from graphmem.core.vocabulary import NOTED
@@ -9,6 +9,7 @@ from graphmem.inputs import OPEN
 from graphmem.prompt import spans
 from graphmem.prompt.quotes import Ending, Links, Quote, states_secret
 from graphmem.prompt.sources import BRIEF, SHORT, Sources, content_stems
+from graphmem.search.candidates import PAUSE
 from graphmem.store.connection import Row
 from graphmem.text.words import words
 
@@ -17,8 +18,6 @@ _DEPTH = 20
 # A prompt says that something has ended only if both the fact and what ended it were read this surely.
 # What follows less surely is often about something else, so it must earn its room.
 _SURE = 0.9
-# Turns further apart than this are not one exchange.
-PAUSE = timedelta(hours=6)
 # A turn with so few words of content leans on the one before, as does a longer one after a question.
 _FRAGMENT_WORDS, _ANSWER_WORDS = 3, 6
 _VALUE_CHARACTERS = 50

@@ -9,11 +9,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from graphmem.core.results import Episode, Hit
-from graphmem.prompt.history import PAUSE, History
+from graphmem.prompt.history import History
 from graphmem.prompt.question import Question
 from graphmem.prompt.quotes import Address, Quote
 from graphmem.prompt.sequels import sequels
 from graphmem.prompt.sources import Sources
+from graphmem.search.candidates import PAUSE
 
 # Merit falls with this power of the rank. What the search did not find counts as this far down.
 _FALL, _UNFOUND = 1.2, 80

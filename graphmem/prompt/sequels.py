@@ -10,9 +10,9 @@ import numpy as np
 from graphmem.embedding.checked import Array
 from graphmem.inputs import OPEN
 from graphmem.prompt import spans
-from graphmem.prompt.history import PAUSE
 from graphmem.prompt.quotes import Quote
 from graphmem.prompt.sources import BRIEF, Sources
+from graphmem.search.candidates import PAUSE
 from graphmem.search.query import Query
 from graphmem.store import memories
 from graphmem.store.fallback import read_with_fallback

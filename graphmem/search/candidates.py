@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import NamedTuple
 
 from graphmem.core.settings import Rules
@@ -9,6 +10,8 @@ from graphmem.core.vocabulary import NOTED
 from graphmem.search.query import Query
 
 DAY = 86400.0
+# Turns further apart than this are not one exchange.
+PAUSE = timedelta(hours=6)
 
 
 @dataclass(slots=True, kw_only=True)

@@ -7,15 +7,13 @@ from collections.abc import Hashable, Mapping, Sequence
 
 from graphmem.core.identity import thread_key
 from graphmem.core.protocol import MACHINE_ROLES
-from graphmem.search.candidates import DAY, Candidates, EpisodeCandidate
+from graphmem.search.candidates import DAY, PAUSE, Candidates, EpisodeCandidate
 from graphmem.search.matching import match_episodes, words_beyond
 from graphmem.search.query import Query
 from graphmem.search.scored import ScoredEpisode, ScoredFact
 from graphmem.search.timeliness import add_timeliness
 from graphmem.text.words import listed, words
 
-# Turns further apart than this are not one exchange.
-_PAUSE = 6 * 3600
 _NO_SESSION = thread_key(None)
 # A turn stands out by the similarity that it has above that of the candidate at this rank.
 _USUAL_RANK = 45
@@ -128,4 +126,5 @@ def _add_neighbours(episodes: Mapping[str, ScoredEpisode]) -> None:
 
 def _continued(episode: EpisodeCandidate, episodes: Mapping[str, ScoredEpisode]) -> str | None:
     previous = episodes.get(episode.previous or "")
-    return episode.previous if previous and abs(episode.said_at - previous.memory.said_at) <= _PAUSE else None
+    close = previous and abs(episode.said_at - previous.memory.said_at) <= PAUSE.total_seconds()
+    return episode.previous if close else None
